@@ -1,0 +1,1 @@
+"""Training and measuring readers, benchmarks and fault runs."""

@@ -1,0 +1,1 @@
+"""What the check decides. Pure: no I/O, no clock, no queue."""

@@ -1,0 +1,128 @@
+"""A claim as its sender states it."""
+
+import hashlib
+import json
+from collections import Counter
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, field_validator
+
+from policy.fields import Date, Name, OptionalDate, OptionalName, Source, Text, blank_as_none
+from policy.money import Amount, CurrencyCode
+from policy.terms import Engagement
+
+MOST_UNITS = 1_000_000
+
+# Taking "n/a" for an approval reference would let money through.
+_WORDS_FOR_NONE = frozenset({"", "none", "no", "n", "n/a", "na", "nil", "null", "false", "-", "0"})
+
+
+def _is_none(value: object) -> bool:
+    return not value or (isinstance(value, str) and value.strip().casefold() in _WORDS_FOR_NONE)
+
+
+def _surcharge(value: object) -> object:
+    if _is_none(value):
+        return None
+    return str(value).lower() if isinstance(value, int | Decimal) else value
+
+
+def _whole_number(value: object) -> object:
+    if isinstance(value, bool) or (isinstance(value, Decimal) and value.adjusted() > 18):
+        raise ValueError(f"{value} is not a usable whole number")
+    return value
+
+
+def _units(value: object) -> object:
+    return 1 if blank_as_none(value) is None else _whole_number(value)
+
+
+def _echoed(value: object) -> object:
+    """Numbers are parsed as Decimals for the amounts' sake; in metadata they stay numbers."""
+    return {} if value is None else json.loads(json.dumps(value, default=float, allow_nan=False))
+
+
+WholeNumber = Annotated[int, BeforeValidator(_whole_number)]
+Metadata = Annotated[dict[str, JsonValue], BeforeValidator(_echoed)]
+Suppliable = Literal["matter", "surcharge", "receipt", "approval"]
+
+
+class _Submitted(BaseModel):
+    """Unknown keys are kept, so that the result can warn of them."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+
+class Line(_Submitted):
+    line: Annotated[WholeNumber, Field(ge=0)] = Field(
+        default=1, description="Defaults to the line's position."
+    )
+    line_id: OptionalName = None
+    date: Date
+    category: Annotated[Text, Field(max_length=200)] = ""
+    matter: OptionalName = None
+    units: Annotated[int, Field(ge=0, le=MOST_UNITS), BeforeValidator(_units)] = 1
+    amount: Amount
+    surcharge: Annotated[OptionalName, BeforeValidator(_surcharge)] = None
+    receipt: Annotated[bool, BeforeValidator(lambda v: False if _is_none(v) else v)] = False
+    approval: Annotated[OptionalName, BeforeValidator(lambda v: None if _is_none(v) else v)] = None
+    description: Text = ""
+    source: Source | None = Field(
+        default=None, description="The row to cite, for a claim converted from another format."
+    )
+
+
+class Claim(_Submitted):
+    claim_id: Name
+    claimant: OptionalName = None
+    client: OptionalName = None
+    currency: Annotated[CurrencyCode | None, BeforeValidator(blank_as_none)] = None
+    submitted: OptionalDate = None
+    engagement_id: OptionalName = None
+    engagement: Engagement | None = None
+    notes: Text = ""
+    stated_total: Amount | None = None
+    not_supplied: tuple[Suppliable, ...] = ()
+    source_version: WholeNumber | None = None
+    metadata: Metadata = Field(default_factory=dict)
+    lines: tuple[Line, ...] = Field(min_length=1)
+
+    @field_validator("lines", mode="before")
+    @classmethod
+    def _number_by_position(cls, lines: object) -> object:
+        if not isinstance(lines, list | tuple):
+            return lines
+        return [
+            {**line, "line": position}
+            if isinstance(line, dict) and line.get("line") is None
+            else line
+            for position, line in enumerate(lines, start=1)
+        ]
+
+    @field_validator("lines")
+    @classmethod
+    def _numbers_do_not_repeat(cls, lines: tuple[Line, ...]) -> tuple[Line, ...]:
+        seen: set[int] = set()
+        for line in lines:
+            if line.line in seen:
+                raise ValueError(f"line number {line.line} is used more than once")
+            seen.add(line.line)
+        return lines
+
+    def fingerprints(self) -> dict[int, str]:
+        """Identify each line by its content, so that it is known again after renumbering."""
+        occurrences: Counter[str] = Counter()
+        prints = {}
+        for line in self.lines:
+            facts = (
+                line.date,
+                line.category,
+                line.units,
+                line.amount.normalize(),
+                line.description,
+            )
+            digest = hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest()[:24]
+            occurrences[digest] += 1
+            prints[line.line] = f"{digest}-{occurrences[digest]}"
+        return prints

@@ -1,0 +1,82 @@
+"""Field types that claims and terms share, and how their validation errors are worded."""
+
+import datetime as dt
+import re
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
+from pydantic_core import ErrorDetails
+
+from policy.errors import CheckError, ErrorCode, json_path
+
+_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_MOST_ERRORS_SHOWN = 5
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Source(Frozen):
+    """A row exactly as it stands in the input, and where it stands."""
+
+    place: str
+    text: str
+
+
+def _iso_date(value: object) -> dt.date:
+    # Pydantic alone would take a number for a Unix time.
+    if type(value) is dt.date:
+        return value
+    if isinstance(value, str) and _ISO_DATE.fullmatch(value.strip()):
+        try:
+            return dt.date.fromisoformat(value.strip())
+        except ValueError:
+            raise ValueError(f"{value!r} is not a day in the calendar") from None
+    raise ValueError(f"{value!r:.40} is not a date written as YYYY-MM-DD")
+
+
+def _integer_as_text(value: object) -> object:
+    return str(value) if type(value) is int else value
+
+
+def blank_as_none(value: object) -> object:
+    return None if isinstance(value, str) and not value.strip() else value
+
+
+Date = Annotated[dt.date, BeforeValidator(_iso_date)]
+OptionalDate = Annotated[Date | None, BeforeValidator(blank_as_none)]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
+    BeforeValidator(_integer_as_text),
+]
+OptionalName = Annotated[Name | None, BeforeValidator(blank_as_none)]
+Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
+
+
+def validated(model: type[Model], data: object, code: ErrorCode, *, at: str = "") -> Model:
+    """Build a model, or raise an error that names the first fault and lists the next few."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        (path, message), *others = (_fault(each, at) for each in error.errors())
+    message += "".join(f"; {place}: {cause}" for place, cause in others[:_MOST_ERRORS_SHOWN])
+    if len(others) > _MOST_ERRORS_SHOWN:
+        message += f"; and {len(others) - _MOST_ERRORS_SHOWN} more"
+    in_inline_terms = path.partition(".")[0] == "engagement"
+    raise CheckError(ErrorCode.INVALID_TERMS if in_inline_terms else code, message, path=path)
+
+
+def _fault(error: ErrorDetails, at: str) -> tuple[str, str]:
+    wording = {
+        "missing": "this key is required",
+        "extra_forbidden": "unknown key",
+        "model_type": "expected an object with keys",
+        "tuple_type": "expected a list",
+        "too_short": "at least one is required",
+    }
+    message = wording.get(error["type"], error["msg"].removeprefix("Value error, "))
+    return json_path([at, *error["loc"]] if at else error["loc"]), message

@@ -1,0 +1,80 @@
+"""Exact money. Amounts are Decimals from the first byte read to the last one written."""
+
+import re
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
+from typing import Annotated
+
+from babel import numbers
+from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSchema
+
+_PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
+# Keeps cap × units, and the sum of a claim, inside Decimal's 28 exact digits.
+_MOST_DIGITS = 15
+
+
+def exact_number(value: object) -> Decimal:
+    """Read a number strictly: "12,50" is an error, never 1250."""
+    if isinstance(value, float):
+        raise ValueError("a float is not exact; give the number as a string")
+    if isinstance(value, str) and _PLAIN_NUMBER.fullmatch(value.strip()):
+        value = Decimal(value)
+    if isinstance(value, bool) or not isinstance(value, int | Decimal):
+        raise ValueError(f'{value!r:.40} is not a plain number such as "1234.50"')
+    number = Decimal(value)
+    if not number.is_finite() or abs(number.adjusted()) >= _MOST_DIGITS:
+        raise ValueError(f"the number is out of range: at most {_MOST_DIGITS} digits")
+    return number or number.copy_abs()
+
+
+def _not_negative(number: Decimal) -> Decimal:
+    if number < 0:
+        raise ValueError(f"{number} is negative")
+    return number
+
+
+Amount = Annotated[
+    Decimal,
+    PlainValidator(exact_number),
+    PlainSerializer(lambda number: f"{number:f}", return_type=str, when_used="json"),
+    WithJsonSchema({"type": ["string", "number"]}, mode="validation"),
+]
+NonNegative = Annotated[Amount, AfterValidator(_not_negative)]
+
+
+@dataclass(frozen=True, slots=True)
+class Currency:
+    code: str
+    minor_unit: Decimal
+
+    def holds(self, amount: Decimal) -> bool:
+        """Whether the amount is a whole number of minor units."""
+        return self.round(amount) == amount
+
+    def round(self, amount: Decimal | int) -> Decimal:
+        """The amount with exactly the currency's decimals."""
+        return Decimal(amount).quantize(self.minor_unit, ROUND_HALF_UP)
+
+    def show(self, amount: Decimal) -> str:
+        sign = "-" if amount < 0 else ""
+        return f"{sign}{_symbol(self.code)}{abs(self.round(amount)):,f}"
+
+    def fraction_message(self, amount: Decimal) -> str:
+        return f"{amount} has a fraction of the minor unit of {self.code} ({self.minor_unit})"
+
+
+@cache
+def currency(code: str) -> Currency:
+    if not numbers.is_currency(code):
+        raise ValueError(f"{code!r:.20} is not an ISO 4217 currency code such as USD")
+    return Currency(code, Decimal(1).scaleb(-numbers.get_currency_precision(code)))
+
+
+@cache
+def _symbol(code: str) -> str:
+    symbol = numbers.get_currency_symbol(code, locale="en")
+    return f"{symbol} " if symbol.isalpha() else symbol
+
+
+CurrencyCode = Annotated[str, AfterValidator(lambda code: currency(code.strip().upper()).code)]

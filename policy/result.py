@@ -1,0 +1,150 @@
+"""What the service publishes. It reports: no field here can pay, approve, refuse, waive or bill."""
+
+import datetime as dt
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+from policy.errors import CheckError, ErrorCode
+from policy.money import Amount
+from policy.rules import Clause, Disposition, Verdict
+
+
+class Cause(StrEnum):
+    SUBMITTED = "submitted"
+    REPLAYED = "replayed"
+    ANSWERED = "answered"
+    TERMS_CHANGED = "terms-changed"
+
+
+class _Published(BaseModel):
+    """Unknown fields are ignored, so that a worker can read what a newer one stored."""
+
+    model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
+
+
+class Question(_Published):
+    """Another reading of a line, and what it would give."""
+
+    true_category: str | None
+    covered_units: int
+    evidence: str | None
+    verdict: Verdict
+    amount_at_issue: Amount
+    text: str
+
+
+class Conflict(_Published):
+    """Both caps and both rows. Neither is preferred."""
+
+    client_cap: Amount
+    client_row: str
+    client_source: str
+    firm_cap: Amount
+    firm_row: str
+    firm_source: str
+
+
+class LineResult(_Published):
+    line: int
+    line_id: str | None
+    date: dt.date
+    description: str
+    amount: Amount
+    coded_category: str
+    units: int
+    unit: str | None
+    cap: Amount | None
+    true_category: str | None
+    covered_units: int
+    read_by: str
+    evidence: str | None
+    verdict: Verdict
+    clause: Clause
+    disposition: Disposition
+    amount_at_issue: Amount
+    citation: str | None
+    source: str
+    conflict: Conflict | None
+    also_breaches: tuple[Clause, ...]
+    unchecked: tuple[Clause, ...]
+    questions: tuple[Question, ...]
+
+
+class RelatedLine(_Published):
+    claim_id: str
+    line: int
+
+
+class Finding(_Published):
+    """Something for a person to look at. It never changes a verdict."""
+
+    check: str
+    lines: tuple[int, ...] = ()
+    amount: Amount | None = None
+    message: str
+    details: dict[str, JsonValue] = Field(default_factory=dict)
+    related: tuple[RelatedLine, ...] = ()
+
+
+class Provenance(_Published):
+    input_sha256: str
+    terms_version: str | None
+    terms_source: Literal["inline", "registered"]
+    terms_sha256: str
+    reader: str
+    model: str | None
+    prompt_version: str | None
+    input_tokens: int
+    cached_tokens: int
+    output_tokens: int
+    cost_usd: Amount | None
+
+
+class Result(_Published):
+    schema_version: Literal[1] = 1
+    claim_id: str
+    revision: int
+    cause: Cause
+    metadata: dict[str, JsonValue]
+    client: str | None
+    claimant: str | None
+    engagement_id: str | None
+    currency: str
+    submitted: dt.date | None
+    recommendation: Literal["CLEAR", "QUERY"]
+    query_lines: tuple[int, ...]
+    amount_at_issue_total: Amount
+    needs_review: bool
+    confidence: float | None
+    why: str
+    lines: tuple[LineResult, ...]
+    findings: tuple[Finding, ...]
+    warnings: tuple[str, ...]
+    provenance: Provenance
+
+
+class ErrorDetail(_Published):
+    code: ErrorCode
+    path: str
+    message: str
+    retryable: bool
+
+
+class Failure(_Published):
+    """What a claim that cannot be checked gives instead of a result."""
+
+    schema_version: Literal[1] = 1
+    claim_id: str
+    metadata: dict[str, JsonValue]
+    error: ErrorDetail
+
+    @classmethod
+    def of(
+        cls, error: CheckError, claim_id: str, metadata: dict[str, JsonValue] | None = None
+    ) -> "Failure":
+        detail = ErrorDetail(
+            code=error.code, path=error.path, message=error.message, retryable=error.code.retryable
+        )
+        return cls(claim_id=claim_id, metadata=metadata or {}, error=detail)

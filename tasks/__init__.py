@@ -1,0 +1,1 @@
+"""Use cases: checking a claim, and what moves claims through the service."""

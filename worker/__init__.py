@@ -1,0 +1,1 @@
+"""Processes: settings, wiring, the Celery worker and the commands."""

@@ -1,0 +1,71 @@
+"""Settings, from `EXPENSECHECK_` environment variables or a `.env` file."""
+
+from decimal import Decimal
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Literal
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from policy.errors import UsageError
+
+PREFIX = "EXPENSECHECK_"
+
+
+class ReaderName(StrEnum):
+    COLUMNS = "columns"
+    EMBEDDED = "embedded"
+    OPENAI = "openai"
+    ANTHROPIC = "anthropic"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX, env_file=".env", env_ignore_empty=True, extra="ignore", frozen=True
+    )
+
+    redis_url: SecretStr | None = None
+    data_dir: Path = Field(default_factory=lambda: user_data_path("expensecheck"))
+    inline_terms: bool = True
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    reader: ReaderName = ReaderName.EMBEDDED
+    model: str | None = None
+    base_url: str | None = None
+    api_key: SecretStr | None = None
+    max_calls_per_day: int = Field(default=1000, ge=0)
+    max_cost_per_day: Decimal | None = Field(default=None, ge=0)
+
+    call_timeout_seconds: float = Field(default=60, gt=0)
+    call_attempts: int = Field(default=3, ge=1)
+    temperature: float | None = Field(default=None, ge=0)
+    reasoning: str | None = None
+    token_limit_field: Literal["max_completion_tokens", "max_tokens"] | None = None
+    max_output_tokens: int | None = Field(default=None, ge=1)
+    schema_mode: Literal["json_schema", "json_object"] = "json_schema"
+    price_input: Decimal | None = Field(default=None, ge=0)
+    price_cached: Decimal | None = Field(default=None, ge=0)
+    price_output: Decimal | None = Field(default=None, ge=0)
+
+    concurrency: int = Field(default=16, ge=1)
+    lease_seconds: float = Field(default=30, ge=1)
+    probe_seconds: float = Field(default=5, gt=0)
+    retention_days: float = Field(default=90, gt=0)
+
+    max_claim_bytes: int = Field(default=5_000_000, ge=1)
+    max_lines: int = Field(default=2000, ge=1)
+    max_description_chars: int = Field(default=4000, ge=1)
+    max_file_bytes: int = Field(default=200_000_000, ge=1)
+
+
+def load_settings(**options: Any) -> Settings:
+    """Read the settings. Command-line options that were given (not None) win."""
+    try:
+        return Settings(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        faults = (
+            f"{PREFIX}{str(each['loc'][0]).upper()}: {each['msg']}" for each in error.errors()
+        )
+        raise UsageError("; ".join(faults)) from None
