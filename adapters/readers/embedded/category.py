@@ -1,0 +1,139 @@
+"""Weighs what a description suggests against the category that the claimant chose."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from adapters.readers.embedded.evidence import Span, strongest_span
+from adapters.readers.embedded.features import Cue, cues
+from adapters.readers.embedded.lexicon import mentions, words_of
+from adapters.readers.embedded.model import CategoryModel
+from policy.categories import OTHER, STANDARD, Category
+
+CODED_RIGHTLY = 0.94
+_CONFUSABLE_FACTOR = 2.0
+_CONFUSABLE = (
+    {"meals", "client-entertainment", "staff-entertainment"},
+    {"air-economy", "air-premium"},
+)
+
+# Probabilities that the coded category is wrong.
+SURE = 0.7
+VERY_SURE = 0.9
+SUSPECT = 0.15
+
+CLEAR_LEAD = 0.6
+"""The share that one category must hold, among those not coded, to be the reading."""
+BEYOND_QUESTION = 0.98
+"""What the description alone must reach to question a category that the model never saw."""
+
+_TERSE_WORDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A category other than the coded one."""
+
+    category: str
+    span: Span
+    sure: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    """`confidence` is for the suggestion if that is sure, otherwise for the coded category."""
+
+    confidence: float | None
+    suggestion: Suggestion | None = None
+
+
+class CategoryJudge:
+    """Judges lines under one set of terms."""
+
+    def __init__(self, model: CategoryModel, categories: Sequence[Category]) -> None:
+        self._model = model
+        offered = {category.name for category in categories} | {OTHER}
+        self._choices = [label for label in model.labels if label in offered]
+        self._untrained = {c.name: c for c in categories if c.name not in model.labels}
+
+    def judge(self, description: str, coded: str | None) -> Opinion:
+        found = cues(description)
+        likelihoods = self._likelihoods(found)
+        if not found or not likelihoods.keys() - {coded}:
+            return Opinion(CODED_RIGHTLY if coded else None)
+        if coded is not None and coded not in likelihoods:
+            return self._judge_untrained(found, likelihoods, coded)
+
+        belief = _with_prior(likelihoods, coded)
+        kept = belief.pop(coded) if coded else 0.0
+        best = max(belief, key=belief.__getitem__)
+        span = self._evidence(found, best, coded) if 1 - kept >= SUSPECT else None
+        if span is None:
+            return Opinion(kept if coded else None)
+        sure = (
+            1 - kept >= (VERY_SURE if best == OTHER else SURE)
+            and belief[best] >= CLEAR_LEAD * (1 - kept)
+            and (coded is None or not _only_hints(description, best))
+        )
+        if best == OTHER and self._untrained:
+            # The model calls the terms' own categories "other" too, so it cannot rule them out.
+            named = self._named_in(description)
+            return Opinion(kept if coded else None, Suggestion(named or OTHER, span, sure=False))
+        confidence = belief[best] if sure else kept if coded else None
+        return Opinion(confidence, Suggestion(best, span, sure))
+
+    def _judge_untrained(
+        self, found: Sequence[Cue], likelihoods: Mapping[str, float], coded: str
+    ) -> Opinion:
+        best = max(likelihoods, key=likelihoods.__getitem__)
+        if best not in STANDARD or likelihoods[best] < BEYOND_QUESTION:
+            return Opinion(None)
+        if own := self._untrained.get(coded):
+            # A category such as "parking" is a narrower standard one, not a contradiction of it.
+            resembles = self._likelihoods(cues(f"{own.name}, {own.definition}"))
+            if resembles[best] > 1 / len(resembles):
+                return Opinion(None)
+        span = self._evidence(found, best, None)
+        return Opinion(None, Suggestion(best, span, sure=False) if span else None)
+
+    def _likelihoods(self, found: Sequence[Cue]) -> dict[str, float]:
+        """An uninformative description, or a label that is not on offer, favours no choice."""
+        probabilities = self._model.probabilities(found)
+        spare = 1 - sum(probabilities[label] for label in self._choices)
+        return {label: probabilities[label] + spare / len(self._choices) for label in self._choices}
+
+    def _evidence(self, found: Sequence[Cue], label: str, rival: str | None) -> Span | None:
+        return strongest_span(found, self._model.support(found, label, rival))
+
+    def _named_in(self, description: str) -> str | None:
+        """The untrained category whose name shares most words with the description, if any."""
+        said = _stems(description)
+        shared = {name: len(said & _stems(name)) for name in self._untrained}
+        best = max(shared, key=shared.__getitem__)
+        return best if shared[best] else None
+
+
+def _with_prior(likelihoods: Mapping[str, float], coded: str | None) -> dict[str, float]:
+    belief = dict(likelihoods)
+    if coded is not None:
+        near = next((group for group in _CONFUSABLE if coded in group), set())
+        mistakes = {c: _CONFUSABLE_FACTOR if c in near else 1.0 for c in belief if c != coded}
+        each = (1 - CODED_RIGHTLY) / sum(mistakes.values())
+        for name in belief:
+            belief[name] *= CODED_RIGHTLY if name == coded else each * mistakes[name]
+    total = sum(belief.values())
+    return {name: weight / total for name, weight in belief.items()}
+
+
+def _only_hints(description: str, category: str) -> bool:
+    """Whether this is merely "dinner" or a vendor's name."""
+    if category not in STANDARD and category != OTHER:
+        return False  # The lexicon has no words for a firm's own categories.
+    words = [word for word in words_of(description) if word.text != "0"]
+    concepts = {mention.concept for mention in mentions(words)}
+    if len(words) > _TERSE_WORDS or any(concept.telling for concept in concepts):
+        return False
+    return len(words) < 3 or not any(concept.name in {"meal", "snack"} for concept in concepts)
+
+
+def _stems(text: str) -> set[str]:
+    return {word.text.removesuffix("s") for word in words_of(text) if len(word.text) > 3} - {"fee"}

@@ -1,0 +1,125 @@
+"""What the model sees in a description. Each cue keeps its place, so that it can be quoted."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from adapters.readers.embedded.lexicon import Mention, Word, mentions, words_of
+
+# How much each kind of cue counts before training, chosen by cross-validation.
+WORD = 0.6
+PAIR = 0.5
+SPELLING = 0.9
+CONCEPT = 1.0
+CONCEPT_PAIR = 0.5
+
+_MOST_PAIRED = 8
+_LONGEST_WORD = 24
+_CLAUSE_BREAK = re.compile(r"[,;:()!?\n—]|\.\s|\s[-–]|[-–]\s")
+_DENIALS = frozenset(
+    {"no", "not", "non", "nor", "never", "without", "nobody", "none", "nothing", "neither"}
+    | {"instead", "than", "excl", "excluding", "wasn", "weren", "didn", "isn", "couldn"}
+)
+_SETTINGS = frozenset(
+    {"after", "before", "during", "following", "between", "because", "ahead", "about", "re"}
+    | {"to", "from", "at", "near", "on", "for", "incl", "including", "regarding", "while"}
+)
+_RESUMPTIONS = frozenset({"but", "so", "just", "only"})
+_COMPANY = frozenset({"with", "w", "and", "plus", "incl", "including", "for", "took", "hosted"})
+_FILLERS = frozenset({"the", "a", "an", "our", "my", "s", "0", "two", "three", "four", "of"})
+_ELSEWHERE = re.compile(
+    r"\b(separately|elsewhere|another (claim|line)|not (claimed|included|charged|taken|available)"
+    r"|excluded|removed|sold out|declined|unavailable|paid (for )?by)\b",
+    re.IGNORECASE,
+)
+
+
+class Role(StrEnum):
+    """The part that a word plays in "taxi (subject) to the hotel (setting), no meal (denied)"."""
+
+    SUBJECT = "subject"
+    SETTING = "setting"
+    DENIED = "denied"
+
+
+class Cue(NamedTuple):
+    """Features of equal value that come from one span of the description."""
+
+    names: tuple[str, ...]
+    value: float
+    start: int
+    end: int
+
+
+def cues(description: str) -> list[Cue]:
+    words = words_of(description)
+    roles = list(_roles(description, words))
+    return [*_word_cues(words, roles), *_concept_cues(words, roles)]
+
+
+def _roles(description: str, words: Sequence[Word]) -> Iterator[Role]:
+    breaks = [found.end() for found in _CLAUSE_BREAK.finditer(description)]
+    position = 0
+    for start, end in pairwise([0, *breaks, len(description)]):
+        role = Role.DENIED if start and _ELSEWHERE.search(description, start, end) else Role.SUBJECT
+        while position < len(words) and words[position].start < end:
+            text = words[position].text
+            yield role
+            if text in _DENIALS:
+                role = Role.DENIED
+            elif text in _RESUMPTIONS:
+                role = Role.SUBJECT
+            elif text in _SETTINGS and role is Role.SUBJECT:
+                role = Role.SETTING
+            position += 1
+
+
+def _word_cues(words: Sequence[Word], roles: Sequence[Role]) -> Iterator[Cue]:
+    # A long description should not be surer than a short one merely for being long.
+    scale = max(len(words), 4) ** -0.25
+    for (text, start, end), role in zip(words, roles, strict=True):
+        if role is Role.DENIED:
+            yield Cue((f"denied {text}",), WORD * scale, start, end)
+            continue
+        yield Cue((f"word {text}", f"{role} {text}"), WORD * scale, start, end)
+        if grams := _spelling(text[:_LONGEST_WORD]):
+            yield Cue(grams, SPELLING * scale * len(grams) ** -0.5, start, end)
+    for left, right in pairwise(words):
+        yield Cue((f"pair {left.text} {right.text}",), PAIR * scale, left.start, right.end)
+
+
+@lru_cache(maxsize=8192)
+def _spelling(word: str) -> tuple[str, ...]:
+    padded = f"<{word}>"
+    return tuple(padded[at : at + n] for n in (3, 4, 5) for at in range(len(padded) - n + 1))
+
+
+def _concept_cues(words: Sequence[Word], roles: Sequence[Role]) -> Iterator[Cue]:
+    spans: dict[str, tuple[int, int]] = {}
+    affirmed: dict[str, tuple[int, int]] = {}
+    for mention in mentions(words):
+        name, role = mention.concept.name, roles[mention.first]
+        span = words[mention.first].start, words[mention.last].end
+        spans.setdefault(f"concept {name} {role}", span)
+        if role is Role.DENIED:
+            continue
+        if not affirmed:
+            spans[f"concept {name} first"] = span
+        if _is_company(mention, words):
+            spans.setdefault(f"concept {name} company", span)
+        spans.setdefault(f"concept {name}", span)
+        affirmed.setdefault(name, span)
+    for name, span in spans.items():
+        yield Cue((name,), CONCEPT * 0.5, *span)
+    for left, right in combinations(list(affirmed)[:_MOST_PAIRED], 2):
+        both = " ".join(sorted((left, right)))
+        yield Cue((f"concepts {both}",), CONCEPT_PAIR, affirmed[left][0], affirmed[right][1])
+
+
+def _is_company(mention: Mention, words: Sequence[Word]) -> bool:
+    """Tells "with the client" from "at the client"."""
+    before = (word.text for word in reversed(words[max(mention.first - 4, 0) : mention.first]))
+    return next((text for text in before if text not in _FILLERS), None) in _COMPANY
