@@ -1,0 +1,86 @@
+"""What can be said of a payload before it is known to be a valid claim."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from pydantic import JsonValue, TypeAdapter, ValidationError
+
+from adapters.formats.encoding import decode, encoding_of
+from adapters.formats.limits import Limits
+from adapters.formats.strict_json import load_json, looks_like_json
+from adapters.formats.text import parse_text_claim, peek_header
+from policy.claim import Metadata, WholeNumber
+from policy.errors import CheckError
+from policy.fields import Name
+
+T = TypeVar("T")
+
+_NAME: TypeAdapter[str] = TypeAdapter(Name)
+_VERSION: TypeAdapter[int] = TypeAdapter(WholeNumber)
+_METADATA: TypeAdapter[dict[str, JsonValue]] = TypeAdapter(Metadata)
+
+_OPENING_BYTES = 8192
+# Further in, a "claim_id" could belong to the metadata, and would replace another claim.
+_LEADING_ID = re.compile(r'\s*\{\s*"claim_id"\s*:\s*("(?:[^"\\]|\\.)*"|-?[0-9]+(?=\s*[,}]))')
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    claim_id: str | None
+    digest: str
+    """Equal for payloads that differ only in key order and spacing."""
+    source_version: int | None = None
+    engagement_id: str | None = None
+    client: str | None = None
+    metadata: dict[str, JsonValue] = field(default_factory=dict)
+
+
+def identify(payload: bytes, limits: Limits) -> Identity:
+    """Name a payload, valid or not. Never raises."""
+    try:
+        limits.enforce("max_claim_bytes", len(payload))
+        fields, content = _fields_and_content(decode(payload), limits)
+    except CheckError:
+        fields, content = _salvage(payload), payload
+    return Identity(
+        claim_id=_if_valid(_NAME, fields.get("claim_id")),
+        digest=hashlib.sha256(content).hexdigest(),
+        source_version=_if_valid(_VERSION, fields.get("source_version")),
+        engagement_id=_if_valid(_NAME, fields.get("engagement_id")),
+        client=_if_valid(_NAME, fields.get("client")),
+        metadata=_if_valid(_METADATA, fields.get("metadata")) or {},
+    )
+
+
+def _fields_and_content(text: str, limits: Limits) -> tuple[Mapping[str, Any], bytes]:
+    if looks_like_json(text):
+        data = load_json(text)
+        content = json.dumps(data, sort_keys=True, default=lambda number: {"": str(number)})
+        return data if isinstance(data, dict) else {}, content.encode()
+    # Spacing may be all that is wrong with a text claim, so it is set aside only in a valid one.
+    claim = parse_text_claim(text, limits)
+    return dict(claim), " ".join(text.split()).encode()
+
+
+def _salvage(payload: bytes) -> Mapping[str, Any]:
+    opening = payload[:_OPENING_BYTES].decode(encoding_of(payload), errors="replace")
+    if not looks_like_json(opening):
+        return peek_header(opening)
+    if found := _LEADING_ID.match(opening):
+        with suppress(CheckError):
+            return {"claim_id": load_json(found[1])}
+    return {}
+
+
+def _if_valid(adapter: TypeAdapter[T], value: object) -> T | None:
+    if value is None:
+        return None
+    try:
+        return adapter.validate_python(value)
+    except ValidationError:
+        return None
