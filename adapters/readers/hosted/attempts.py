@@ -1,0 +1,35 @@
+"""The record of one call to a provider, and the one place where it is reported."""
+
+from dataclasses import dataclass
+
+import structlog
+
+from adapters.readers.hosted.failures import Outcome
+from policy.reading import Usage
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    provider: str
+    model: str
+    outcome: Outcome
+    seconds: float
+    usage: Usage
+
+
+def report(attempt: Attempt) -> None:
+    usage = attempt.usage
+    write = log.info if attempt.outcome is Outcome.ANSWERED else log.warning
+    write(
+        "model_call",
+        provider=attempt.provider,
+        model=attempt.model,
+        outcome=attempt.outcome.value,
+        seconds=round(attempt.seconds, 3),
+        input_tokens=usage.input_tokens,
+        cached_tokens=usage.cached_tokens,
+        output_tokens=usage.output_tokens,
+        cost_usd=None if usage.cost_usd is None else f"{usage.cost_usd:f}",
+    )

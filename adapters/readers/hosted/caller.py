@@ -1,0 +1,86 @@
+"""Buying one completion: every attempt is reserved, made, settled and reported."""
+
+import json
+import time
+from collections.abc import Callable
+from decimal import Decimal
+
+from adapters.readers.base import Budget
+from adapters.readers.hosted.attempts import Attempt, report
+from adapters.readers.hosted.failures import CallError, Outcome
+from adapters.readers.hosted.prices import Prices
+from adapters.readers.hosted.provider import Body, Completion, Provider, Stop, Tokens
+from adapters.readers.hosted.retry import retrying
+from policy.errors import CheckError, ErrorCode, ProviderDownError
+from policy.reading import Usage
+
+_REFUSALS = {
+    Stop.REFUSED: "the model declined to answer, or a content filter stopped it",
+    Stop.CONTEXT_FULL: "the request and its reply do not fit the model's context",
+}
+
+
+class Caller:
+    def __init__(
+        self,
+        provider: Provider,
+        budget: Budget,
+        prices: Prices | None,
+        *,
+        attempts: int,
+        sleep: Callable[[float], None],
+    ) -> None:
+        self._provider = provider
+        self._budget = budget
+        self._prices = prices
+        self._attempts = attempts
+        self._sleep = sleep
+
+    def call(self, body: Body, most_output_tokens: int) -> tuple[Completion, Usage]:
+        """Raises `NotYetError` if the claim should wait, `CheckError` if it is refused."""
+        name = self._provider.name
+        worst_cost = self._worst_cost(body, most_output_tokens)
+        try:
+            completion = retrying(self._attempts, self._sleep)(self._attempt, body, worst_cost)
+        except CallError as error:
+            if error.outcome is Outcome.REFUSED:
+                message = f"{name}: {error}: {error.detail}"
+                raise CheckError(ErrorCode.REQUEST_REFUSED, message) from None
+            raise ProviderDownError(f"{name}: {error}", retry_after=error.retry_after) from None
+        if refusal := _REFUSALS.get(completion.stop):
+            raise CheckError(ErrorCode.REQUEST_REFUSED, f"{name}: {refusal}", reply=completion.text)
+        return completion, self._usage(completion.tokens)
+
+    def _attempt(self, body: Body, worst_cost: Decimal) -> Completion:
+        provider = self._provider
+        reservation = self._budget.reserve(worst_cost)
+        started = time.monotonic()
+
+        def finish(outcome: Outcome, usage: Usage) -> None:
+            report(
+                Attempt(provider.name, provider.model, outcome, time.monotonic() - started, usage)
+            )
+            cost = worst_cost if usage.cost_usd is None else usage.cost_usd
+            self._budget.settle(reservation, cost, answered=outcome.shows_provider_up)
+
+        try:
+            completion = provider.send(body)
+        except CallError as error:
+            finish(error.outcome, Usage(cost_usd=None) if error.maybe_billed else Usage())
+            raise
+        outcome = Outcome.REFUSED if completion.stop in _REFUSALS else Outcome.ANSWERED
+        finish(outcome, self._usage(completion.tokens))
+        return completion
+
+    def _worst_cost(self, body: Body, most_output_tokens: int) -> Decimal:
+        if self._prices is None:
+            return Decimal(0)
+        # No token is shorter than a byte.
+        most_input_tokens = len(json.dumps(body, ensure_ascii=False).encode())
+        return self._prices.worst_cost(most_input_tokens, most_output_tokens)
+
+    def _usage(self, tokens: Tokens | None) -> Usage:
+        if tokens is None:
+            return Usage(cost_usd=None)
+        cost = self._prices.cost(tokens) if self._prices else None
+        return Usage(tokens.input, tokens.cache_read, tokens.output, cost)

@@ -1,0 +1,100 @@
+"""OpenAI's Chat Completions API, which most other servers offer too."""
+
+import httpx2
+import openai
+from pydantic import BaseModel, Field, NonNegativeInt
+
+from adapters.readers.hosted.connections import Connections
+from adapters.readers.hosted.options import HostedOptions
+from adapters.readers.hosted.prompt import Prompt
+from adapters.readers.hosted.provider import Body, Completion, Stop, Tokens
+
+DEFAULT_MODEL = "gpt-5.4-mini"
+_STOPS = {"stop": Stop.FINISHED, "length": Stop.CUT_OFF, "content_filter": Stop.REFUSED}
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message = _Message()
+    finish_reason: str | None = None
+
+
+class _CacheUsage(BaseModel):
+    cached_tokens: NonNegativeInt | None = None
+    cache_write_tokens: NonNegativeInt | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: NonNegativeInt
+    completion_tokens: NonNegativeInt
+    prompt_tokens_details: _CacheUsage | None = None
+
+    def tokens(self) -> Tokens:
+        cache = self.prompt_tokens_details or _CacheUsage()
+        read, written = cache.cached_tokens or 0, cache.cache_write_tokens or 0
+        return Tokens(self.prompt_tokens, self.completion_tokens, read, written)
+
+
+class _Envelope(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+class OpenAIChat:
+    name = "openai"
+
+    def __init__(self, options: HostedOptions) -> None:
+        self.model = options.model or DEFAULT_MODEL
+        self._options = options
+        key = options.key("OPENAI_API_KEY")
+
+        def client(http: httpx2.Client) -> openai.OpenAI:
+            return openai.OpenAI(
+                api_key=key,
+                base_url=options.base_url,
+                timeout=http.timeout,
+                max_retries=0,
+                http_client=http,
+            )
+
+        self._connections = Connections(
+            client,
+            options,
+            key=key,
+            status_error=openai.APIStatusError,
+            connection_error=openai.APIConnectionError,
+        )
+
+    def request(self, prompt: Prompt, most_output_tokens: int) -> Body:
+        options = self._options
+        base_url = options.base_url
+        is_openai = base_url is None or httpx2.URL(base_url).host.endswith(".openai.com")
+        # OpenAI's reasoning models reject the older field, and Ollama reads only that one.
+        usual_field = "max_completion_tokens" if is_openai else "max_tokens"
+        response_format: Body = {"type": options.schema_mode}
+        if options.schema_mode == "json_schema":
+            schema = {"name": "readings", "strict": True, "schema": prompt.schema}
+            response_format["json_schema"] = schema
+        body = {
+            "model": self.model,
+            "messages": [{"role": "system", "content": prompt.instructions}, *prompt.messages],
+            "response_format": response_format,
+            options.token_limit_field or usual_field: most_output_tokens,
+            "temperature": options.temperature,
+            "reasoning_effort": options.reasoning,
+            "store": False,
+        }
+        return {name: value for name, value in body.items() if value is not None}
+
+    def send(self, body: Body) -> Completion:
+        envelope = self._connections.post("/chat/completions", body, _Envelope)
+        choice = envelope.choices[0]
+        tokens = envelope.usage.tokens() if envelope.usage else None
+        if choice.message.refusal:
+            return Completion(choice.message.refusal, Stop.REFUSED, tokens)
+        stop = _STOPS.get(choice.finish_reason or "", Stop.UNKNOWN)
+        return Completion(choice.message.content or "", stop, tokens)

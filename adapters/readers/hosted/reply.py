@@ -1,0 +1,71 @@
+"""Turning a model's reply into readings. Whatever else it says is dropped here."""
+
+from collections.abc import Collection, Sequence
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from policy.categories import OTHER
+from policy.claim import MOST_UNITS
+from policy.errors import json_path
+from policy.reading import Doubt, LineText, Reading
+
+_MOST_FAULTS_NAMED = 5
+
+
+class InvalidReplyError(Exception):
+    """Its message names the fault, for the model to correct."""
+
+
+class _Line(BaseModel):
+    model_config = ConfigDict(strict=True, extra="ignore")
+
+    line: int
+    true_category: str | None
+    covered_units: int = Field(ge=0, le=MOST_UNITS)
+    evidence: str | None = None
+    sure: bool = True
+
+
+class _Reply(BaseModel):
+    lines: list[_Line]
+
+
+def parse_reply(
+    reply: str, lines: Sequence[LineText], categories: Collection[str], read_by: str
+) -> dict[int, Reading]:
+    """The readings by line number. Their quotes are checked later, as any reader's are."""
+    asked = {text.line: text for text in lines}
+    readings: dict[int, Reading] = {}
+    for index, said in enumerate(_validated(reply).lines):
+        if said.line not in asked:
+            raise InvalidReplyError(f"lines[{index}].line: there is no line {said.line}")
+        if said.line in readings:
+            raise InvalidReplyError(f"lines[{index}].line: line {said.line} is answered twice")
+        if said.true_category is not None and said.true_category not in categories:
+            raise InvalidReplyError(f"lines[{index}].true_category: not one of the categories")
+        readings[said.line] = _reading(said, asked[said.line], read_by)
+    return readings
+
+
+def _validated(reply: str) -> _Reply:
+    # Where a server does not enforce the schema, models like to fence their JSON.
+    bare = reply.strip().removeprefix("```json").strip("`")
+    try:
+        return _Reply.model_validate_json(bare)
+    except ValidationError as error:
+        faults = (
+            f"{json_path(each['loc']) or 'reply'}: {each['msg']}"
+            for each in error.errors()[:_MOST_FAULTS_NAMED]
+        )
+        raise InvalidReplyError("; ".join(faults)) from None
+
+
+def _reading(said: _Line, text: LineText, read_by: str) -> Reading:
+    category = said.true_category or text.category
+    if category == OTHER and text.category is None:
+        category = None
+    reading = Reading(category, said.covered_units, read_by, said.evidence or None)
+    if said.sure or not reading.departs_from(text):
+        return reading
+    doubt = Doubt(category, said.covered_units, said.evidence or "")
+    return Reading(text.category, text.units, read_by, doubt=doubt)
