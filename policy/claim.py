@@ -2,24 +2,36 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, field_validator
 
-from policy.fields import Date, Name, OptionalDate, OptionalName, Source, Text, blank_as_none
-from policy.money import Amount, CurrencyCode
+from policy.fields import (
+    Date,
+    Name,
+    OptionalDate,
+    OptionalName,
+    Source,
+    Text,
+    blank_as_none,
+    integer_as_text,
+)
+from policy.money import CurrencyCode, StatedAmount
 from policy.terms import Engagement
 
 MOST_UNITS = 1_000_000
 
 # Taking "n/a" for an approval reference would let money through.
-_WORDS_FOR_NONE = frozenset({"", "none", "no", "n", "n/a", "na", "nil", "null", "false", "-", "0"})
+_NONE = re.compile(r"(?:none|no|n|n/a|na|nil|null|false|[-–—]|[$£€]?0+(?:\.0+)?%?)?", re.IGNORECASE)
+_NOT_YET = frozenset({"pending", "requested", "tba", "tbc", "tbd", "?"})
+_MOST_WHOLE_DIGITS = 19
 
 
 def _is_none(value: object) -> bool:
-    return not value or (isinstance(value, str) and value.strip().casefold() in _WORDS_FOR_NONE)
+    return not value or (isinstance(value, str) and bool(_NONE.fullmatch(value.strip())))
 
 
 def _surcharge(value: object) -> object:
@@ -28,9 +40,16 @@ def _surcharge(value: object) -> object:
     return str(value).lower() if isinstance(value, int | Decimal) else value
 
 
+def _approval(value: object) -> object:
+    is_awaited = isinstance(value, str) and value.strip().casefold() in _NOT_YET
+    return None if is_awaited or _is_none(value) else value
+
+
 def _whole_number(value: object) -> object:
-    if isinstance(value, bool) or (isinstance(value, Decimal) and value.adjusted() > 18):
-        raise ValueError(f"{value} is not a usable whole number")
+    # Converting 1e-999999999 to an integer would take minutes.
+    is_vast = isinstance(value, Decimal) and abs(value.adjusted()) >= _MOST_WHOLE_DIGITS
+    if isinstance(value, bool) or is_vast:
+        raise ValueError(f"{value!s:.40} is not a usable whole number")
     return value
 
 
@@ -43,7 +62,7 @@ def _echoed(value: object) -> object:
     return {} if value is None else json.loads(json.dumps(value, default=float, allow_nan=False))
 
 
-WholeNumber = Annotated[int, BeforeValidator(_whole_number)]
+WholeNumber = Annotated[int, Field(gt=-(2**63), lt=2**63), BeforeValidator(_whole_number)]
 Metadata = Annotated[dict[str, JsonValue], BeforeValidator(_echoed)]
 Suppliable = Literal["matter", "surcharge", "receipt", "approval"]
 
@@ -55,18 +74,18 @@ class _Submitted(BaseModel):
 
 
 class Line(_Submitted):
-    line: Annotated[WholeNumber, Field(ge=0)] = Field(
+    line: Annotated[int, Field(ge=0, lt=2**63), BeforeValidator(_whole_number)] = Field(
         default=1, description="Defaults to the line's position."
     )
     line_id: OptionalName = None
     date: Date
-    category: Annotated[Text, Field(max_length=200)] = ""
+    category: Annotated[Text, Field(max_length=200), BeforeValidator(integer_as_text)] = ""
     matter: OptionalName = None
     units: Annotated[int, Field(ge=0, le=MOST_UNITS), BeforeValidator(_units)] = 1
-    amount: Amount
+    amount: StatedAmount
     surcharge: Annotated[OptionalName, BeforeValidator(_surcharge)] = None
     receipt: Annotated[bool, BeforeValidator(lambda v: False if _is_none(v) else v)] = False
-    approval: Annotated[OptionalName, BeforeValidator(lambda v: None if _is_none(v) else v)] = None
+    approval: Annotated[OptionalName, BeforeValidator(_approval)] = None
     description: Text = ""
     source: Source | None = Field(
         default=None, description="The row to cite, for a claim converted from another format."
@@ -82,7 +101,7 @@ class Claim(_Submitted):
     engagement_id: OptionalName = None
     engagement: Engagement | None = None
     notes: Text = ""
-    stated_total: Amount | None = None
+    stated_total: Annotated[StatedAmount | None, BeforeValidator(blank_as_none)] = None
     not_supplied: tuple[Suppliable, ...] = ()
     source_version: WholeNumber | None = None
     metadata: Metadata = Field(default_factory=dict)

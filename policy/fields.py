@@ -38,7 +38,7 @@ def _iso_date(value: object) -> dt.date:
     raise ValueError(f"{value!r:.40} is not a date written as YYYY-MM-DD")
 
 
-def _integer_as_text(value: object) -> object:
+def integer_as_text(value: object) -> object:
     return str(value) if type(value) is int else value
 
 
@@ -51,7 +51,7 @@ OptionalDate = Annotated[Date | None, BeforeValidator(blank_as_none)]
 Name = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
-    BeforeValidator(_integer_as_text),
+    BeforeValidator(integer_as_text),
 ]
 OptionalName = Annotated[Name | None, BeforeValidator(blank_as_none)]
 Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
@@ -62,7 +62,11 @@ def validated(model: type[Model], data: object, code: ErrorCode, *, at: str = ""
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        (path, message), *others = (_fault(each, at) for each in error.errors())
+        # A list whose only item is invalid is also reported as empty, which it is not.
+        faults = (
+            each for each in error.errors() if each["type"] != "too_short" or not each["input"]
+        )
+        (path, message), *others = (_fault(each, at) for each in faults)
     message += "".join(f"; {place}: {cause}" for place, cause in others[:_MOST_ERRORS_SHOWN])
     if len(others) > _MOST_ERRORS_SHOWN:
         message += f"; and {len(others) - _MOST_ERRORS_SHOWN} more"
@@ -77,6 +81,11 @@ def _fault(error: ErrorDetails, at: str) -> tuple[str, str]:
         "model_type": "expected an object with keys",
         "tuple_type": "expected a list",
         "too_short": "at least one is required",
+        "bool_parsing": "expected true or false",
+        "int_parsing": "expected a whole number",
+        "int_from_float": "expected a whole number",
+        "string_type": "expected text",
+        "string_too_short": "this may not be blank",
     }
     message = wording.get(error["type"], error["msg"].removeprefix("Value error, "))
     return json_path([at, *error["loc"]] if at else error["loc"]), message

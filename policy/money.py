@@ -11,7 +11,8 @@ from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSc
 
 _PLAIN_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 # Keeps cap × units, and the sum of a claim, inside Decimal's 28 exact digits.
-_MOST_DIGITS = 15
+_MOST_STATED_DIGITS = 15
+_MOST_DIGITS = 28
 
 
 def exact_number(value: object) -> Decimal:
@@ -24,13 +25,19 @@ def exact_number(value: object) -> Decimal:
         raise ValueError(f'{value!r:.40} is not a plain number such as "1234.50"')
     number = Decimal(value)
     if not number.is_finite() or abs(number.adjusted()) >= _MOST_DIGITS:
-        raise ValueError(f"the number is out of range: at most {_MOST_DIGITS} digits")
+        raise ValueError("the number is out of range")
     return number or number.copy_abs()
+
+
+def _can_be_summed(number: Decimal) -> Decimal:
+    if number.adjusted() >= _MOST_STATED_DIGITS:
+        raise ValueError(f"the number is out of range: at most {_MOST_STATED_DIGITS} digits")
+    return number
 
 
 def _not_negative(number: Decimal) -> Decimal:
     if number < 0:
-        raise ValueError(f"{number} is negative")
+        raise ValueError(f"{number!s:.40} is negative")
     return number
 
 
@@ -40,7 +47,9 @@ Amount = Annotated[
     PlainSerializer(lambda number: f"{number:f}", return_type=str, when_used="json"),
     WithJsonSchema({"type": ["string", "number"]}, mode="validation"),
 ]
-NonNegative = Annotated[Amount, AfterValidator(_not_negative)]
+StatedAmount = Annotated[Amount, AfterValidator(_can_be_summed)]
+"""An amount in the input. Those in a result are sums, and may be longer."""
+NonNegative = Annotated[StatedAmount, AfterValidator(_not_negative)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +70,7 @@ class Currency:
         return f"{sign}{_symbol(self.code)}{abs(self.round(amount)):,f}"
 
     def fraction_message(self, amount: Decimal) -> str:
-        return f"{amount} has a fraction of the minor unit of {self.code} ({self.minor_unit})"
+        return f"{amount!s:.40} has a fraction of the minor unit of {self.code} ({self.minor_unit})"
 
 
 @cache

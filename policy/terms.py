@@ -1,6 +1,7 @@
 """An engagement: its matter, its period and the client's expense schedule."""
 
 import hashlib
+import json
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
@@ -13,7 +14,18 @@ from policy.categories import DEFAULT_MAP, OTHER, STANDARD, Category, normalise
 from policy.fields import Date, Frozen, Name, OptionalName, Source
 from policy.money import CurrencyCode, NonNegative, currency
 
-CategoryName = Annotated[Name, AfterValidator(normalise)]
+
+def _category_name(name: str) -> str:
+    if normalised := normalise(name):
+        return normalised
+    raise ValueError(f"{name!r} has no letter or digit")
+
+
+def _canonical(value: object) -> str:
+    return f"{value.normalize():f}" if isinstance(value, Decimal) else str(value)
+
+
+CategoryName = Annotated[Name, AfterValidator(_category_name)]
 
 
 class TermsRow(Frozen):
@@ -78,6 +90,10 @@ class Engagement(Frozen):
                     yield f"{table} lists {row.category} more than once"
                 if row.cap and not money.holds(row.cap):
                     yield f"{table}[{index}].cap: {money.fraction_message(row.cap)}"
+        for row in self.firm_policy:
+            # Left alone, the cap would never be compared and a conflict would go unreported.
+            if not self.knows(row.category) and (meant := self.category_for(row.category)):
+                yield f"firm_policy lists {row.category}; write {meant}, as the schedule does"
         for code, name in self.category_map.items():
             if name is not None and not self.knows(name):
                 yield f"category_map sends {code} to {name}, which is not a category"
@@ -104,7 +120,7 @@ class Engagement(Frozen):
     def sha256(self) -> str:
         """Identifies what the terms say, wherever and however they were written."""
         without_source = {"__all__": {"source"}}
-        stated = self.model_dump_json(
+        stated = self.model_dump(
             exclude_defaults=True,
             exclude={
                 "engagement_id": True,
@@ -113,7 +129,10 @@ class Engagement(Frozen):
                 "firm_policy": without_source,
             },
         )
-        return hashlib.sha256(stated.encode()).hexdigest()
+        for table in ("schedule", "firm_policy"):
+            stated[table] = {row["category"]: row for row in stated.get(table, ())}
+        content = json.dumps(stated, sort_keys=True, default=_canonical)
+        return hashlib.sha256(content.encode()).hexdigest()
 
     def knows(self, category: str) -> bool:
         """Whether a reading may name this category."""
