@@ -1,0 +1,114 @@
+"""Respell a description so that rules need to know only one way of writing each thing.
+
+"Twenty-one NTS" and "21nts" both become " 21 nights ". Tokens are lower case with one space on
+either side. Whatever has digits but cannot be a count or a date (a price, a time, a reference)
+becomes "_".
+"""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Self
+
+from adapters.readers.embedded.counts.spelling import NUMBERS, SPELLINGS, TENS
+
+_TOKEN = re.compile(
+    rf"""
+      (?P<plain>(?!{"|".join(TENS)}|half|one|check|round|no.?show|x\d)[a-z]++(?![\w'’/-]))
+    | (?P<compound>
+          (?:{"|".join(TENS)})[ -](?:one|two|three|four|five|six|seven|eight|nine)
+        | half[ -](?:a[ -])?dozen | one[ -]ways? | one[ -](?:to|on)[ -]one | one[ -]off
+        | check(?:ed|ing)?[ -]?(?:in|out) | round[ -]?trips? | no[ -]?show(?:s|ed)?
+        | (?:person|man|people)-days? | r/t | o/w | c/[io] | w/[ce]
+      )\b
+    | (?P<date>\d{{4}}-\d\d-\d\d | \d\d?/\d\d?(?:/\d{{2,4}})? | \d\d?[.-]\d\d?[.-](?:20)?2\d)(?!\d)
+    | (?P<ordinal>\d\d?)(?:st|nd|rd|th)\b
+    | (?P<noise>[$£€₹\#]\ ?\d[\d,.]*+(?<![,.]) | [$£€₹\#]\d++ | \d++(?:[.:]\d++)++\w*+ | \d++%)
+    | (?P<number>\d{{1,3}},\d{{3}} | [1-9]\d{{0,4}} | 0\d?)
+      (?=\b | x(?![a-z]) | (?:ni?g?h?te?s?|n|days|d|pax|ppl|pkgs?|pcs|rms?|rooms|trips|copies
+              |jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:\b|x?\d))
+    | (?P<times>x(?=\d{{1,4}}(?:\b|[a-z]{{2}})) | × | (?<=[\d\s])\*(?=\ ?\d))
+    | (?P<word>(?<=\d)[a-z]++ | [^\W\d_]{{3,}}?(?=x\d\d?\b) | [^\W\d_]++(?:['’][a-z]++)?(?!\w))
+    | (?P<reference>\w++(?:-\d++)*+)
+    | (?P<mark>(?<=\w)[-–](?=\w) | ->|[-–—→>,;:.+&=()/@\n])
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_SEPARATORS = str.maketrans("", "", " -,")
+
+
+def phrase(pattern: str) -> re.Pattern[str]:
+    """Compile a pattern that matches whole tokens only."""
+    return re.compile(f" (?:{pattern})(?= )")
+
+
+def any_of(words: str) -> str:
+    """Turn a list of patterns into a choice. An underscore stands for a space within one."""
+    return "(?:" + "|".join(word.replace("_", " ") for word in words.split()) + ")"
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """A respelt description, and the way back from it to the original."""
+
+    text: str
+    offsets: list[int]
+    spans: list[tuple[int, int]]
+
+    @classmethod
+    def of(cls, description: str) -> Self:
+        words: list[str] = []
+        offsets: list[int] = []
+        spans: list[tuple[int, int]] = []
+        offset = 1
+        for match in _TOKEN.finditer(description):
+            word = _respell(match)
+            start, end = match.span()
+            if words and _joins(words[-1], word, description[end : end + 1]):
+                continue
+            if word == "dozen":
+                word = "12"
+                if words and words[-1].isdecimal() and len(words[-1]) == 1:
+                    word = str(12 * int(words.pop()))
+                    offset, start = offsets.pop(), spans.pop()[0]
+            words.append(word)
+            offsets.append(offset)
+            spans.append((start, end))
+            offset += len(word) + 1
+        return cls(f" {' '.join(words)} ", offsets, spans)
+
+    def source(self, start: int, end: int) -> tuple[int, int]:
+        """Find a stretch of `text`, which may begin with a space, in the description."""
+        first = max(bisect_right(self.offsets, start + 1) - 1, 0)
+        last = max(bisect_right(self.offsets, end - 1) - 1, first)
+        return self.spans[first][0], self.spans[last][1]
+
+
+def _respell(match: re.Match[str]) -> str:
+    word = match[0].lower()
+    match match.lastgroup:
+        case "compound":
+            word = word.translate(_SEPARATORS)
+        case "number":
+            return str(int(word.replace(",", "")))
+        case "ordinal":
+            return f"{int(match['ordinal'])}th"
+        case "noise" | "reference":
+            return "_"
+        case "word":
+            word = word.replace("’", "'")
+    return NUMBERS.get(word) or SPELLINGS.get(word, word)
+
+
+def _joins(before: str, word: str, after: str) -> bool:
+    """Tell a mark with no meaning: the hyphen of "two-night", the stop of "Mar. 3"."""
+    if word == "-":
+        return after.isalpha() and (before.isdecimal() or before in _PREFIXES)
+    return word == "." and before in _ABBREVIATED
+
+
+_PREFIXES = frozenset({"co", "in", "non", "re", "pre", "ex", "e", "same", "next", "mid", "room"})
+_ABBREVIATED = frozenset(
+    {"no", "ref", "including", "arrived", "departed", "qty", "mr", "mrs", "ms", "dr", "st", "inv"}
+    | {"jan", "feb", "mar", "apr", "aug", "sep", "oct", "nov", "dec", "approx", "conf"}
+)
