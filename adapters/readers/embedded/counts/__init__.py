@@ -1,13 +1,43 @@
-"""Read how many units an expense covers from its description."""
+"""Read how many units an expense covers from its description.
+
+The description is respelt (`tokens`), whatever is no count is hidden (`masks`), the unit's rules
+read what is left (`nights`, `person_days`, `people`, `journeys`, `items`), and the reading is
+corrected for cancellations (`changes`). Where the words allow several counts, the column chooses.
+"""
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
+from adapters.readers.embedded.counts import items, journeys, nights, people, person_days
+from adapters.readers.embedded.counts.changes import Changes
+from adapters.readers.embedded.counts.masks import hide_other_claims, hide_other_numbers
+from adapters.readers.embedded.counts.quantities import Noun
+from adapters.readers.embedded.counts.reading import Line, Rule
 from adapters.readers.embedded.counts.tokens import Tokens
+from adapters.readers.embedded.counts.words import ORDINALS, WEEKDAYS
 
 __all__ = ["GRAMMAR_VERSION", "Count", "count_units"]
 
 GRAMMAR_VERSION = "1"
+
+_MOST_UNITS = 1_000_000
+_DIGIT = re.compile(r"\d")
+# Every rule needs a digit or one of these, so most lines never reach the rules.
+_CUES = frozenset(
+    {"single", "lone", "both", "pair", "couple", "twice", "each", "week", "week's", "fortnight"}
+    | {"me", "and", "+", "alone", "solo", "own", "share", "onetoone", "only", "just", "then"}
+    | {",", "/", "-", "cancelled", "cancellation", "noshow", "refunded", "called"}
+    | {*WEEKDAYS, *ORDINALS}
+)
+_UNITS: dict[str, tuple[str, Rule]] = {
+    "night": (nights.NIGHT.pattern, nights.count),
+    "person-day": (f"(?:persondays|{people.PERSON})", person_days.count),
+    "person": (people.PERSON, people.count),
+    "journey": (journeys.JOURNEY.pattern, journeys.count),
+    "item": (f"(?:{items.PARCEL.pattern}|{items.PRINT.pattern})", items.count),
+}
+_ABBREVIATIONS = {"hour": "hrs? h", "page": "pp pgs?", "mile": "mi", "minute": "mins?"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,15 +48,37 @@ class Count:
     start: int
     end: int
     sure: bool
+    """False when the count is worth a question but must not override the column."""
     rule: str
 
 
 def count_units(description: str, unit: str | None, stated: int) -> Count | None:
-    """Return the count that the description gives, or None if it gives none."""
-    if unit is None:
+    """Return the count that a description gives, or None if it gives none.
+
+    `stated` is the Units column. It is returned whenever the words can fairly be read that way.
+    """
+    if not unit:
         return None
     tokens = Tokens.of(description)
-    match = re.search(rf" (\d+) {re.escape(unit)}s?(?= )", tokens.text)
-    if match is None:
+    if not _DIGIT.search(tokens.text) and _CUES.isdisjoint(tokens.text.split()):
         return None
-    return Count(int(match[1]), *tokens.source(*match.span()), sure=True, rule="number-noun")
+    dated = hide_other_claims(tokens.text)
+    reading = _rule_for(unit)(Line(hide_other_numbers(dated, unit), dated, stated))
+    if reading is None:
+        return None
+    agrees = reading.allows(stated)
+    units = stated if agrees else reading.units
+    if not 0 <= units <= _MOST_UNITS:
+        return None
+    start, end = tokens.source(reading.start, reading.end)
+    return Count(units, start, end, sure=agrees or reading.sure, rule=reading.rule)
+
+
+@lru_cache(maxsize=256)
+def _rule_for(unit: str) -> Rule:
+    """Build a unit's rule on first use. A unit of the terms' own is only a number and its noun."""
+    if unit in _UNITS:
+        return Changes(*_UNITS[unit]).count
+    name = "_".join(map(re.escape, Tokens.of(unit).text.split()))
+    names = f"{name}(?:e?s)? {name.removesuffix('y')}ies {_ABBREVIATIONS.get(unit, '')}"
+    return Noun(names, names).count

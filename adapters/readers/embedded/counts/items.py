@@ -1,0 +1,77 @@
+"""Items: the parcels that were sent, or else the things that were printed. Pages are neither."""
+
+from adapters.readers.embedded.counts.quantities import Noun, multiplier
+from adapters.readers.embedded.counts.reading import Line, Reading, find, first
+from adapters.readers.embedded.counts.tokens import any_of, phrase
+from adapters.readers.embedded.counts.words import MODIFIERS, NUMBER, WORD, within
+
+PARCEL = Noun(
+    """parcel package packet envelope box carton crate satchel shipment consignment delivery item
+       courier pouch tube dispatch""",
+    """parcels packages packets envelopes boxes cartons crates satchels shipments consignments
+       deliveries items couriers pouches tubes dispatches despatches pieces pcs drops runs mailings
+       sendings pickups collections""",
+)
+PRINT = Noun(
+    """copy set bundle binder report booklet manual poster pack volume book brochure board banner
+       drawing handbook workbook letter deck print plan document""",
+    """copies sets bundles binders reports booklets manuals posters packs volumes books brochures
+       boards banners drawings handbooks workbooks letters decks prints plans documents folders
+       handouts leaflets flyers prospectuses menus files maps charts printouts photocopies briefs
+       proposals presentations certificates programmes catalogues notices transcripts jobs""",
+)
+_COPIES_OF_EACH = phrase(
+    rf"({NUMBER}) {MODIFIERS}(?:copies|sets) (?:each of|of each of|of|x) (?:the )?({NUMBER})"
+    rf" {MODIFIERS}{WORD}s|({NUMBER}) {MODIFIERS}{WORD}s (?:x|,) ({NUMBER}) {MODIFIERS}(?:copies|sets)(?: of)? each"
+    rf"|({NUMBER}) {MODIFIERS}{WORD}s x ({NUMBER}) (?:copies|sets)"
+)
+_SENT = phrase(
+    any_of("""
+        courier(?:ed)? sent posted postage mailed shipped shipping messenger delivery delivered dhl
+        fedex(?!_office) ups(?!_store) tnt dpd usps purolator parcelforce mail post bike overnighted
+    """)
+)
+_MADE = any_of(
+    "print(?:ed|ing)? bound binding copied copying photocop(?:ied|ying) plotted laminated"
+)
+_PRINTED = phrase(_MADE)
+_ANYTHING_PRINTED = phrase(
+    rf"({NUMBER}) (?:{MODIFIERS}{WORD}s )?(?:were )?{_MADE}|{_MADE} (?:of )?({NUMBER}) {MODIFIERS}{WORD}s"
+)
+_ONE_EACH = phrase(
+    rf"(?:1|a) {within(2)}(?:each (?:to|for)|(?:to|for) each of) (?:the )?"
+    rf"(?:({NUMBER})|(?:{within(3)}, ){{0,12}}{within(3)}and {WORD})"
+)
+_ADDRESSES = phrase(rf"to ({NUMBER}) {MODIFIERS}(?:addresses|recipients|locations|offices|sites)")
+
+
+def count(line: Line) -> Reading | None:
+    return first(line, PARCEL.count, _copies_of_each, _printed, multiplier, _one_each)
+
+
+def _copies_of_each(line: Line) -> Reading | None:
+    """ "3 copies each of 4 reports"."""
+    if match := _COPIES_OF_EACH.search(line.text):
+        a, b = (int(number) for number in match.groups() if number)
+        product = Reading.at(match, "copies-of-each", a * b)
+        return product if " each" in match[0] or " x " in match[0] else product.or_else(a)
+    return None
+
+
+def _printed(line: Line) -> Reading | None:
+    things = PRINT.count(line) or find(_ANYTHING_PRINTED, line, "number-noun")
+    if things and things.units == 1 and (times := multiplier(line)):
+        return times
+    if things and _SENT.search(line.text) and not _PRINTED.search(line.text):
+        # Several documents may have gone in one envelope.
+        return things if " each " in line.text or " separate" in line.text else things.or_else(1)
+    return things
+
+
+def _one_each(line: Line) -> Reading | None:
+    """ "A package each to Leeds, York and Hull", "couriers to 4 addresses"."""
+    if match := _ONE_EACH.search(line.text):
+        return Reading.at(
+            match, "one-each", int(match[1] or match[0].count(",") + 2 - match[0].count(", and"))
+        )
+    return find(_ADDRESSES, line, "one-each")

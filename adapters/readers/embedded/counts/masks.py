@@ -1,0 +1,117 @@
+"""Hide what is no count, before any rule looks. Masking keeps every offset as it was."""
+
+import re
+
+from adapters.readers.embedded.counts.tokens import any_of, phrase
+from adapters.readers.embedded.counts.words import (
+    EVENT,
+    MONTH,
+    NUMBER,
+    SPAN_OF_TIME,
+    WORD,
+    within,
+)
+
+_LABEL = any_of("""
+    ref reference no number nr inv po conf confirmation job docket waybill awb pin case claim line
+    item terminal gate platform row floor level suite unit flat route zones? exit junction pier
+    week wk day phase stage wave part version draft form section clauses? schedule tab appendix
+    chapter volume page project matter sector store branch site boardroom workstream formula
+    grade tier size year fy series lot building hall wagen zimmer interstate highway gbp usd eur
+    aud cad nzd inr rs chf motel super studio seasons boeing airbus ward
+""")
+# These also come before real counts: "room 412" but "room 2 nights".
+_LOOSE_LABEL = any_of("room table seat flight coach train bus tram invoice order booking receipt")
+_SURELY_COUNTED = any_of("""
+    nights? days people guests covers rooms journeys trips flights tickets legs rides fares singles
+    oneways? copies parcels packages sets x separate
+""")
+_MEASURE = any_of("""
+    miles? mi kms? kilomet(?:er|re)s? kgs? kilos? lbs? g gsm oz pages? pp pgs? sheets sides slides
+    hours? hrs? h minutes? mins? am pm o'clock stars? courses? piece percent quid bucks dollars
+    pounds euros? gbp usd eur aud cad points pts times ways years? months? stops? seater bed
+    bedroom holes hundred thousand million
+""")
+_STREET = any_of(
+    "street st road rd avenue ave lane square sq place plaza boulevard blvd yard wharf"
+)
+_BRAND = any_of("""
+    4_seasons 4_points 5_guys 7_(?:-_)?11 3_horseshoes 7_stars 10_bells 11_madison 7_hills 9_elms
+    7_dials 7_sisters 3_rivers 1_aldwych 1_world delta_1 motel_1 capital_1 terminal_1 99_restaurants?
+    (?:ups|fedex)_[23]_day (?:tracked|parcelforce|express)_(?:24|48) 1001_nights
+""")
+_ELSEWHERE_IN_TIME = any_of("""
+    ahead before after earlier later early late prior notice in_advance ago apart previously
+""")
+
+_NO_COUNTS = {
+    "brand": _BRAND,
+    "date": rf"\d\d? (?:(?:-|to|and|,) \d\d? ){{0,8}}(?:of )?{MONTH}(?: 20\d\d)?",
+    "date, month first": rf"{MONTH} \d\d?(?: (?:-|to|and|,) \d\d?){{0,8}}(?! {_SURELY_COUNTED} )",
+    "year": r"20[123]\d(?! copies)",
+    "label": rf"{_LABEL} (?:: )?{NUMBER}(?! (?:nights|people|x) )(?: (?:-|to|and|of) {NUMBER})?",
+    "loose label": rf"{_LOOSE_LABEL} (?:\d{{3,}}|\d\d?(?! {_SURELY_COUNTED} ))",
+    "hyphenated reference": r"[a-z]{1,4} - \d{3,}",
+    "address": rf"{NUMBER} (?:{WORD} ){{1,2}}{_STREET}(?! (?:taxis|cabs) )",
+    "price": rf"@ {NUMBER}|{NUMBER} (?:per|a|/) (?:night|head|person|copy)|at {NUMBER} each",
+    "distance in time": rf"{NUMBER} {SPAN_OF_TIME} {_ELSEWHERE_IN_TIME}(?! (?:departed|arrived) )",
+    "deadline": rf"(?:within|due in|up to|every|min|minimum|max|maximum|limit of) {NUMBER}",
+    "length of an event": rf"{NUMBER} (?:day|week) (?:(?!per ){WORD} ){{0,3}}?{EVENT}",
+    "guess": rf"{NUMBER} or {NUMBER}",
+    "size of an audience": rf"{EVENT} (?:of|with|for|listed for) (?:the )?{NUMBER}(?! nights )",
+    "correction": (
+        rf"(?:not|rather than|instead of|keyed|entered|typed|says|shows)(?: as| for| the)? {NUMBER}"
+    ),
+    "the rest": rf"(?:other|last of (?:my|the)) {NUMBER}|{NUMBER} (?:other|others|earlier|previous)",
+}
+_NO_COUNT = phrase("|".join(_NO_COUNTS.values()))
+_MEASURED = phrase(rf"{NUMBER}(?= ({_MEASURE}) )")
+
+_CLAUSE = re.compile(r"(?:(?! (?:[;.,()]|but|so|-(?= [a-z]+ [a-z])) ).)+|.", re.DOTALL)
+_PAID = any_of(
+    "claim(?:ed|ing|s)? billed charged paid pays? expensed invoiced submit(?:ted)? booked"
+)
+_ELSEWHERE = phrase(
+    "|".join(
+        [
+            rf"{_PAID} {within(2)}(?:separately|elsewhere|already|below|above|privately|previously)",
+            rf"(?:already|previously|separately|will|to be) (?:been |be |each )?{_PAID}",
+            rf"(?:{_PAID}|settled|bought) (?:for )?(?:their|his|her) own|{_PAID} theirs",
+            rf"{_PAID} (?:for themselves|last|directly|direct|by (?:the )?client)",
+            rf"(?:on|in|to) (?:a |an |the |my )?(?:separate|another|previous|earlier|next|last"
+            rf"|its own|their own|his own|her own|different|{MONTH}) (?:month's )?"
+            r"(?:claims?|lines?|report|period|months?|cards?)",
+            r"(?:are|is) already|(?:are|is) on line|to follow|having been billed|have been billed",
+            r"not (?:claimed|included)|excluded|own (?:expense|cost)",
+        ]
+    )
+)
+_DIGIT = re.compile(r"\d")
+_VISIBLE = re.compile(r"\S")
+
+
+def hide_other_claims(text: str) -> str:
+    """Hide each clause about something that is claimed elsewhere or that someone else paid."""
+    if not _ELSEWHERE.search(text):
+        return text
+    return _CLAUSE.sub(
+        lambda clause: _hide(clause[0]) if _ELSEWHERE.search(f" {clause[0]} ") else clause[0], text
+    )
+
+
+def hide_other_numbers(text: str, unit: str) -> str:
+    """Hide the numbers that name, date, price or measure something, unless in this unit."""
+    if not _DIGIT.search(text):
+        return text
+    text = _MEASURED.sub(
+        lambda match: match[0] if match[1].rstrip("s") == unit else _hide(match[0]), text
+    )
+    return _NO_COUNT.sub(lambda match: _DIGIT.sub("_", match[0]), text)
+
+
+def hide(text: str, start: int, end: int) -> str:
+    return text[:start] + _hide(text[start:end]) + text[end:]
+
+
+def _hide(text: str) -> str:
+    return _VISIBLE.sub("_", text)

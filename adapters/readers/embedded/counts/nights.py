@@ -1,0 +1,97 @@
+"""Nights of accommodation. Two rooms for three nights are six."""
+
+from adapters.readers.embedded.counts.dates import interval, listed_days
+from adapters.readers.embedded.counts.people import people
+from adapters.readers.embedded.counts.quantities import Noun, combine, multiplier
+from adapters.readers.embedded.counts.reading import Line, Reading, find, first
+from adapters.readers.embedded.counts.tokens import phrase
+from adapters.readers.embedded.counts.words import NUMBER, ORDINAL, ORDINALS
+
+NIGHT = Noun("night n overnight", "nights n")
+_ROOM = Noun("room", "rooms singles doubles")
+_ADJECTIVE = phrase(rf"({NUMBER}) night(?! (?:shifts?|buses|club) )")
+_ROOM_NIGHTS = phrase(rf"({NUMBER}) (?:room|bed) nights")
+_ROOMS_TIMES = phrase(rf"rooms? x ({NUMBER})(?! nights? )")
+_ROOM_EACH = phrase("(?:a|1) room each|(?:separate|own) rooms|rooms for|each")
+_WEEKS = phrase(rf"(?:for|x|over) ({NUMBER}) weeks|({NUMBER}) weeks (?:x|of|running)")
+_WHOLE_WEEKS = phrase(r"(?:for (?:a|1)|1|(?:a )?full) week(?:'s)?|(fortnight|2 weeks)")
+_EXTENDED = phrase(
+    rf"(?:\+|and|extended(?: by)?|added) (?:an? |({NUMBER}) )(?:extra|more|further) nights?"
+)
+_STAYED_ON = phrase(rf"(?:slept|stayed|added|needed) (?:on )?(?:for )?a ({ORDINAL}) night")
+_ONLY_THE_ONE = phrase(
+    r"(?:only|just) (?:the first|the|a|stayed the) night|(?:first|overnight) (?:night )?only"
+)
+_DAYS = phrase(rf"({NUMBER}) days(?! (?:of|on|at) )")
+
+
+def count(line: Line) -> Reading | None:
+    if total := find(_ROOM_NIGHTS, line, "number-noun"):
+        return total
+    nights = first(line, _numbered, _dated, _stayed_on, _loosely)
+    rooms = _rooms(line)
+    if nights is None:
+        if rooms and rooms.units > 1:
+            return rooms.doubted().or_else(line.stated - line.stated % rooms.units)
+        return None
+    nights = nights.times(find(_WEEKS, line, "weeks"), "nights-x-weeks")
+    if rooms:
+        return nights.times(rooms, "rooms-x-nights")
+    if guests := people(line):
+        # People may share a room, or have one each.
+        return nights.or_else(nights.units * guests.units)
+    return nights
+
+
+def _numbered(line: Line) -> Reading | None:
+    """ "3 nights", "a two-night stay", "2 nights plus an extra night"."""
+    nights = combine(line, NIGHT.mentions(line)) or find(_ADJECTIVE, line, "number-noun")
+    extra = _EXTENDED.search(line.text)
+    if nights and extra and nights.end <= extra.start():
+        more = Reading.at(extra, "sum", int(extra[1] or 1))
+        return nights.joined(more, nights.units + more.units, "sum")
+    if nights and " extra " in line.text and nights.units < line.stated:
+        return nights.or_else(line.stated)
+    return nights
+
+
+def _dated(line: Line) -> Reading | None:
+    if stay := interval(line):
+        if stay.rule == "check-in-out":
+            return stay
+        # A bare range may end on the last night rather than on the morning after it.
+        if (
+            " night" in line.dated[max(stay.start - 12, 0) : stay.end + 8]
+            or " inclusive " in line.text
+        ):
+            return stay.joined(stay, stay.units + 1, stay.rule).or_else(stay.units)
+        return stay.or_else(stay.units + 1)
+    if listed := listed_days(line):
+        # "12/13 March" may be the one night between them.
+        return listed if " night" in line.text or listed.units > 2 else listed.or_else(1)
+    return None
+
+
+def _stayed_on(line: Line) -> Reading | None:
+    if match := _STAYED_ON.search(line.text):
+        return Reading.at(match, "stayed-on", ORDINALS.index(match[1]) + 2).or_else(1)
+    return find(_ONLY_THE_ONE, line, "number-noun", 1)
+
+
+def _loosely(line: Line) -> Reading | None:
+    """ "Hotel x3", "for a week", "3 days"."""
+    if weeks := _WHOLE_WEEKS.search(line.text):
+        nights = 14 if weeks[1] else 7
+        return Reading.at(weeks, "weeks", nights).or_else(*range(nights - 4, nights))
+    if days := find(_DAYS, line, "days"):
+        return days.or_else(days.units - 1).doubted()
+    return None if _ROOMS_TIMES.search(line.text) else multiplier(line)
+
+
+def _rooms(line: Line) -> Reading | None:
+    if mentions := _ROOM.mentions(line):
+        if mentions[0].units > 1 or not _ROOM_EACH.search(line.text):
+            return mentions[0]
+    return find(_ROOMS_TIMES, line, "rooms") or (
+        people(line) if _ROOM_EACH.search(line.text) or " x " in line.text else None
+    )

@@ -1,0 +1,153 @@
+"""How many people: a headcount, or a party listed member by member. The claimant counts."""
+
+import re
+from dataclasses import replace
+from itertools import islice
+
+from adapters.readers.embedded.counts.quantities import MOST_MENTIONS, multiplier
+from adapters.readers.embedded.counts.reading import Line, Reading, find, first
+from adapters.readers.embedded.counts.tokens import any_of, phrase
+from adapters.readers.embedded.counts.words import MODIFIERS, NO_NOUN, NUMBER, WORD, within
+
+_ROLE = any_of("""
+    colleague coworker co-worker teammate partner associate paralegal trainee junior senior manager
+    director analyst auditor consultant lawyer solicitor barrister attorney engineer accountant
+    actuary valuer surveyor reviewer intern grad graduate clerk assistant secretary officer official
+    exec executive trustee founder owner chair chairman chairwoman president treasurer controller
+    deputy lead head rep representative employee member guest host spouse wife husband adviser
+    advisor specialist developer tester architect principal supervisor councillor observer expert
+    ceo cfo coo cto cio fd md gc vp svp mgr assoc contact stakeholder traveller traveler counsel
+    sponsor banker broker planner inspector examiner researcher economist worker article client
+""")
+_GROUP = rf"(?:{_ROLE}s|staff|people|counsel|others|more|team|folks|personnel|deputies|secretaries)"
+_HEADS = any_of("""
+    people person covers? heads diners? attendees? participants delegates adults adt passengers
+    mouths eaters
+""")
+_MEAL = any_of("""
+    dinners? lunch(?:es)? breakfasts? suppers? meals? drinks tea brunch table food coffees? tickets
+    seats catering refreshments reception
+""")
+PERSON = rf"(?:{_HEADS}|{_GROUP}|{_ROLE}|of us)"
+
+_TABLES = phrase(rf"({NUMBER}) tables (?:of|x) ({NUMBER})")
+_HEADCOUNT = phrase(
+    rf"(?:party|table|group|team|crew|headcount|covers|people|attendees|guests|diners)"
+    rf" (?:of |: |x |= |was )({NUMBER})(?! (?:days?|nights?) )"
+    rf"|(?:headcount|covers|people) ({NUMBER}){NO_NOUN}"
+    rf"|(?:for|fed) (?:all )?({NUMBER})(?:{NO_NOUN}|(?= x | _))"
+    rf"|({NUMBER}) (?:x )?{_HEADS}|({NUMBER}|both|pair) of us"
+    rf"|({NUMBER}) at (?:the )?(?:client )?{_MEAL}"
+)
+_TWOSOME = phrase("onetoone")
+_MEMBER = phrase(
+    rf"(?P<self>me)"
+    rf"|(?P<number>{NUMBER}|both|pair of) (?:x )?(?:"
+    rf"(?:of|from) (?:us|ours|them|theirs|(?:the |our |their |my )?(?:own )?{MODIFIERS}"
+    rf"(?:{_GROUP}|firm|client|side|office))"
+    rf"|{MODIFIERS}(?:{_GROUP}|{_ROLE}|firm|ours|us|internal|external)(?: {_GROUP}| {_ROLE})*+"
+    rf"(?: from (?:the )?client)?)"
+    rf"|(?:(?<=\+ )|(?<=me and ))(?P<bare>{NUMBER}){NO_NOUN}"
+    rf"|(?P<several>(?:{_ROLE} )?(?:{_GROUP}(?<!counsel)(?<!more)|board|committee))"
+    rf"|(?!client )(?:{_ROLE} ){{0,3}}{_ROLE}(?! {_GROUP} )(?: of {WORD})?"
+)
+_JOINS = re.compile(
+    rf"(?: \( {within(3)}\))? {within(3)}(?:, and|, \+|,|and|\+|with|/|joined)(?: [^ ;.,]+){{0,4}}"
+)
+_ASIDE = re.compile(r" (?:including|which|whom|were|was|for|by) ")
+_OURS = phrase("me|us|ours|our|firm|we|partners?|associates?|staff")
+_COMPANY = re.compile(r" (?:with|took|hosted|hosting|treated|entertained|entertaining) ")
+_GUESTS = phrase("clients?|client's|guests?|their")
+_WITH_ME = phrase("including me|me included|including us")
+_ALONE = phrase(
+    r"alone|solo|by me|on my own|(?:just|only) (?:me|my|mine)|(?:me|mine) only|my (?:own )?share"
+)
+
+
+def headcount(line: Line) -> Reading | None:
+    """ "7 covers", "party of 8", "dinner for four", "five of us"."""
+    if tables := _TABLES.search(line.text):
+        return Reading.at(tables, "tables", int(tables[1]) * int(tables[2]))
+    matches = islice(_HEADCOUNT.finditer(line.text), MOST_MENTIONS)
+    counts = [Reading.at(match, "headcount") for match in matches]
+    if not counts:
+        return find(_TWOSOME, line, "headcount", 2)
+    largest = max(counts, key=lambda count: count.units)
+    others = {count.units for count in counts} - {largest.units}
+    return largest.or_else(*others).doubted(others)
+
+
+def party(line: Line) -> Reading | None:
+    """ "Me + 2", "their CFO, her deputy and myself", "2 partners and 3 client staff"."""
+    parties = [_add_up(line, members) for members in _lists(line.text)]
+    return max(filter(None, parties), key=lambda reading: reading.units, default=None)
+
+
+def alone(line: Line) -> Reading | None:
+    return find(_ALONE, line, "alone", 1)
+
+
+def people(line: Line) -> Reading | None:
+    """Prefer a headcount, unless it is only one part of a list: "2 of us and 3 clients"."""
+    total, listed = headcount(line), party(line)
+    if total is None or listed is None:
+        return total or listed
+    if listed.start < total.end and total.start < listed.end and listed.units > total.units:
+        return listed
+    return total.or_else(listed.units) if listed.units > total.units else total
+
+
+def count(line: Line) -> Reading | None:
+    return first(line, people, multiplier, _places)
+
+
+_PLACES = phrase(rf"({NUMBER}) (?:x )?{MODIFIERS}(?:tickets|seats|places|meals|lunches|dinners)")
+
+
+def _places(line: Line) -> Reading | None:
+    return find(_PLACES, line, "number-noun")
+
+
+def _lists(text: str) -> list[list[re.Match[str]]]:
+    lists: list[list[re.Match[str]]] = []
+    for member in islice(_MEMBER.finditer(text), MOST_MENTIONS):
+        gap = text[lists[-1][-1].end() : member.start()] if lists else ""
+        if _JOINS.fullmatch(gap) and not _ASIDE.search(f"{gap} "):
+            lists[-1].append(member)
+        else:
+            lists.append([member])
+    return lists
+
+
+def _size(member: re.Match[str]) -> int:
+    number = member["number"] or member["bare"] or "1"
+    return int(number) if number.isdecimal() else 2
+
+
+def _add_up(line: Line, members: list[re.Match[str]]) -> Reading | None:
+    others = [member for member in members if not member["self"]]
+    numbered = any(member["number"] or member["bare"] for member in others)
+    if any(member["several"] for member in others) or not others:
+        return None
+    has_me = len(others) < len(members)
+    if len(members) == 1 and not numbered:
+        return None
+    start, end = members[0].start(), members[-1].end()
+    reading = Reading(sum(map(_size, others)) + has_me, start, end, "party")
+    words = line.text[start : end + 1]
+    if has_me or _WITH_ME.search(line.text):
+        return reading
+    if len(members) > 1 and numbered and _OURS.search(words):
+        return reading.or_else(reading.units + 1) if " of our " in words else reading
+    before = line.text[max(start - 40, 0) : start + 1]
+    if _COMPANY.search(before) or _GUESTS.search(words):
+        return _with_claimant(line, reading, numbered)
+    return reading.or_else(reading.units + 1).doubted(not numbered)
+
+
+def _with_claimant(line: Line, guests: Reading, numbered: bool) -> Reading | None:
+    """Add the claimant to a list of guests, which may leave out other hosts as well."""
+    reading = replace(guests, units=guests.units + 1, rule="guests").or_else(guests.units)
+    if line.stated > reading.units:
+        return reading.doubted() if numbered else None
+    return reading

@@ -1,0 +1,95 @@
+"""A number with its noun, whatever the noun: "3 parcels", "taxi x3", "2 nights + 1 night"."""
+
+from itertools import islice, pairwise
+
+from adapters.readers.embedded.counts.reading import Line, Reading, find
+from adapters.readers.embedded.counts.tokens import any_of, phrase
+from adapters.readers.embedded.counts.words import MODIFIERS, NO_NOUN, NUMBER, within
+
+MOST_MENTIONS = 40  # No real line has more, and the limit bounds the work on a hostile one.
+
+_ONE = "(1|single|lone)"
+_MANY = rf"({NUMBER}|both|pair of|couple of)"
+_TIMES = phrase(
+    rf"(?:x|qty|qty :) ({NUMBER})(?:{NO_NOUN}|(?= _))|(?<!\d)(?<!\d ) ?qty ({NUMBER})"
+    rf"|(?<=^ )({NUMBER}) x(?! [\d_])|({NUMBER}) x(?= $| [,;.)])"
+)
+_ADDS = phrase(r"and|\+|then|another|further")
+_RESTATES = phrase(r"so|total|=|all|including|which|only|just|but")
+_MORE = phrase(
+    rf"(?:and|\+|then) (?:then )?(?:(?:another|a further) ({NUMBER})|({NUMBER}) (?:more|extra)"
+    rf"|({NUMBER})(?= (?:in|at|to|on|from) )|another(?= (?:to|on|back|from|in|at|for) ))"
+)
+_EACH = phrase(rf"{within(2)}(?:each|apiece|daily|(?:a|per) (?:day|week|person|head))")
+
+
+class Noun:
+    """The names of a thing that is counted. A number must agree with its noun to count it."""
+
+    def __init__(self, singular: str, plural: str) -> None:
+        one, many = any_of(singular), any_of(plural)
+        self.pattern = f"(?:{many}|{one})"
+        self._counted = phrase(
+            rf"{_ONE} (?:x )?{MODIFIERS}{one}"
+            rf"|{_MANY} (?:x )?{MODIFIERS}{many}(?: {many})?"
+            rf"|({NUMBER}) x {MODIFIERS}{one}"
+            rf"|{many} [:=] ({NUMBER}){NO_NOUN}"
+        )
+
+    def mentions(self, line: Line) -> list[Reading]:
+        matches = islice(self._counted.finditer(line.text), MOST_MENTIONS)
+        return [Reading.at(match, "number-noun") for match in matches]
+
+    def count(self, line: Line) -> Reading | None:
+        """Count the thing, leaving out rates such as "one trip each"."""
+        return combine(line, [m for m in self.mentions(line) if not is_rate(line, m)])
+
+    def rate(self, line: Line) -> Reading | None:
+        return next((m for m in self.mentions(line) if is_rate(line, m)), None)
+
+
+def is_rate(line: Line, mention: Reading) -> bool:
+    each = _EACH.match(line.text, mention.end)
+    return bool(each) and not any(mark in each[0] for mark in ("_", "@", " of ", " for "))
+
+
+def multiplier(line: Line) -> Reading | None:
+    """ "Taxi x3", "3 x Uber", "qty 3"."""
+    return find(_TIMES, line, "multiplier")
+
+
+def combine(line: Line, mentions: list[Reading]) -> Reading | None:
+    """Make one count of several mentions, which may add up, repeat or break down a total."""
+    if not mentions:
+        return None
+    head, *rest = mentions
+    if not rest:
+        return _with_more(line, head)
+    tail, total = rest[-1], sum(mention.units for mention in mentions)
+    gaps = [line.text[left.end : right.start + 1] for left, right in pairwise(mentions)]
+    if len(rest) > 1 and total == 2 * head.units:
+        return head
+    if len(rest) > 1 and total == 2 * tail.units and not _ADDS.search(gaps[-1]):
+        return tail
+    if not any(_RESTATES.search(gap) or ";" in gap or ":" in gap for gap in gaps):
+        summed = head.joined(tail, total, "sum")
+        if _ADDS.search(gaps[-1]):
+            return summed
+        return summed.or_else(*(mention.units for mention in mentions)).doubted(
+            head.units >= tail.units and len(rest) == 1 and gaps[0].strip() in {",", "("}
+        )
+    largest = max(mentions, key=lambda mention: mention.units)
+    others = {mention.units for mention in mentions} - {largest.units}
+    return largest.or_else(total, *others).doubted(others - {1})
+
+
+def _with_more(line: Line, mention: Reading) -> Reading:
+    """ "One night in Ballarat and then two in Bendigo"."""
+    more = _MORE.search(line.text, mention.end)
+    if more is None:
+        return mention
+    extra = Reading.at(more, "sum", None if more.lastindex else 1)
+    summed = mention.joined(extra, mention.units + extra.units, "sum")
+    # "Two rides, one to court and one back" breaks its count down and adds nothing.
+    parts = line.text[mention.end : more.start()].split()
+    return mention if any(part.isdecimal() for part in parts) else summed

@@ -1,0 +1,77 @@
+"""What a rule is given and what it gives back."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A respelt description. Offsets in its two texts agree."""
+
+    text: str
+    """Only numbers that may be counts are left."""
+    dated: str
+    """Dates are left as well."""
+    stated: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A count at a place in a line's text."""
+
+    units: int
+    start: int
+    end: int
+    rule: str
+    sure: bool = True
+    also: frozenset[int] = frozenset()
+    """Other counts that the same words could mean. The column may choose among them."""
+
+    @classmethod
+    def at(cls, match: re.Match[str], rule: str, units: int | None = None) -> Self:
+        """Read a match. Unless given, the count is its last group that took part."""
+        if units is None:
+            value = match[match.lastindex or 0]
+            units = int(value) if value.isdecimal() else _QUANTIFIERS[value.split()[0]]
+        return cls(units, *match.span(), rule)
+
+    def allows(self, units: int) -> bool:
+        return units == self.units or units in self.also
+
+    def or_else(self, *units: int) -> Self:
+        return replace(self, also=self.also.union(units))
+
+    def doubted(self, when: object = True) -> Self:
+        return replace(self, sure=False) if when else self
+
+    def joined(self, other: "Reading", units: int, rule: str) -> "Reading":
+        start, end = min(self.start, other.start), max(self.end, other.end)
+        return Reading(units, start, end, rule, self.sure and other.sure)
+
+    def times(self, other: "Reading | None", rule: str) -> "Reading":
+        if other is None:
+            return self
+        products = (a * b for a in (self.units, *self.also) for b in (other.units, *other.also))
+        return self.joined(other, self.units * other.units, rule).or_else(*products)
+
+
+_QUANTIFIERS = {"single": 1, "lone": 1, "sole": 1, "both": 2, "pair": 2, "couple": 2, "twice": 2}
+
+Rule = Callable[[Line], Reading | None]
+
+
+def first(line: Line, *rules: Rule) -> Reading | None:
+    """Return the reading of the first rule that has one."""
+    for rule in rules:
+        if reading := rule(line):
+            return reading
+    return None
+
+
+def find(
+    pattern: re.Pattern[str], line: Line, rule: str, units: int | None = None
+) -> Reading | None:
+    match = pattern.search(line.text)
+    return Reading.at(match, rule, units) if match else None
