@@ -51,6 +51,7 @@ class Settings(BaseSettings):
 
     concurrency: int = Field(default=16, ge=1)
     lease_seconds: float = Field(default=30, ge=1)
+    longest_run_seconds: float = Field(default=3600, ge=1)
     probe_seconds: float = Field(default=5, gt=0)
     retention_days: float = Field(default=90, gt=0)
 

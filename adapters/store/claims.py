@@ -1,0 +1,179 @@
+"""Looking claims up in the ledger, and queueing them again."""
+
+import datetime as dt
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, cast
+from uuid import uuid4
+
+from redis import Redis
+
+from adapters.store import keys
+from adapters.store.connection import Scripts
+from policy.answer import Answer
+from policy.errors import ErrorCode, WaitReason
+from policy.result import Cause, Failure, Result
+
+_BATCH = 200
+
+
+class State(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    WAITING = "waiting"
+    DONE = "done"
+    FAILED = "failed"
+
+    @property
+    def is_final(self) -> bool:
+        return self in (State.DONE, State.FAILED)
+
+
+# Each place is a sorted set of its own, so that nothing urgent stands behind a backlog.
+_PLACES = {
+    "ready": State.QUEUED,
+    "suspect": State.QUEUED,
+    "sent": State.QUEUED,
+    "running": State.RUNNING,
+    "parked": State.WAITING,
+    "unregistered": State.WAITING,
+    "done": State.DONE,
+    "failed": State.FAILED,
+}
+_FIELDS = (
+    *("place", "reason", "detail", "revision", "digest", "updated"),
+    *("client", "engagement", "code", "result", "error", "reply"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimRecord:
+    claim_id: str
+    state: State
+    reason: WaitReason | None
+    detail: str | None
+    revision: int
+    digest: str
+    updated_at: dt.datetime
+    client: str | None
+    engagement_id: str | None
+    code: ErrorCode | None
+    expired: bool
+    """Past its retention: only the digest and the revision counter are left."""
+    result_json: str | None = field(repr=False)
+    """None unless the claim is done: an earlier revision's result is not the claim's result."""
+    failure_json: str | None = field(repr=False)
+    reply: str | None = field(repr=False)
+
+    @property
+    def result(self) -> Result | None:
+        return Result.model_validate_json(self.result_json) if self.result_json else None
+
+    @property
+    def failure(self) -> Failure | None:
+        return Failure.model_validate_json(self.failure_json) if self.failure_json else None
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimFilter:
+    """Dates are UTC days of the last change of state, both ends included."""
+
+    states: Collection[State] = ()
+    client: str | None = None
+    since: dt.date | None = None
+    until: dt.date | None = None
+    code: ErrorCode | None = None
+
+    def admits(self, record: ClaimRecord) -> bool:
+        day = record.updated_at.date()
+        return (
+            (not self.states or record.state in self.states)
+            and (self.client is None or self.client.casefold() == (record.client or "").casefold())
+            and (self.since or day) <= day <= (self.until or day)
+            and self.code in (None, record.code)
+        )
+
+
+class Claims:
+    def __init__(self, redis: Redis, scripts: Scripts) -> None:
+        self._redis = redis
+        self._scripts = scripts
+
+    def get(self, claim_id: str) -> ClaimRecord | None:
+        return next(self.get_many([claim_id]), None)
+
+    def get_many(self, claim_ids: Sequence[str]) -> Iterator[ClaimRecord]:
+        """The records of those ids that are known, in the order asked for."""
+        for start in range(0, len(claim_ids), _BATCH):
+            batch = claim_ids[start : start + _BATCH]
+            pipeline = self._redis.pipeline(transaction=False)
+            for claim_id in batch:
+                pipeline.hmget(keys.record(claim_id), _FIELDS)
+            for claim_id, values in zip(batch, pipeline.execute(), strict=True):
+                stored = {k: v.decode() for k, v in zip(_FIELDS, values, strict=True) if v}
+                if "digest" in stored:
+                    yield _record(claim_id, stored)
+
+    def find(self, wanted: ClaimFilter) -> Iterator[ClaimRecord]:
+        """Matching claims, oldest first within each state."""
+        snapshot = self._redis.pipeline()
+        for place, state in _PLACES.items():
+            if not wanted.states or state in wanted.states:
+                snapshot.zrange(keys.place(place), 0, -1)
+        claim_ids = [claim_id.decode() for place in snapshot.execute() for claim_id in place]
+        return filter(wanted.admits, self.get_many(claim_ids))
+
+    def counts(self) -> dict[State, int]:
+        snapshot = self._redis.pipeline()
+        for place in _PLACES:
+            snapshot.zcard(keys.place(place))
+        counts = dict.fromkeys(State, 0)
+        for state, size in zip(_PLACES.values(), snapshot.execute(), strict=True):
+            counts[state] += size
+        return counts
+
+    def payload(self, claim_id: str) -> bytes | None:
+        return cast("bytes | None", self._redis.hget(keys.record(claim_id), "payload"))
+
+    def answers(self, claim_id: str) -> list[Answer]:
+        stored = self._redis.lrange(keys.answers(claim_id), 0, -1)
+        return [Answer.model_validate_json(answer) for answer in stored]
+
+    def revisions(self, claim_id: str) -> list[Result]:
+        """Every result published for the claim, oldest first."""
+        snapshot: Any = self._redis.pipeline()
+        snapshot.lrange(keys.revisions(claim_id), 0, -1).hget(keys.record(claim_id), "result")
+        earlier, latest = snapshot.execute()
+        return [Result.model_validate_json(result) for result in (*earlier, latest) if result]
+
+    def rerun(self, seen: ClaimRecord, cause: Cause, answer: Answer | None = None) -> bool:
+        """Queue a claim again. False if its content or revision is no longer what was seen."""
+        stated = answer.model_dump_json() if answer else ""
+        arguments = (seen.claim_id, uuid4().hex, seen.digest, seen.revision, cause, stated)
+        return bool(self._scripts.run("rerun", *arguments))
+
+    def discard(self, claim_id: str) -> bool:
+        """Drop a failed claim. False if it is not a failed one."""
+        return bool(self._scripts.run("discard", claim_id, uuid4().hex))
+
+
+def _record(claim_id: str, stored: dict[str, str]) -> ClaimRecord:
+    expired = "place" not in stored
+    state = State.DONE if expired else _PLACES[stored["place"]]
+    return ClaimRecord(
+        claim_id=claim_id,
+        state=state,
+        reason=WaitReason(stored["reason"]) if "reason" in stored else None,
+        detail="the result is past its retention" if expired else stored.get("detail"),
+        revision=int(stored.get("revision", 0)),
+        digest=stored["digest"],
+        updated_at=dt.datetime.fromtimestamp(float(stored["updated"]), dt.UTC),
+        client=stored.get("client"),
+        engagement_id=stored.get("engagement"),
+        code=ErrorCode(stored["code"]) if "code" in stored else None,
+        expired=expired,
+        result_json=stored.get("result") if state is State.DONE else None,
+        failure_json=stored.get("error"),
+        reply=stored.get("reply"),
+    )

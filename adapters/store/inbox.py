@@ -1,0 +1,112 @@
+"""The claims stream, and admission from it into the ledger."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from redis import Redis, ResponseError
+
+from adapters.formats import Identity
+from adapters.store import keys
+from adapters.store.connection import Scripts
+
+_BATCH = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: str
+    payload: bytes
+    fault: str = ""
+    """Why the entry holds no claim, if it does not."""
+
+    @classmethod
+    def from_stream(cls, entry_id: bytes, fields: Mapping[bytes, bytes]) -> "Entry":
+        if b"claim" in fields:
+            return cls(entry_id.decode(), fields[b"claim"])
+        everything = b"\n".join(b"%s: %s" % field for field in fields.items())
+        return cls(entry_id.decode(), everything, "the stream entry has no field named 'claim'")
+
+
+class Admission(StrEnum):
+    ACCEPTED = "accepted"
+    DUPLICATE = "duplicate"
+    STALE = "stale"
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    claim_id: str
+    outcome: Admission
+
+
+class Inbox:
+    def __init__(self, redis: Redis, scripts: Scripts) -> None:
+        self._redis = redis
+        self._scripts = scripts
+
+    def append(self, payloads: Sequence[bytes]) -> list[Entry]:
+        pipeline = self._redis.pipeline(transaction=False)
+        for payload in payloads:
+            pipeline.xadd(keys.CLAIMS, {"claim": payload})
+        added = zip(pipeline.execute(), payloads, strict=True)
+        return [Entry(entry_id.decode(), payload) for entry_id, payload in added]
+
+    def take(self, consumer: str, *, wait_seconds: float) -> list[Entry]:
+        """Entries that no worker has seen. They stay pending until they are admitted."""
+        try:
+            streams: Any = self._redis.xreadgroup(
+                keys.INTAKE_GROUP,
+                consumer,
+                {keys.CLAIMS: ">"},
+                count=_BATCH,
+                block=round(wait_seconds * 1000),
+            )
+        except ResponseError as error:
+            if not str(error).startswith("NOGROUP"):
+                raise
+            self.create_group()
+            return []
+        return [Entry.from_stream(*entry) for _, entries in streams for entry in entries]
+
+    def take_strays(self, consumer: str, *, idle_seconds: float) -> list[Entry]:
+        """Entries that a worker took and did not live to admit."""
+        _, entries, *_ = self._redis.xautoclaim(
+            keys.CLAIMS, keys.INTAKE_GROUP, consumer, round(idle_seconds * 1000), count=_BATCH
+        )
+        return [Entry.from_stream(*entry) for entry in entries]
+
+    def admit(self, entries: Iterable[tuple[Entry, Identity]]) -> list[Receipt]:
+        calls = [
+            (
+                keys.INTAKE_GROUP,
+                keys.FORMAT_VERSION,
+                entry.id,
+                identity.claim_id or f"entry-{entry.id}",
+                identity.digest,
+                "" if identity.source_version is None else identity.source_version,
+                identity.engagement_id or "",
+                identity.client or "",
+                entry.fault,
+                entry.payload,
+            )
+            for entry, identity in entries
+        ]
+        outcomes = self._scripts.run_each("admit", calls)
+        return [
+            Receipt(claim_id, Admission(outcome.decode()))
+            for (_, _, _, claim_id, *_), outcome in zip(calls, outcomes, strict=True)
+        ]
+
+    def create_group(self) -> None:
+        try:
+            self._redis.xgroup_create(keys.CLAIMS, keys.INTAKE_GROUP, id="0", mkstream=True)
+        except ResponseError as error:
+            if not str(error).startswith("BUSYGROUP"):
+                raise
+
+    def forget_gone_consumers(self, *, idle_seconds: float) -> None:
+        for consumer in self._redis.xinfo_consumers(keys.CLAIMS, keys.INTAKE_GROUP):
+            if not consumer["pending"] and consumer["idle"] > idle_seconds * 1000:
+                self._redis.xgroup_delconsumer(keys.CLAIMS, keys.INTAKE_GROUP, consumer["name"])

@@ -1,0 +1,44 @@
+"""Names in Redis. The three streams are public; `lua/prelude.lua` spells the rest the same way."""
+
+PREFIX = "expensecheck:"
+
+CLAIMS = f"{PREFIX}claims"
+RESULTS = f"{PREFIX}results"
+FAILED = f"{PREFIX}failed"
+
+INTAKE_GROUP = "intake"
+BROKER_PREFIX = f"{PREFIX}celery:"
+QUEUE = "wake-ups"
+
+FORMAT = f"{PREFIX}format"
+TERMS = f"{PREFIX}terms"
+GATE = f"{PREFIX}gate"
+PAUSED = f"{PREFIX}paused"
+ALLOWANCE = f"{PREFIX}allowance"
+
+FORMAT_VERSION = 1
+"""Of everything stored. A release that changes what is stored raises it and migrates."""
+
+
+def record(claim_id: str) -> str:
+    return f"{PREFIX}claim:{claim_id}"
+
+
+def answers(claim_id: str) -> str:
+    return f"{PREFIX}answers:{claim_id}"
+
+
+def revisions(claim_id: str) -> str:
+    return f"{PREFIX}revisions:{claim_id}"
+
+
+def place(name: str) -> str:
+    return f"{PREFIX}place:{name}"
+
+
+def budget(days_since_epoch: int) -> str:
+    return f"{PREFIX}budget:{days_since_epoch}"
+
+
+def reply(request_hash: str) -> str:
+    return f"{PREFIX}reply:{request_hash}"

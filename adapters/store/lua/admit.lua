@@ -1,0 +1,30 @@
+-- Takes one stream entry into the ledger and acknowledges it.
+local group, format, entry, id, digest, version, engagement, client, fault, payload = unpack(ARGV)
+local known_entry, known_digest, known_version = get(id, 'entry', 'digest', 'source_version')
+
+-- Entries can be admitted out of order by different workers; the outcome is as if they were not.
+local function is_stale()
+  if version ~= '' and known_version and version ~= known_version then
+    return tonumber(version) < tonumber(known_version)
+  end
+  return known_entry and is_before(entry, known_entry)
+end
+
+local outcome
+if entry == known_entry then
+  outcome = get(id, 'admitted') == entry and 'accepted' or 'duplicate'
+elseif is_stale() then
+  outcome = 'stale'
+elseif digest == known_digest then
+  set(id, 'entry', entry)
+  outcome = 'duplicate'
+else
+  leave(id)
+  set(id, 'format', format, 'entry', entry, 'admitted', entry, 'digest', digest,
+      'engagement', engagement, 'client', client, 'fault', fault, 'payload', payload)
+  if version ~= '' then set(id, 'source_version', version) end
+  reopen(id, 'submitted')
+  outcome = 'accepted'
+end
+redis.call('XACK', key('claims'), group, entry)
+return outcome

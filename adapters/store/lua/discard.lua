@@ -1,0 +1,12 @@
+-- Drops a failed claim. The revision counter stays, so that no revision is ever published twice.
+local id, operation = unpack(ARGV)
+local place, last_operation, entry, revision = get(id, 'place', 'operation', 'entry', 'revision')
+
+if last_operation == operation then return 1 end
+if place ~= 'failed' then return 0 end
+
+leave(id)
+local format = get(id, 'format')
+redis.call('DEL', record(id), key('answers:' .. id), key('revisions:' .. id))
+set(id, 'format', format, 'entry', entry, 'revision', revision or 0, 'operation', operation)
+return 1

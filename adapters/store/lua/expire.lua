@@ -1,0 +1,9 @@
+-- Forgets finished claims past their retention, but for what recognises a repeat or a stale
+-- submission and numbers the next revision.
+local expired = first('done', now - tonumber(ARGV[1]), tonumber(ARGV[2]))
+for _, id in ipairs(expired) do
+  leave(id)
+  unset(id, 'payload', 'result', 'client', 'engagement', 'fault', 'cause', 'since', 'concluded')
+  redis.call('DEL', key('answers:' .. id), key('revisions:' .. id))
+end
+return #expired

@@ -1,0 +1,20 @@
+-- Leases a queued claim and returns all that checking it needs. A stale wake-up gets nothing.
+local id, token, lease = ARGV[1], ARGV[2], tonumber(ARGV[3])
+local place, held, engagement = get(id, 'place', 'token', 'engagement')
+
+if held ~= token then
+  if place ~= 'sent' and place ~= 'ready' then return false end
+  if place == 'sent' then
+    redis.call('SET', key('last-started'), redis.call('ZSCORE', place_key('sent'), id))
+  end
+  move(id, 'running', now + lease)
+  set(id, 'token', token)
+end
+
+local payload, fault, cause, revision, crashes = get(
+  id, 'payload', 'fault', 'cause', 'revision', 'crashes')
+return {
+  payload, fault, cause, tonumber(revision or 0) + 1, tonumber(crashes or 0),
+  redis.call('HGET', key('terms'), engagement) or '', terms_version(engagement),
+  redis.call('LRANGE', key('answers:' .. id), 0, -1),
+}

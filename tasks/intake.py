@@ -1,0 +1,48 @@
+"""From the claims stream into the ledger. Every worker runs this, so there is no singleton."""
+
+from collections.abc import Sequence
+
+import structlog
+
+from adapters.formats import Limits, identify
+from adapters.store import Store
+from adapters.store.inbox import Admission, Entry, Receipt
+
+log = structlog.get_logger()
+
+# What is already admitted needs the rest of the memory for its results.
+_PAUSE_AT_MEMORY_SHARE = 0.85
+
+
+def admit(store: Store, entries: Sequence[Entry], limits: Limits) -> list[Receipt]:
+    return store.inbox.admit((entry, identify(entry.payload, limits)) for entry in entries)
+
+
+class Intake:
+    def __init__(self, store: Store, limits: Limits, consumer: str) -> None:
+        self._store = store
+        self._limits = limits
+        self._consumer = consumer
+        self.paused = False
+
+    def take_new(self, wait_seconds: float) -> int:
+        """Admit one batch, waiting a while for it to arrive. Returns its size."""
+        return self._admit(self._store.inbox.take(self._consumer, wait_seconds=wait_seconds))
+
+    def take_strays(self) -> None:
+        idle = self._store.timing.lease_seconds
+        while self._admit(self._store.inbox.take_strays(self._consumer, idle_seconds=idle)):
+            pass
+
+    def watch_memory(self) -> None:
+        used, limit = self._store.memory()
+        paused = bool(limit) and used > _PAUSE_AT_MEMORY_SHARE * limit
+        if paused != self.paused:
+            log.warning("intake.paused" if paused else "intake.resumed", used=used, limit=limit)
+        self.paused = paused
+
+    def _admit(self, entries: Sequence[Entry]) -> int:
+        for receipt in admit(self._store, entries, self._limits):
+            if receipt.outcome is not Admission.ACCEPTED:
+                log.info("claim.ignored", claim_id=receipt.claim_id, why=receipt.outcome)
+        return len(entries)

@@ -1,0 +1,105 @@
+"""One run of one claim in the service. Every run ends in a result, a failure or a wait."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import structlog
+from redis import RedisError
+from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_random_exponential
+
+from adapters.formats import identify
+from adapters.store import Store
+from adapters.store.leases import Lease
+from policy.errors import CheckError, ErrorCode, NotYetError
+from policy.result import Failure, Result
+from tasks.pipeline import Pipeline
+
+log = structlog.get_logger()
+
+# After two crashes a claim runs as the only suspect (see prelude.lua), so three more are its own.
+_MOST_CRASHES = 5
+
+
+class Runner:
+    def __init__(self, store: Store, pipeline: Pipeline, *, longest_run_seconds: float) -> None:
+        self._store = store
+        self._pipeline = pipeline
+        self._longest_run_seconds = longest_run_seconds
+        self._held_since: dict[Lease, float] = {}
+        self._through_outages = Retrying(
+            retry=retry_if_exception_type(RedisError),
+            wait=wait_random_exponential(multiplier=0.1, max=2),
+            stop=stop_after_delay(store.timing.lease_seconds),
+            reraise=True,
+        )
+
+    def run(self, claim_id: str) -> None:
+        with structlog.contextvars.bound_contextvars(claim_id=claim_id):
+            try:
+                if lease := self._store.leases.start(claim_id):
+                    with self._holding(lease):
+                        self._conclude(lease, self._check(lease))
+            except RedisError as error:
+                log.warning("claim.interrupted", error=type(error).__name__)
+
+    def renew_leases(self) -> None:
+        """A run that has hung is no longer renewed, so that another worker takes the claim."""
+        oldest = time.monotonic() - self._longest_run_seconds
+        if live := [lease for lease, since in self._held_since.copy().items() if since > oldest]:
+            self._store.leases.renew(live)
+
+    @contextmanager
+    def _holding(self, lease: Lease) -> Iterator[None]:
+        self._held_since[lease] = time.monotonic()
+        try:
+            yield
+        except RedisError:
+            # Handing the claim back spares it the crash that a lapsed lease would count as.
+            with suppress(RedisError):
+                self._through_outages(self._store.leases.release, [lease])
+            raise
+        finally:
+            del self._held_since[lease]
+
+    def _check(self, lease: Lease) -> Result | CheckError:
+        if lease.fault:
+            return CheckError(ErrorCode.MALFORMED, lease.fault)
+        if lease.crashes >= _MOST_CRASHES:
+            message = f"a worker was lost {lease.crashes} times while checking this claim"
+            return CheckError(ErrorCode.WORKER_LOST, message)
+        try:
+            return self._pipeline.check(
+                lease.payload,
+                lambda _: lease.terms,
+                answers=lease.answers,
+                revision=lease.revision,
+                cause=lease.cause,
+            )
+        except CheckError as error:
+            return error
+        except RedisError:
+            raise
+        except Exception as error:
+            log.exception("claim.crashed")
+            message = f"the check stopped on {type(error).__name__}; the worker's log has the trace"
+            return CheckError(ErrorCode.INTERNAL_ERROR, message)
+
+    def _conclude(self, lease: Lease, outcome: Result | CheckError) -> None:
+        leases = self._store.leases
+        facts: dict[str, object]
+        if isinstance(outcome, Result):
+            stands = leases.publish(lease, outcome)
+            event = "claim.done"
+            facts = {"revision": outcome.revision, "recommendation": outcome.recommendation}
+        elif isinstance(outcome, NotYetError):
+            stands = leases.park(lease, outcome)
+            event, facts = "claim.waiting", {"reason": outcome.reason}
+        else:
+            metadata = identify(lease.payload, self._pipeline.limits).metadata
+            stands = leases.fail(
+                lease, Failure.of(outcome, lease.claim_id, metadata), outcome.reply
+            )
+            event, facts = "claim.failed", {"code": outcome.code}
+        seconds = round(time.monotonic() - self._held_since[lease], 4)
+        log.info(event if stands else "claim.superseded", seconds=seconds, **facts)

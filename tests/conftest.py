@@ -1,0 +1,59 @@
+import os
+
+import pytest
+
+from adapters.store import Store, connect
+from adapters.store.server import LocalRedis
+from evals.provider import ScriptedProvider
+from tests.support.service import Worker
+from worker.settings import Settings
+
+
+@pytest.fixture(autouse=True)
+def _no_ambient_settings(monkeypatch, tmp_path):
+    """A developer's own service and keys must be out of every test's reach."""
+    for name in list(os.environ):
+        if name.startswith(("EXPENSECHECK_", "OPENAI_", "ANTHROPIC_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("EXPENSECHECK_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setitem(Settings.model_config, "env_file", None)
+
+
+@pytest.fixture
+def redis_server(tmp_path):
+    with LocalRedis(tmp_path / "redis") as server:
+        yield server
+
+
+@pytest.fixture
+def store(redis_server):
+    with connect(redis_server.url) as redis:
+        store = Store(redis)
+        store.prepare()
+        yield store
+
+
+@pytest.fixture
+def provider():
+    with ScriptedProvider() as provider:
+        yield provider
+
+
+@pytest.fixture
+def start_worker(redis_server, tmp_path):
+    """Starts a real worker process. Keywords are settings; `.ready()` waits for it."""
+    workers = []
+
+    def start(**settings):
+        usual = {
+            "redis_url": redis_server.url,
+            "reader": "columns",
+            "lease_seconds": 2,
+            "probe_seconds": 0.1,
+        }
+        workers.append(Worker(tmp_path / f"worker-{len(workers)}.log", usual | settings))
+        return workers[-1]
+
+    yield start
+    for worker in workers:
+        worker.kill()

@@ -1,0 +1,52 @@
+"""Background work that carries on through Redis outages."""
+
+import threading
+from collections.abc import Callable
+
+import structlog
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+log = structlog.get_logger()
+
+_SECONDS_AFTER_ERROR = 0.5
+
+
+class Loop(threading.Thread):
+    """Repeats a step, resting between steps until it is nudged or the interval is over."""
+
+    def __init__(self, name: str, step: Callable[[], object], interval_seconds: float) -> None:
+        super().__init__(name=name, daemon=True)
+        self._step = step
+        self._interval_seconds = interval_seconds
+        self._nudged = threading.Event()
+        self._stopping = threading.Event()
+
+    def nudge(self) -> None:
+        self._nudged.set()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._nudged.set()
+
+    def run(self) -> None:
+        failing = False
+        while not self._stopping.is_set():
+            self._nudged.clear()
+            try:
+                self._step()
+            except (RedisError, OperationalError) as error:
+                if not failing:
+                    log.warning("redis.unavailable", loop=self.name, error=type(error).__name__)
+                failing = True
+            except Exception:
+                log.exception("loop.crashed", loop=self.name)
+                failing = True
+            else:
+                if failing:
+                    log.info("loop.recovered", loop=self.name)
+                failing = False
+            if failing:
+                self._stopping.wait(_SECONDS_AFTER_ERROR)
+            elif not self._stopping.is_set():
+                self._nudged.wait(self._interval_seconds)

@@ -1,0 +1,104 @@
+"""One worker process. Alone it is a complete service; any number may share a Redis."""
+
+import os
+import socket
+import time
+
+import structlog
+from celery import signals
+
+from adapters.store import Store
+from monitoring.logs import configure_logging
+from tasks import check_claim
+from tasks.intake import Intake
+from tasks.runner import Runner
+from worker import wiring
+from worker.celery_app import create_app
+from worker.loops import Loop
+from worker.settings import Settings
+
+log = structlog.get_logger()
+
+_LEAST_WINDOW = 64
+_IDLE_SECONDS = 0.2
+_UPKEEP_SECONDS = 2
+
+
+def run_worker(settings: Settings) -> int:
+    """Work until SIGTERM or Ctrl-C. Returns the exit status."""
+    configure_logging(settings.log_level)
+    return Service(settings, wiring.open_store(settings)).run()
+
+
+class Service:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._settings = settings
+        self._store = store
+        self._name = f"{socket.gethostname()}-{os.getpid()}"
+        self._pipeline = wiring.build_pipeline(settings, store)
+        self._runner = Runner(
+            store, self._pipeline, longest_run_seconds=settings.longest_run_seconds
+        )
+        self._intake = Intake(store, self._pipeline.limits, self._name)
+        self._app = create_app(wiring.redis_url(settings))
+        check_claim.install(self._app, self._run_claim)
+
+        self._scheduler = Loop("scheduler", self._dispatch, _IDLE_SECONDS)
+        self._feeders = (
+            self._scheduler,
+            Loop("intake", self._take_in, 0),
+            Loop("upkeep", self._keep_up, _UPKEEP_SECONDS),
+        )
+        self._renewal = Loop("renewal", self._runner.renew_leases, settings.lease_seconds / 4)
+
+    def run(self) -> int:
+        for warning in self._store.durability_warnings():
+            log.warning("redis.not_durable", detail=warning)
+        self._store.gate.announce(wiring.allowance(self._settings))
+        signals.worker_ready.connect(self._on_ready)
+        signals.worker_shutting_down.connect(self._on_shutting_down)
+        worker = self._app.Worker(
+            hostname=self._name,
+            pool="threads",
+            concurrency=self._settings.concurrency,
+            quiet=True,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        )
+        worker.start()
+        self._renewal.stop()
+        log.info("worker.stopped")
+        return int(worker.exitcode or 0)
+
+    def _on_ready(self, **_: object) -> None:
+        for loop in (*self._feeders, self._renewal):
+            loop.start()
+        reader = self._pipeline.reader
+        log.info("worker.ready", worker=self._name, reader=reader.name, model=reader.model)
+
+    def _on_shutting_down(self, **_: object) -> None:
+        for loop in self._feeders:
+            loop.stop()
+
+    def _run_claim(self, claim_id: str) -> None:
+        self._runner.run(claim_id)
+        self._scheduler.nudge()
+
+    def _take_in(self) -> None:
+        if self._intake.paused:
+            time.sleep(_IDLE_SECONDS)
+        elif self._intake.take_new(wait_seconds=1):
+            self._scheduler.nudge()
+
+    def _dispatch(self) -> None:
+        dispatch = self._store.leases.dispatch(max(_LEAST_WINDOW, self._settings.concurrency))
+        for claim_id in dispatch.lapsed:
+            log.warning("claim.lease_lapsed", claim_id=claim_id)
+        if dispatch.to_wake:
+            check_claim.send_wake_ups(self._app, dispatch.to_wake)
+
+    def _keep_up(self) -> None:
+        self._intake.watch_memory()
+        self._store.tidy()
+        self._intake.take_strays()

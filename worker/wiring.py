@@ -1,0 +1,75 @@
+"""The one place where settings become objects."""
+
+from dataclasses import fields, replace
+from typing import Any, Literal
+
+from adapters.formats import Limits
+from adapters.readers.base import Allowance, Reader
+from adapters.readers.columns import ColumnsReader
+from adapters.readers.hosted import HostedOptions, hosted_reader
+from adapters.readers.local import LocalBudget, LocalReplyCache
+from adapters.store import Store, Timing, connect
+from adapters.store.server import LocalRedis
+from policy.errors import ExpenseCheckError
+from tasks.pipeline import Pipeline
+from worker.settings import ReaderName, Settings
+
+
+def limits(settings: Settings) -> Limits:
+    return Limits(**_matching(settings, Limits))
+
+
+def allowance(settings: Settings) -> Allowance:
+    return Allowance(settings.max_calls_per_day, settings.max_cost_per_day)
+
+
+def redis_url(settings: Settings) -> str:
+    if settings.redis_url:
+        return settings.redis_url.get_secret_value()
+    if url := LocalRedis.saved_url(settings.data_dir / "redis"):
+        return url
+    raise ExpenseCheckError(
+        "there is no Redis to talk to: run `expensecheck up`, or set EXPENSECHECK_REDIS_URL"
+    )
+
+
+def open_store(settings: Settings) -> Store:
+    timing = Timing(
+        settings.lease_seconds, settings.probe_seconds, settings.retention_days * 86_400
+    )
+    store = Store(connect(redis_url(settings), connections=64), timing)
+    store.prepare()
+    return store
+
+
+def build_pipeline(
+    settings: Settings, store: Store | None = None, *, save_replies: bool = True
+) -> Pipeline:
+    """Without a store, the budget and the saved replies last as long as the process."""
+    reader = build_reader(settings, store, save_replies=save_replies)
+    return Pipeline(reader, limits(settings), settings.inline_terms)
+
+
+def build_reader(
+    settings: Settings, store: Store | None = None, *, save_replies: bool = True
+) -> Reader:
+    if settings.reader is ReaderName.COLUMNS:
+        return ColumnsReader()
+    if settings.reader is ReaderName.EMBEDDED:
+        from adapters.readers.embedded import EmbeddedReader  # Only this reader needs numpy.
+
+        return EmbeddedReader()
+    provider: Literal["openai", "anthropic"] = (
+        "openai" if settings.reader is ReaderName.OPENAI else "anthropic"
+    )
+    key = settings.api_key.get_secret_value() if settings.api_key else None
+    return hosted_reader(
+        provider,
+        replace(HostedOptions(**_matching(settings, HostedOptions)), api_key=key),
+        store.budget(allowance(settings)) if store else LocalBudget(allowance(settings)),
+        store.replies if store and save_replies else LocalReplyCache(),
+    )
+
+
+def _matching(settings: Settings, options: type[Limits | HostedOptions]) -> dict[str, Any]:
+    return {field.name: getattr(settings, field.name) for field in fields(options)}
