@@ -37,7 +37,7 @@ class HostedOptions:
             raise UsageError("EXPENSECHECK_BASE_URL: expected http(s)://host[:port][/path]")
 
     def key(self, sdk_variable: str) -> str:
-        """The key to send. The one in `sdk_variable` is the provider's, so no other host gets it."""
+        """The key to send. The one in `sdk_variable` never goes to a host of the user's choice."""
         fallback = _PLACEHOLDER_KEY if self.base_url else os.environ.get(sdk_variable, "")
         key = (self.api_key or fallback).strip()
         if not key:
