@@ -1,0 +1,42 @@
+# Needs only Python 3.11 or newer, git and make. Nothing is installed for the whole machine.
+
+PYTHON ?= python3
+UV_VERSION := 0.13.15
+UV_HOME := .tools/uv-$(UV_VERSION)
+OWN_UV := $(UV_HOME)/bin/uv
+UV := $(or $(shell command -v uv),$(OWN_UV))
+BIN := .venv/bin
+
+# The packaging tests build and install the project with the same uv.
+export PATH := $(PATH):$(CURDIR)/$(UV_HOME)/bin
+
+.PHONY: help install demo lint test test-heavy test-full
+.NOTPARALLEL:
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-11s %s\n", $$1, $$2 }' Makefile
+
+install: $(filter $(OWN_UV),$(UV)) ## Set up .venv, with the command in .venv/bin/expensecheck
+	"$(UV)" sync --locked
+
+demo: install ## Send the example claims through a real queue and show the results
+	@$(BIN)/expensecheck demo
+
+lint: install ## Check style, formatting, types and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: install ## Run the tests, except the heavy ones
+	$(BIN)/pytest -n 2 -m "not heavy"
+
+test-heavy: install ## Run only the heavy tests, which download programs and a small model
+	$(BIN)/pytest -m heavy
+
+test-full: test test-heavy ## Run every test
+
+$(OWN_UV):
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv --clear $(UV_HOME)
+	$(UV_HOME)/bin/python -m pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)

@@ -1,0 +1,125 @@
+"""Claims as the service holds them: sending them, waiting for them and showing where they are."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from rich.console import Group
+from rich.text import Text
+
+from adapters.formats import Document, Limits
+from policy.money import currency
+from policy.result import Failure, Result
+from worker.cli.report import Report
+from worker.cli.terminal import note, plain, progress
+from worker.cli.views import heading
+
+if TYPE_CHECKING:
+    from adapters.store import ClaimRecord, Store
+
+_BATCH = 100
+_WATCH_SECONDS = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    claim_id: str
+    outcome: str
+    source: str
+
+
+def send(
+    store: "Store", documents: Iterable[Document | Failure], limits: Limits
+) -> list[Sent | Failure]:
+    """Submit in batches. A file's failure keeps its place among the claims."""
+    from tasks.operations import submit
+
+    sent: list[Sent | Failure] = []
+    remaining = iter(documents)
+    with progress("Submitting") as advance:
+        while batch := list(islice(remaining, _BATCH)):
+            payloads = (each.payload for each in batch if isinstance(each, Document))
+            receipts = iter(submit(store, payloads, limits))
+            for each in batch:
+                if isinstance(each, Failure):
+                    sent.append(each)
+                else:
+                    receipt = next(receipts)
+                    sent.append(Sent(receipt.claim_id, receipt.outcome, each.place))
+            advance(len(batch))
+    return sent
+
+
+def report_when_finished(
+    store: "Store",
+    sent: Sequence[Sent | Failure],
+    *,
+    as_json: bool,
+    timeout: float,
+    watch: Callable[[], None] = lambda: None,
+) -> None:
+    """Show each outcome in the order sent. `watch` may raise to end a wait that is hopeless."""
+    report = Report(as_json=as_json)
+    deadline = time.monotonic() + timeout
+    with progress("Checking", len(sent), beside_output=True) as advance:
+        for each in sent:
+            if isinstance(each, Failure):
+                report.add(each)
+            else:
+                record = _finished(store, each.claim_id, deadline, watch)
+                if outcome := record.result or record.failure:
+                    report.add(outcome, each.source)
+                else:
+                    report.add_unfinished(status_of(record), unfinished_view(record))
+            advance(1)
+    report.finish()
+
+
+def status_of(record: "ClaimRecord") -> dict[str, object]:
+    return {
+        "claim_id": record.claim_id,
+        "state": record.state,
+        "reason": record.reason,
+        "detail": record.detail,
+        "revision": record.revision,
+        "client": record.client,
+        "updated_at": record.updated_at.isoformat(),
+    }
+
+
+def in_brief(record: "ClaimRecord") -> str:
+    match record.result or record.failure:
+        case Result(recommendation="QUERY") as result:
+            return f"QUERY, {currency(result.currency).show(result.amount_at_issue_total)} at issue"
+        case Result() as result:
+            return "CLEAR, needs review" if result.needs_review else "CLEAR"
+        case Failure() as failure:
+            return failure.error.code
+        case _:
+            return ": ".join(filter(None, (record.reason, record.detail)))
+
+
+def unfinished_view(record: "ClaimRecord") -> Group:
+    state = Text(record.state.upper(), "bold yellow")
+    return Group(
+        heading(record.claim_id, state), plain(in_brief(record) or "Not finished yet."), ""
+    )
+
+
+def _finished(
+    store: "Store", claim_id: str, deadline: float, watch: Callable[[], None]
+) -> "ClaimRecord":
+    from tasks.operations import wait_for
+
+    explained = False
+    while True:
+        left = deadline - time.monotonic()
+        (record,) = wait_for(store, [claim_id], min(left, _WATCH_SECONDS))
+        if record.state.is_final or left <= _WATCH_SECONDS:
+            return record
+        if record.reason and not explained:
+            note(f"{claim_id} is waiting ({in_brief(record)}).")
+            explained = True
+        watch()

@@ -1,0 +1,96 @@
+"""`demo`, `up` and `worker`: the commands that run the service."""
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import typer
+
+from policy.errors import ExpenseCheckError
+from policy.wording import counted
+from worker.cli import inputs, records
+from worker.cli.connection import address, connected
+from worker.cli.options import AsJson, Reader
+from worker.cli.terminal import err, note
+from worker.settings import ReaderName, Settings, load_settings
+
+if TYPE_CHECKING:
+    from worker.local import WorkerProcess
+
+_EXAMPLES = Path(__file__).parents[2] / "examples"
+_DEMO_SECONDS = 150
+
+
+def demo(reader: Reader = ReaderName.EMBEDDED, as_json: AsJson = False) -> None:
+    """Send the example claims through a real queue, show the results and stop."""
+    from adapters.store.server import LocalRedis
+    from monitoring.logs import configure_logging
+    from worker.local import WorkerProcess, signals_as_interrupts, using
+
+    configure_logging("error")
+    with signals_as_interrupts(), TemporaryDirectory(prefix="expensecheck-") as name:
+        directory = Path(name)
+        settings = load_settings(reader=reader, data_dir=directory, log_level="error")
+        with LocalRedis(directory / "redis") as redis:
+            settings = using(redis, settings)
+            # Nothing outlives the demo, so its worker has nothing to finish.
+            with WorkerProcess(settings, grace_seconds=0) as process:
+                _run_examples(settings, process, as_json=as_json)
+    if not as_json:
+        err.print()
+        note(f"These claims are in {_EXAMPLES / 'claims'}.")
+        note("To check your own: expensecheck check FILE --terms FILE")
+
+
+def _run_examples(settings: Settings, process: "WorkerProcess", *, as_json: bool) -> None:
+    from tasks.operations import register_terms
+    from worker.wiring import limits
+
+    def require_worker() -> None:
+        if (status := process.exit_status) is not None:
+            raise ExpenseCheckError(f"The demo's worker stopped with status {status}.")
+
+    bounds = limits(settings)
+    files = sorted((_EXAMPLES / "claims").glob("[!.]*"))
+    with connected(settings) as store:
+        register_terms(store, inputs.engagements([_EXAMPLES / "terms.yaml"], bounds))
+        sent = records.send(store, inputs.documents(files, bounds), bounds)
+        note(f"Sent {counted(len(sent), 'claim')} to Redis at {address(settings)}.")
+        note(f"A Celery worker is checking them with the {settings.reader} reader.")
+        err.print()
+        records.report_when_finished(
+            store, sent, as_json=as_json, timeout=_DEMO_SECONDS, watch=require_worker
+        )
+
+
+def up(reader: Reader = None) -> None:
+    """Run the whole service until stopped, with its own Redis if none is configured."""
+    from adapters.store.server import LocalRedis
+    from monitoring.logs import configure_logging
+    from worker.local import WorkerProcess, signals_as_interrupts, supervise, using
+
+    settings = load_settings(reader=reader)
+    configure_logging(settings.log_level)
+    with signals_as_interrupts(), suppress(KeyboardInterrupt), ExitStack() as running:
+        redis = None
+        if settings.redis_url is None:
+            redis = running.enter_context(LocalRedis(settings.data_dir / "redis"))
+            settings = using(redis, settings)
+            note(f"The URL of this Redis, for other programs, is in {settings.data_dir}/redis/url.")
+        with connected(settings):
+            note(f"Running on Redis at {address(settings)} with the {settings.reader} reader.")
+        # Long enough for a call that has been paid for to come back and be saved.
+        grace = settings.call_timeout_seconds + 5
+        process = running.enter_context(WorkerProcess(settings, grace_seconds=grace))
+        note("Send claims with `expensecheck submit FILE`. Ctrl-C stops the service.")
+        supervise(process, redis)
+
+
+def worker(reader: Reader = None) -> None:
+    """Run one worker. Any number may share a Redis, and one alone is a complete service."""
+    from worker.service import run_worker
+
+    settings = load_settings(reader=reader)
+    with connected(settings):
+        raise typer.Exit(run_worker(settings))

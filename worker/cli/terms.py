@@ -1,0 +1,69 @@
+"""`terms add` and `terms list`: the engagements that the service knows."""
+
+from dataclasses import asdict
+from operator import attrgetter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from policy.wording import counted
+from worker.cli import inputs
+from worker.cli.connection import connected
+from worker.cli.options import AsJson
+from worker.cli.terminal import print_json, print_table, say
+from worker.settings import load_settings
+
+_COLUMNS = {
+    "Engagement": "engagement_id",
+    "Client": "client",
+    "Start": "start",
+    "End": "end",
+    "Currency": "currency",
+    "Version": "terms_version",
+}
+
+app = typer.Typer(help="Register and list engagements.", no_args_is_help=True)
+
+
+@app.command("add")
+def add_terms(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="YAML or JSON: one engagement or a list."),
+    ],
+    recheck: Annotated[
+        bool, typer.Option("--recheck", help="Check their finished claims again.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Register engagements, and wake the claims that are waiting for them."""
+    from tasks.operations import register_terms
+    from worker.wiring import limits
+
+    settings = load_settings()
+    engagements = inputs.engagements(files, limits(settings))
+    with connected(settings) as store:
+        registrations = register_terms(store, engagements, recheck=recheck)
+    for each in registrations:
+        if as_json:
+            print_json(asdict(each))
+        else:
+            effects = {"woken": each.woken, "to be checked again": each.rechecked}
+            said = [f"{counted(count, 'claim')} {what}" for what, count in effects.items() if count]
+            say("; ".join([f"Registered {each.engagement_id}", *said]) + ".")
+
+
+@app.command("list")
+def list_terms(as_json: AsJson = False) -> None:
+    """List the registered engagements."""
+    with connected(load_settings()) as store:
+        engagements = store.terms.all()
+    if as_json:
+        for engagement in engagements:
+            print_json(engagement)
+    elif engagements:
+        rows = map(attrgetter(*_COLUMNS.values()), engagements)
+        print_table(tuple(_COLUMNS), rows)
+    else:
+        say("No engagements are registered. Add some with `expensecheck terms add FILE`.")
