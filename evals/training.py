@@ -18,9 +18,12 @@ from sklearn.linear_model import LogisticRegression
 from adapters.readers.embedded.features import cues
 from adapters.readers.embedded.instructions import without_instructions
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, CategoryModel, Vector
+from evals.composition import composed
 
 DATA = Path(__file__).with_name("data")
 
+_COMPOSED_EACH = 400
+_COMPOSED_WEIGHT = 0.4
 _INVERSE_PENALTY = 10.0
 _FEWEST_LINES = 2
 """A feature must occur in this many lines to be kept."""
@@ -46,8 +49,16 @@ def read_examples(path: Path) -> list[Example]:
     return [Example(row["description"], row["true_category"]) for row in rows]
 
 
-def bundled_examples() -> list[Example]:
+def written_examples() -> list[Example]:
     return [example for path in training_files() for example in read_examples(path)]
+
+
+def composed_examples() -> list[Example]:
+    return [Example(*line, weight=_COMPOSED_WEIGHT) for line in composed(_COMPOSED_EACH)]
+
+
+def bundled_examples() -> list[Example]:
+    return written_examples() + composed_examples()
 
 
 def data_digest(examples: Sequence[Example]) -> str:

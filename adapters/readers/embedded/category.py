@@ -1,32 +1,37 @@
 """Weighs what a description suggests against the category that the claimant chose."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from adapters.readers.embedded.evidence import Span, strongest_span
 from adapters.readers.embedded.features import Cue, cues
-from adapters.readers.embedded.lexicon import mentions, words_of
+from adapters.readers.embedded.footing import Footing, are_confusable, footing
+from adapters.readers.embedded.lexicon import words_of
 from adapters.readers.embedded.model import CategoryModel
 from policy.categories import OTHER, STANDARD, Category
 
-CODED_RIGHTLY = 0.94
-_CONFUSABLE_FACTOR = 2.0
-_CONFUSABLE = (
-    {"meals", "client-entertainment", "staff-entertainment"},
-    {"air-economy", "air-premium"},
-)
-
-# Probabilities that the coded category is wrong.
-SURE = 0.7
-VERY_SURE = 0.9
-SUSPECT = 0.15
-
-CLEAR_LEAD = 0.6
-"""The share that one category must hold, among those not coded, to be the reading."""
-BEYOND_QUESTION = 0.98
+_CODED_RIGHTLY = 0.94
+_CONFUSABLE_FACTOR = 3.0
+_SURE_OF_OTHER = 0.9
+_BEYOND_QUESTION = 0.98
 """What the description alone must reach to question a category that the model never saw."""
 
-_TERSE_WORDS = 5
+
+class _Bar(NamedTuple):
+    question: float
+    """How likely it must be that the coded category is wrong."""
+    override: float
+    """How likely it must be that the suggested category is right."""
+
+
+_BARS = {
+    Footing.FIRM: _Bar(question=0.04, override=0.5),
+    Footing.MIXED: _Bar(question=0.12, override=0.75),
+    Footing.HINT: _Bar(question=0.08, override=math.inf),
+    Footing.NONE: _Bar(question=0.3, override=math.inf),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,33 +64,32 @@ class CategoryJudge:
         found = cues(description)
         likelihoods = self._likelihoods(found)
         if not found or not likelihoods.keys() - {coded}:
-            return Opinion(CODED_RIGHTLY if coded else None)
+            return Opinion(_CODED_RIGHTLY if coded else None)
         if coded is not None and coded not in likelihoods:
             return self._judge_untrained(found, likelihoods, coded)
 
         belief = _with_prior(likelihoods, coded)
         kept = belief.pop(coded) if coded else 0.0
         best = max(belief, key=belief.__getitem__)
-        span = self._evidence(found, best, coded) if 1 - kept >= SUSPECT else None
+        left_alone = kept if coded else None
+        if 1 - kept < _BARS[Footing.FIRM].question:
+            return Opinion(left_alone)
+        bar = _BARS[footing(description, best, coded)]
+        span = self._evidence(found, best, coded) if 1 - kept >= bar.question else None
         if span is None:
-            return Opinion(kept if coded else None)
-        sure = (
-            1 - kept >= (VERY_SURE if best == OTHER else SURE)
-            and belief[best] >= CLEAR_LEAD * (1 - kept)
-            and (coded is None or not _only_hints(description, best))
-        )
+            return Opinion(left_alone)
         if best == OTHER and self._untrained:
             # The model calls the terms' own categories "other" too, so it cannot rule them out.
             named = self._named_in(description)
-            return Opinion(kept if coded else None, Suggestion(named or OTHER, span, sure=False))
-        confidence = belief[best] if sure else kept if coded else None
-        return Opinion(confidence, Suggestion(best, span, sure))
+            return Opinion(left_alone, Suggestion(named or OTHER, span, sure=False))
+        sure = belief[best] > max(bar.override, _SURE_OF_OTHER if best == OTHER else 0)
+        return Opinion(belief[best] if sure else left_alone, Suggestion(best, span, sure))
 
     def _judge_untrained(
         self, found: Sequence[Cue], likelihoods: Mapping[str, float], coded: str
     ) -> Opinion:
         best = max(likelihoods, key=likelihoods.__getitem__)
-        if best not in STANDARD or likelihoods[best] < BEYOND_QUESTION:
+        if best not in STANDARD or likelihoods[best] < _BEYOND_QUESTION:
             return Opinion(None)
         if own := self._untrained.get(coded):
             # A category such as "parking" is a narrower standard one, not a contradiction of it.
@@ -115,24 +119,16 @@ class CategoryJudge:
 def _with_prior(likelihoods: Mapping[str, float], coded: str | None) -> dict[str, float]:
     belief = dict(likelihoods)
     if coded is not None:
-        near = next((group for group in _CONFUSABLE if coded in group), set())
-        mistakes = {c: _CONFUSABLE_FACTOR if c in near else 1.0 for c in belief if c != coded}
-        each = (1 - CODED_RIGHTLY) / sum(mistakes.values())
+        mistakes = {
+            name: _CONFUSABLE_FACTOR if are_confusable(name, coded) else 1.0
+            for name in belief
+            if name != coded
+        }
+        each = (1 - _CODED_RIGHTLY) / sum(mistakes.values())
         for name in belief:
-            belief[name] *= CODED_RIGHTLY if name == coded else each * mistakes[name]
+            belief[name] *= _CODED_RIGHTLY if name == coded else each * mistakes[name]
     total = sum(belief.values())
     return {name: weight / total for name, weight in belief.items()}
-
-
-def _only_hints(description: str, category: str) -> bool:
-    """Whether this is merely "dinner" or a vendor's name."""
-    if category not in STANDARD and category != OTHER:
-        return False  # The lexicon has no words for a firm's own categories.
-    words = [word for word in words_of(description) if word.text != "0"]
-    concepts = {mention.concept for mention in mentions(words)}
-    if len(words) > _TERSE_WORDS or any(concept.telling for concept in concepts):
-        return False
-    return len(words) < 3 or not any(concept.name in {"meal", "snack"} for concept in concepts)
 
 
 def _stems(text: str) -> set[str]:

@@ -1,7 +1,7 @@
 """What the model sees in a description. Each cue keeps its place, so that it can be quoted."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import combinations, pairwise
@@ -12,16 +12,17 @@ from adapters.readers.embedded.lexicon import Mention, Word, mentions, words_of
 # How much each kind of cue counts before training, chosen by cross-validation.
 WORD = 0.6
 PAIR = 0.5
-SPELLING = 0.9
-CONCEPT = 1.0
-CONCEPT_PAIR = 0.5
+SPELLING = 1.1
+CONCEPT = 0.5
+CONCEPT_PAIR = 0.25
+HEAD = 0.5
 
 _MOST_PAIRED = 8
 _LONGEST_WORD = 24
 _CLAUSE_BREAK = re.compile(r"[,;:()!?\n—]|\.\s|\s[-–]|[-–]\s")
 _DENIALS = frozenset(
     {"no", "not", "non", "nor", "never", "without", "nobody", "none", "nothing", "neither"}
-    | {"instead", "than", "excl", "excluding", "wasn", "weren", "didn", "isn", "couldn"}
+    | {"instead", "than", "excl", "excluding", "excludes", "wasn", "weren", "didn", "isn", "couldn"}
 )
 _SETTINGS = frozenset(
     {"after", "before", "during", "following", "between", "because", "ahead", "about", "re"}
@@ -32,7 +33,9 @@ _COMPANY = frozenset({"with", "w", "and", "plus", "incl", "including", "for", "t
 _FILLERS = frozenset({"the", "a", "an", "our", "my", "s", "0", "two", "three", "four", "of"})
 _ELSEWHERE = re.compile(
     r"\b(separately|elsewhere|another (claim|line)|not (claimed|included|charged|taken|available)"
-    r"|excluded|removed|sold out|declined|unavailable|paid (for )?by)\b",
+    r"|excluded|removed|sold out|declined|unavailable|paid (for )?by|was full"
+    r"|too (dear|expensive)|not (approved|used|invited|present)|unused|turned down|never cleared"
+    r"|(did not|didn.t) (attend|join|come)|own cards?)\b",
     re.IGNORECASE,
 )
 
@@ -64,7 +67,8 @@ def _roles(description: str, words: Sequence[Word]) -> Iterator[Role]:
     breaks = [found.end() for found in _CLAUSE_BREAK.finditer(description)]
     position = 0
     for start, end in pairwise([0, *breaks, len(description)]):
-        role = Role.DENIED if start and _ELSEWHERE.search(description, start, end) else Role.SUBJECT
+        aside = end - start < len(description) and _ELSEWHERE.search(description, start, end)
+        role = Role.DENIED if aside else Role.SUBJECT
         while position < len(words) and words[position].start < end:
             text = words[position].text
             yield role
@@ -100,7 +104,8 @@ def _spelling(word: str) -> tuple[str, ...]:
 def _concept_cues(words: Sequence[Word], roles: Sequence[Role]) -> Iterator[Cue]:
     spans: dict[str, tuple[int, int]] = {}
     affirmed: dict[str, tuple[int, int]] = {}
-    for mention in mentions(words):
+    named = list(mentions(words))
+    for mention in named:
         name, role = mention.concept.name, roles[mention.first]
         span = words[mention.first].start, words[mention.last].end
         spans.setdefault(f"concept {name} {role}", span)
@@ -113,10 +118,41 @@ def _concept_cues(words: Sequence[Word], roles: Sequence[Role]) -> Iterator[Cue]
         spans.setdefault(f"concept {name}", span)
         affirmed.setdefault(name, span)
     for name, span in spans.items():
-        yield Cue((name,), CONCEPT * 0.5, *span)
+        yield Cue((name,), CONCEPT, *span)
+    yield from _head_cues(words, roles, named, spans)
     for left, right in combinations(list(affirmed)[:_MOST_PAIRED], 2):
         both = " ".join(sorted((left, right)))
         yield Cue((f"concepts {both}",), CONCEPT_PAIR, affirmed[left][0], affirmed[right][1])
+
+
+def _head_cues(
+    words: Sequence[Word],
+    roles: Sequence[Role],
+    named: Sequence[Mention],
+    spans: Mapping[str, tuple[int, int]],
+) -> Iterator[Cue]:
+    """The kind of thing bought, and every concept in its light.
+
+    "Client" matters to a dinner and not to a taxi; "first class" to a flight and not to a train.
+    """
+    things = [m for m in named if m.concept.kind and roles[m.first] is not Role.DENIED]
+    if not things:
+        return
+    head = next((m for m in things if roles[m.first] is Role.SUBJECT), things[0])
+    # In a compound such as "hotel dinner", the last noun is the thing.
+    for later in things:
+        if later.first == head.last + 1 and _are_joined(words, head, later):
+            head = later
+    kind, span = head.concept.kind, (words[head.first].start, words[head.last].end)
+    yield Cue((f"head {kind}", f"head {kind} {roles[head.first]}"), HEAD, *span)
+    if all(thing.concept.kind == kind for thing in things):
+        yield Cue((f"only {kind}",), HEAD, *span)
+    for name, place in spans.items():
+        yield Cue((f"head {kind} {name}",), HEAD * 0.5, *place)
+
+
+def _are_joined(words: Sequence[Word], left: Mention, right: Mention) -> bool:
+    return words[right.first].start - words[left.last].end == 1
 
 
 def _is_company(mention: Mention, words: Sequence[Word]) -> bool:

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-LEXICON = Path(__file__).with_name("lexicon.toml")
+_LEXICON = Path(__file__).with_name("lexicon.toml")
 
 _WORD = re.compile(r"[^\W\d_]+|\d+|%")
 
@@ -22,6 +22,7 @@ class Word(NamedTuple):
 class Concept(NamedTuple):
     name: str
     telling: bool
+    kind: str | None
 
 
 class Mention(NamedTuple):
@@ -51,6 +52,37 @@ def mentions(words: Sequence[Word]) -> Iterator[Mention]:
         position += length
 
 
+def listed_phrases() -> dict[Concept, list[str]]:
+    tables = _tables()
+    kinds = {name: kind for kind, names in tables["kinds"].items() for name in names}
+    return {
+        Concept(name, strength == "telling", kinds.get(name)): [
+            " ".join(phrase.split()) for phrase in listed.split(",")
+        ]
+        for strength in ("telling", "hinting")
+        for name, listed in tables[strength].items()
+    }
+
+
+def grounds_for(category: str) -> set[str]:
+    """The concepts that tell a category from those easily confused with it."""
+    return set(_tables()["grounds"][category])
+
+
+@cache
+def _tables() -> dict[str, Any]:
+    return tomllib.loads(_LEXICON.read_text(encoding="utf-8"))
+
+
+def _slips(word: str) -> Iterator[str]:
+    """Likely misspellings. A short word has none, as they would be other words."""
+    for at in range(2, len(word) - 1):
+        if len(word) >= 5:
+            yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+        if len(word) >= 8:
+            yield word[:at] + word[at + 1 :]
+
+
 def _fold(word: str) -> str:
     if word.isdigit():
         return "0"
@@ -64,13 +96,12 @@ def _fold(word: str) -> str:
 def _phrases() -> dict[str, list[tuple[tuple[str, ...], Concept]]]:
     """Phrases by their first word, longest first."""
     concepts: dict[tuple[str, ...], Concept] = {}
-    for strength, table in tomllib.loads(LEXICON.read_text(encoding="utf-8")).items():
-        for name, listed in table.items():
-            concept = Concept(name, telling=strength == "telling")
-            for phrase in listed.split(","):
-                *head, tail = (word.text for word in words_of(phrase))
-                concepts[(*head, tail)] = concept
-                concepts.setdefault((*head, tail + "s"), concept)
+    for concept, phrases in listed_phrases().items():
+        for phrase in phrases:
+            *head, tail = (word.text for word in words_of(phrase))
+            concepts[(*head, tail)] = concept
+            for variant in (tail + "s", *_slips(tail)):
+                concepts.setdefault((*head, variant), concept)
     index: dict[str, list[tuple[tuple[str, ...], Concept]]] = {}
     for texts in sorted(concepts, key=len, reverse=True):
         index.setdefault(texts[0], []).append((texts, concepts[texts]))
