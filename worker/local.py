@@ -14,7 +14,7 @@ import structlog
 from pydantic import SecretStr
 
 from adapters.store.server import LocalRedis
-from policy.errors import ExpenseCheckError
+from policy.errors import UsageError
 from worker.settings import PREFIX, Settings
 
 log = structlog.get_logger()
@@ -46,9 +46,12 @@ class WorkerProcess:
             self._process.kill()
             self._process.wait()
 
-    @property
-    def exit_status(self) -> int | None:
-        return self._process.poll()
+    def poll(self) -> int | None:
+        """None while it runs. Raises if it refused its settings, which no restart would mend."""
+        status = self._process.poll()
+        if status == _WRONG_USAGE:
+            raise UsageError("The worker cannot run with these settings.")
+        return status
 
     def start(self) -> None:
         self._process = subprocess.Popen(
@@ -71,10 +74,8 @@ def supervise(worker: WorkerProcess, redis: LocalRedis | None) -> NoReturn:
         if redis and not redis.running:
             log.error("up.redis_died")
             redis.start()
-        if (status := worker.exit_status) is None:
+        if (status := worker.poll()) is None:
             continue
-        if status == _WRONG_USAGE:
-            raise ExpenseCheckError("The worker cannot run with these settings.")
         was_steady = time.monotonic() - started > _LONGEST_PAUSE_SECONDS
         pause = 1.0 if was_steady else min(2 * pause, _LONGEST_PAUSE_SECONDS)
         log.error("up.worker_died", status=status, restart_in_seconds=pause)

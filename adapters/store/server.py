@@ -70,20 +70,10 @@ class LocalRedis:
     def start(self) -> None:
         """Return once Redis has loaded its data and answers."""
         executable = program("redis-server", _PACKAGE)
-        self._directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with self._lock() as lock, (self._directory / "redis.log").open("ab") as log:
-            self._configure()
-            self._process = subprocess.Popen(
-                [executable, "redis.conf", *self._extra_args],
-                cwd=self._directory,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                # Redis itself holds the lock, so the data stays guarded even if we are killed.
-                pass_fds=[lock.fileno()],
-                # Ctrl-C must not reach Redis while workers are still finishing their claims.
-                start_new_session=True,
-            )
+        try:
+            self._launch(executable)
+        except OSError as error:
+            raise ExpenseCheckError(f"Redis cannot start in {self._directory}: {error}") from None
         try:
             self._wait_until_ready()
         except BaseException:
@@ -105,6 +95,22 @@ class LocalRedis:
         if self._process is not None:
             self._process.kill()
             self._process.wait()
+
+    def _launch(self, executable: Path) -> None:
+        self._directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self._lock() as lock, (self._directory / "redis.log").open("ab") as log:
+            self._configure()
+            self._process = subprocess.Popen(
+                [executable, "redis.conf", *self._extra_args],
+                cwd=self._directory,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                # Redis itself holds the lock, so the data stays guarded even if we are killed.
+                pass_fds=[lock.fileno()],
+                # Ctrl-C must not reach Redis while workers are still finishing their claims.
+                start_new_session=True,
+            )
 
     def _lock(self) -> BinaryIO:
         import fcntl  # Absent on Windows, where everything but a local Redis still works.

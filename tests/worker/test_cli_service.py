@@ -136,6 +136,21 @@ def test_up_refuses_a_directory_that_is_in_use(cli, redis):
     assert f"(process {redis.pid}) is already running" in done.stderr
 
 
+def test_up_names_a_data_directory_that_it_cannot_use(cli):
+    cli.configure(data_dir=cli.write("a-file", ""))
+
+    assert cli("up").stderr.startswith("Error: Redis cannot start in a-file/redis")
+
+
+def test_up_gives_up_on_settings_that_no_worker_could_use(cli):
+    cli.configure(reader="anthropic", model="any")
+
+    done = cli.run("up")
+
+    assert done.status == 2
+    assert "needs a key" in done.stderr
+
+
 def test_up_outlives_its_worker_and_its_redis_and_stops_both(cli):
     # A user's own module of this name must not be taken for the project's.
     cli.write("tasks.py", "raise SystemExit('the wrong tasks')")

@@ -56,7 +56,7 @@ def submit(
 
 
 def status(
-    claim_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="One claim.")] = None,
+    claim_id: Annotated[str | None, typer.Argument(metavar="ID", help="One claim.")] = None,
     state: Annotated[
         list[State] | None, typer.Option(help="List the claims in this state. May be repeated.")
     ] = None,

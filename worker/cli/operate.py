@@ -33,7 +33,7 @@ def answer(
 
 
 def replay(
-    claim_ids: Annotated[list[str] | None, Argument(metavar="[ID]...", help="Claims' ids.")] = None,
+    claim_ids: Annotated[list[str] | None, Argument(metavar="ID", help="Claims' ids.")] = None,
     all_failed: Annotated[bool, Option("--all-failed", help="Every failed claim.")] = False,
     force: Annotated[bool, Option("--force", help="Replay a finished claim too.")] = False,
     as_json: AsJson = False,

@@ -12,7 +12,7 @@ from worker.settings import ReaderName
 ClaimFiles = Annotated[
     list[Path],
     # A file that cannot be read is one failure among the results, not wrong usage.
-    Argument(metavar="FILE...", help="Claims: JSON, JSON Lines or text.", readable=False),
+    Argument(metavar="FILE", help="Claims: JSON, JSON Lines or text.", readable=False),
 ]
 ClaimId = Annotated[str, Argument(metavar="ID", help="The claim's id.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]

@@ -64,7 +64,9 @@ def _timed(dependency: str, call: Callable[[], _Probe]) -> _Probe:
     except UsageError:
         raise
     except ExpenseCheckError as error:
-        probe = _Probe(dependency, "failed", str(error), cost_usd=None)
+        # A reading that failed may still have been paid for.
+        cost = None if dependency == "reader" else Decimal(0)
+        probe = _Probe(dependency, "failed", str(error), cost_usd=cost)
     return replace(probe, seconds=round(time.perf_counter() - started, 3))
 
 

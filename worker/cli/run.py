@@ -48,7 +48,7 @@ def _run_examples(settings: Settings, process: "WorkerProcess", *, as_json: bool
     from worker.wiring import limits
 
     def require_worker() -> None:
-        if (status := process.exit_status) is not None:
+        if (status := process.poll()) is not None:
             raise ExpenseCheckError(f"The demo's worker stopped with status {status}.")
 
     bounds = limits(settings)

@@ -56,12 +56,14 @@ def _exact(number: Decimal) -> str:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    columns = (Column(heading, overflow="fold") for heading in headings)
-    table = Table(
-        *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
-    )
-    for row in rows:
-        table.add_row(*(cell if isinstance(cell, Text) else plain(cell or "") for cell in row))
+    cells = [[c if isinstance(c, Text) else plain(c or "") for c in row] for row in rows]
+    columns = [Column(heading, overflow="fold") for heading in headings]
+    # The first column holds ids, which people copy, so it is the last to be folded.
+    widest = max([len(headings[0]), *(row[0].cell_len for row in cells)])
+    columns[0].width = min(widest, out.width // 2)
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
+    for row in cells:
+        table.add_row(*row)
     out.print(table)
 
 

@@ -30,7 +30,7 @@ app = typer.Typer(help="Register and list engagements.", no_args_is_help=True)
 def add_terms(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="YAML or JSON: one engagement or a list."),
+        typer.Argument(metavar="FILE", help="YAML or JSON: one engagement or a list."),
     ],
     recheck: Annotated[
         bool, typer.Option("--recheck", help="Check their finished claims again.")
