@@ -2,8 +2,11 @@
 # Print each result as a line of JSON, until stopped: ./consumer.sh
 set -eu
 
+# redis-cli needs a user name beside a password.
+url=$(printf %s "$EXPENSECHECK_REDIS_URL" | sed 's|://:|://default:|')
+
 stream=expensecheck:results
-redis() { redis-cli -e --raw -u "$EXPENSECHECK_REDIS_URL" "$@"; }
+redis() { redis-cli -e --no-auth-warning --raw -u "$url" "$@"; }
 
 # This fails harmlessly when the group already exists.
 redis XGROUP CREATE $stream shell 0 MKSTREAM >/dev/null 2>&1 || true

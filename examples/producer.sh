@@ -2,6 +2,9 @@
 # Send claims: ./producer.sh CLAIM_FILE...
 set -eu
 
+# redis-cli needs a user name beside a password.
+url=$(printf %s "$EXPENSECHECK_REDIS_URL" | sed 's|://:|://default:|')
+
 for file in "$@"; do
-    redis-cli -e -u "$EXPENSECHECK_REDIS_URL" -x XADD expensecheck:claims '*' claim <"$file"
+    redis-cli -e --no-auth-warning -u "$url" -x XADD expensecheck:claims '*' claim <"$file"
 done

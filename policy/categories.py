@@ -1,6 +1,7 @@
 """The standard categories, and the common names that expense systems give them."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -60,7 +61,12 @@ _COMMON_NAMES = {
 DEFAULT_MAP = {code: name for name, codes in _COMMON_NAMES.items() for code in codes.split()}
 
 
+def folded(text: str) -> str:
+    """Equal for texts that differ only in letter case or in how their accents are encoded."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 @lru_cache(maxsize=4096)
 def normalise(code: str) -> str:
     """One spelling for a code: "Ground Transport" is "ground-transport"."""
-    return re.sub(r"[\W_]+", "-", code.casefold()).strip("-")
+    return re.sub(r"[\W_]+", "-", folded(code)).strip("-")

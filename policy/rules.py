@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
+from policy.categories import folded
 from policy.claim import Line, Suppliable
 from policy.terms import Engagement, ScheduleRow
 
@@ -73,7 +74,7 @@ def outside_engagement(expense: Expense) -> bool | None:
         return True
     if expense.lacks("matter"):
         return None
-    return line.matter is not None and line.matter.casefold() != terms.matter.casefold()
+    return line.matter is not None and folded(line.matter) != folded(terms.matter)
 
 
 def _not_reimbursable(expense: Expense) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
+from itertools import chain
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -73,7 +74,7 @@ class Engagement(Frozen):
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
-        if fault := next(self._faults(), None):
+        if fault := next(chain(self._faults(), self._misnamed_categories()), None):
             raise ValueError(fault)
         return self
 
@@ -90,6 +91,8 @@ class Engagement(Frozen):
                     yield f"{table} lists {row.category} more than once"
                 if row.cap and not money.holds(row.cap):
                     yield f"{table}[{index}].cap: {money.fraction_message(row.cap)}"
+
+    def _misnamed_categories(self) -> Iterator[str]:
         for row in self.firm_policy:
             # Left alone, the cap would never be compared and a conflict would go unreported.
             if not self.knows(row.category) and (meant := self.category_for(row.category)):

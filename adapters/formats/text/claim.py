@@ -14,6 +14,8 @@ from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
 from policy.money import currency
 
+_ROWS_PER_LINE = 3
+_ROWS_BESIDE_THE_LINES = 2000
 _HEADER_KEYS = {
     "claim": "claim_id",
     "client": "client",
@@ -27,6 +29,7 @@ _HEADER_KEYS = {
 
 
 def parse_text_claim(text: str, limits: Limits) -> Claim:
+    _refuse_a_flood_of_rows(text, limits)
     sections = split_sections(text)
     header = sections[Heading.HEADER]
     if Heading.LINES not in sections:
@@ -37,7 +40,7 @@ def parse_text_claim(text: str, limits: Limits) -> Claim:
 
     stated = _stated_currency(data, places)
     charged, capped = Amounts(stated), Amounts(stated)
-    data["lines"], data["stated_total"] = read_lines(table, charged, limits)
+    data["lines"], data["stated_total"] = read_lines(table, charged, limits, places)
     if data["stated_total"] is None and list(sections)[-1] is Heading.LINES:
         last = (table.rows or [table.heading])[-1]
         raise last.error(f"the claim stops here, with no TOTAL row or {Heading.END}")
@@ -52,7 +55,7 @@ def parse_text_claim(text: str, limits: Limits) -> Claim:
     try:
         return validated(Claim, data, ErrorCode.INVALID_CLAIM)
     except CheckError as error:
-        raise _on_its_row(error, data, places) from None
+        raise _on_its_row(error, places) from None
 
 
 def peek_header(text: str) -> dict[str, Any]:
@@ -63,6 +66,13 @@ def peek_header(text: str) -> dict[str, Any]:
         return _header(islice(under_heading, len(_HEADER_KEYS)), {})
     except CheckError:
         return {}
+
+
+def _refuse_a_flood_of_rows(text: str, limits: Limits) -> None:
+    """Millions of short rows fit the byte limit, and would take seconds to sort into sections."""
+    rows = max(text.count("\n"), text.count("\r"))
+    if rows > limits.max_lines * _ROWS_PER_LINE + _ROWS_BESIDE_THE_LINES:
+        limits.enforce("max_lines", rows)
 
 
 def _header(rows: Iterable[Row], places: dict[str, Row]) -> dict[str, Any]:
@@ -86,12 +96,10 @@ def _stated_currency(data: dict[str, Any], places: dict[str, Row]) -> str | None
         raise places["currency"].error(str(error), ErrorCode.INVALID_CLAIM) from None
 
 
-def _on_its_row(error: CheckError, data: dict[str, Any], places: dict[str, Row]) -> CheckError:
+def _on_its_row(error: CheckError, places: dict[str, Row]) -> CheckError:
     """Restate an error about a JSON key as one about the row that the key came from."""
-    rows = {path: row.place for path, row in places.items()}
-    rows |= {f"lines[{index}]": line["source"]["place"] for index, line in enumerate(data["lines"])}
     path = error.path
-    while path not in rows:
+    while path not in places:
         path = path.rpartition(".")[0]
     key = error.path.rpartition(".")[2]
-    return CheckError(error.code, f"{key}: {error.message}", path=rows[path])
+    return CheckError(error.code, f"{key}: {error.message}", path=places[path].place)

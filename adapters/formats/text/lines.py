@@ -24,9 +24,9 @@ _CRAMPED_ROW = re.compile(
 
 
 def read_lines(
-    section: Section, amounts: Amounts, limits: Limits
+    section: Section, amounts: Amounts, limits: Limits, places: dict[str, Row]
 ) -> tuple[list[dict[str, Any]], Decimal | None]:
-    """The lines in their JSON form, and the stated total."""
+    """The lines in their JSON form, and the stated total. `places` gains the row of each."""
     rows, starts = section.rows, None
     if rows and rows[0].text.lstrip().startswith("#"):
         starts, rows = _column_starts(rows[0]), rows[1:]
@@ -42,8 +42,13 @@ def read_lines(
             limits.enforce("max_description_chars", len(cells["description"]), path=row.place)
             amount = amounts.cell(cells["amount"], row)
             matter = None if cells["matter"] == "-" else cells["matter"]
+            places[f"lines[{len(lines)}]"] = row
             lines.append({**cells, "amount": amount, "matter": matter, "source": row.source})
-    return lines, next((amounts.cell(text, row) for row, text in totals), None)
+    if not totals:
+        return lines, None
+    [(row, total)] = totals
+    places["stated_total"] = row
+    return lines, amounts.cell(total, row)
 
 
 def _column_starts(row: Row) -> list[int]:

@@ -27,6 +27,7 @@ _NAMES = "|".join(heading.replace(" ", r"\s+") for heading in Heading)
 _HEADING = re.compile(rf"({_NAMES})\s*(?:[(\[].*[)\]])?:?")
 _AFTER_LABEL = re.compile(r"\s*:|\s{2,}|\t")
 _TITLE = "EXPENSE CLAIM"
+_EXPENSE_ROW = re.compile(r"\s*[0-9]+\s+[0-9]{4}-[0-9]{2}-[0-9]{2}\s")
 _DECORATION = re.compile(r"[\s=_*+|─━-]*")
 _LONGEST_LABELLED_ROW = 2000
 
@@ -88,6 +89,8 @@ def split_sections(text: str) -> dict[Heading, Section]:
         heading = heading_of(row.text)
         if Heading.END in sections:
             raise row.error(f"text follows {Heading.END}; a payload holds one claim")
+        if not sections and _EXPENSE_ROW.match(row.text):
+            raise row.error(f"an expense line stands above {Heading.HEADER}")
         if heading is None:
             rows.append(row)
         elif heading in sections:

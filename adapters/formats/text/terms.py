@@ -15,7 +15,7 @@ _REQUIRED = (_PERIOD, _MATTER, _THRESHOLD)
 _LABELS = (*_REQUIRED, "matter opened", "terms precedence")
 
 _DATES = re.compile(r"(\S+)\s+(?:to|[-–—])\s+(\S+)", re.IGNORECASE)
-_VERSION = re.compile(r"terms\s+version:?\s+([^\s,;)\]]+)", re.IGNORECASE)
+_VERSION = re.compile(r"terms\s+version:?\s+([^,;)\]]+)", re.IGNORECASE)
 _SCHEDULE_TITLES = "category reimbursable unit cap per unit advance approval"
 _SCHEDULE_ROW = re.compile(
     rf"""(?P<category>.+?) \s (?P<reimbursable>(?i:yes|no))
@@ -30,7 +30,10 @@ _NO_RECEIPT_RULE = re.compile(
     r"(?:needed|required)|receipts (?:are )?not (?:needed|required))\.?",
     re.IGNORECASE,
 )
-_SAYS_NONE = re.compile(r"[^0-9]*\b(?:no|none|n/a|nothing)\b[^0-9]*", re.IGNORECASE)
+_SAYS_NONE = re.compile(
+    r"[^0-9]*\b(?:none|n/a|no\s+(?:\w+\s+){0,2}(?:caps?|limit|policy|extract))\b[^0-9]*",
+    re.IGNORECASE,
+)
 
 
 def read_terms(
