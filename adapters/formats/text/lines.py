@@ -35,7 +35,7 @@ def read_lines(
         raise totals[1][0].error("the claim has a second TOTAL row")
     limits.enforce("max_lines", len(rows) - len(totals), path=section.heading.place)
 
-    lines = []
+    lines: list[dict[str, Any]] = []
     for row in rows:
         if not _TOTAL.match(row.text):
             cells = _cells(row, starts)
