@@ -85,7 +85,7 @@ class Inbox:
                 entry.id,
                 identity.claim_id or f"entry-{entry.id}",
                 identity.digest,
-                "" if identity.source_version is None else identity.source_version,
+                _sortable(identity.source_version),
                 identity.engagement_id or "",
                 identity.client or "",
                 entry.fault,
@@ -110,3 +110,8 @@ class Inbox:
         for consumer in self._redis.xinfo_consumers(keys.CLAIMS, keys.INTAKE_GROUP):
             if not consumer["pending"] and consumer["idle"] > idle_seconds * 1000:
                 self._redis.xgroup_delconsumer(keys.CLAIMS, keys.INTAKE_GROUP, consumer["name"])
+
+
+def _sortable(version: int | None) -> str:
+    """Text that sorts as the number does. Lua's floats would blur a time in nanoseconds."""
+    return "" if version is None else f"{version + 2**63:020}"

@@ -5,7 +5,7 @@ local known_entry, known_digest, known_version = get(id, 'entry', 'digest', 'sou
 -- Entries can be admitted out of order by different workers; the outcome is as if they were not.
 local function is_stale()
   if version ~= '' and known_version and version ~= known_version then
-    return tonumber(version) < tonumber(known_version)
+    return version < known_version
   end
   return known_entry and is_before(entry, known_entry)
 end

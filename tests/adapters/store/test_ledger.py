@@ -55,8 +55,9 @@ def test_the_last_entry_wins_in_whatever_order_workers_admit(store, order):
 
 
 @pytest.mark.parametrize("order", [(0, 1), (1, 0)])
-def test_a_delayed_retry_cannot_undo_a_correction(store, order):
-    sent = [version("2.00", source_version=10), version("1.00", source_version=9)]
+@pytest.mark.parametrize("stale", [-1, 9, 2**62])
+def test_a_delayed_retry_cannot_undo_a_correction(store, order, stale):
+    sent = [version("2.00", source_version=stale + 1), version("1.00", source_version=stale)]
     entries = store.inbox.append([payload(each) for each in sent])
     admit(store, [entries[index] for index in order], Limits())
     drain(store)
