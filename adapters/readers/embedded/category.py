@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from adapters.readers.embedded.evidence import Span, strongest_span
+from adapters.readers.embedded.evidence import Span, opening_span, strongest_span
 from adapters.readers.embedded.features import Cue, cues
 from adapters.readers.embedded.footing import Footing, are_confusable, footing
 from adapters.readers.embedded.lexicon import words_of
@@ -76,6 +76,9 @@ class CategoryJudge:
             return Opinion(left_alone)
         bar = _BARS[footing(description, best, coded)]
         span = self._evidence(found, best, coded) if 1 - kept >= bar.question else None
+        if span is None and coded is None:
+            # No word favours the guess, but a line with no category still needs an answer.
+            return Opinion(None, Suggestion(best, opening_span(found), sure=False))
         if span is None:
             return Opinion(left_alone)
         if best == OTHER and self._untrained:

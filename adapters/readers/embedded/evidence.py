@@ -40,3 +40,10 @@ def strongest_span(cues: Sequence[Cue], support: Sequence[float]) -> Span | None
     }
     enough = _ENOUGH * max(held.values())
     return min((s for s in held if held[s] >= enough), key=lambda s: (s.end - s.start, s.start))
+
+
+def opening_span(cues: Sequence[Cue]) -> Span:
+    """As many of the first words as fit in a quote."""
+    start = cues[0].start
+    ends = (cue.end for cue in cues if cue.end - start <= _LONGEST_QUOTE)
+    return Span(start, max(ends, default=cues[0].end))
