@@ -22,14 +22,31 @@ __all__ = ["GRAMMAR_VERSION", "Count", "count_units"]
 GRAMMAR_VERSION = "1"
 
 _MOST_UNITS = 1_000_000
+_MOST_BELIEVABLE = 99  # More nights, diners or journeys than this is likelier a stray number.
 _DIGIT = re.compile(r"\d")
-# Every rule needs a digit or one of these, so most lines never reach the rules.
+# Every rule needs a digit or one of these words, so most lines never reach the rules.
 _CUES = frozenset(
-    {"single", "lone", "both", "pair", "couple", "twice", "each", "week", "week's", "fortnight"}
-    | {"me", "and", "+", "alone", "solo", "own", "share", "onetoone", "only", "just", "then"}
-    | {",", "/", "-", "cancelled", "cancellation", "noshow", "refunded", "called"}
-    | {*WEEKDAYS, *ORDINALS}
+    {"single", "lone", "both", "pair", "couple", "twice", "each", "only", "just", "alone"}
+    | {"cancelled", "cancellation", "noshow", "refunded", "called", *WEEKDAYS, *ORDINALS}
 )
+_PEOPLE_CUES = _CUES | {
+    "me",
+    "and",
+    "+",
+    "with",
+    "solo",
+    "own",
+    "share",
+    "onetoone",
+    "week",
+    "sameday",
+}
+_UNIT_CUES = {
+    "night": _CUES | {"week", "week's", "fortnight"},
+    "person-day": _PEOPLE_CUES,
+    "person": _PEOPLE_CUES,
+    "journey": _CUES | {"and", "+", "/", "-", "to", "me"},
+}
 _UNITS: dict[str, tuple[str, Rule]] = {
     "night": (nights.NIGHT.pattern, nights.count),
     "person-day": (f"(?:persondays|{people.PERSON})", person_days.count),
@@ -37,7 +54,6 @@ _UNITS: dict[str, tuple[str, Rule]] = {
     "journey": (journeys.JOURNEY.pattern, journeys.count),
     "item": (f"(?:{items.PARCEL.pattern}|{items.PRINT.pattern})", items.count),
 }
-_ABBREVIATIONS = {"hour": "hrs? h", "page": "pp pgs?", "mile": "mi", "minute": "mins?"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,18 +76,21 @@ def count_units(description: str, unit: str | None, stated: int) -> Count | None
     if not unit:
         return None
     tokens = Tokens.of(description)
-    if not _DIGIT.search(tokens.text) and _CUES.isdisjoint(tokens.text.split()):
+    if not _DIGIT.search(tokens.text) and _UNIT_CUES.get(unit, _CUES).isdisjoint(
+        tokens.text.split()
+    ):
         return None
     dated = hide_other_claims(tokens.text)
-    reading = _rule_for(unit)(Line(hide_other_numbers(dated, unit), dated, stated))
+    reading = _rule_for(unit)(Line(hide_other_numbers(dated, unit), dated, stated, description))
     if reading is None:
         return None
     agrees = reading.allows(stated)
     units = stated if agrees else reading.units
     if not 0 <= units <= _MOST_UNITS:
         return None
+    believable = units <= _MOST_BELIEVABLE or unit == "item" or unit not in _UNITS
     start, end = tokens.source(reading.start, reading.end)
-    return Count(units, start, end, sure=agrees or reading.sure, rule=reading.rule)
+    return Count(units, start, end, sure=agrees or (reading.sure and believable), rule=reading.rule)
 
 
 @lru_cache(maxsize=256)
@@ -80,5 +99,5 @@ def _rule_for(unit: str) -> Rule:
     if unit in _UNITS:
         return Changes(*_UNITS[unit]).count
     name = "_".join(map(re.escape, Tokens.of(unit).text.split()))
-    names = f"{name}(?:e?s)? {name.removesuffix('y')}ies {_ABBREVIATIONS.get(unit, '')}"
+    names = f"{name}(?:e?s)? {name.removesuffix('y')}ies"
     return Noun(names, names).count

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 from adapters.readers.embedded.counts.masks import hide
+from adapters.readers.embedded.counts.quantities import MOST_MENTIONS
 from adapters.readers.embedded.counts.reading import Line, Reading, Rule, find
 from adapters.readers.embedded.counts.tokens import any_of, phrase
 from adapters.readers.embedded.counts.words import (
@@ -24,17 +26,14 @@ _HAPPENED = any_of("""
     came attended ate dined stayed flown flew taken used turned_up showed(?:_up)? sat_down present
     made_it charged billed invoiced remain(?:ed)? travell?ed went
 """)
-_LOST = any_of(
-    """
+_FAILED_TO = any_of("""
+    come came show turn attend make used? taken flown needed ticketed charged sent printed stayed
+""")
+_LOST = any_of(f"""
     cancelled refunded voided credited reversed noshow dropped unused waived withdrew pulled_out
-    called_off comped duplicates? personal off_sick
-    (?:never|not|didn't|wasn't|weren't|couldn't)_(?:be_)?
-""".replace(
-        "(?:be_)?",
-        r"(?:be_)?(?:come|came|show|turn|attend|make|used?|taken|flown|needed|"
-        r"ticketed|charged|sent|printed|stayed|arrived?d?)",
-    )
-)
+    called_off comped duplicates? personal (?:off|fell)_(?:sick|ill) declined
+    (?:never|not|didn't|wasn't|weren't|couldn't)_(?:be_)?{_FAILED_TO}
+""")
 _CHANGED = any_of(
     "cut reduced shortened extended increased grew rose changed amended down up trimmed"
 )
@@ -45,25 +44,41 @@ _AUXILIARY = (
 _MENTIONS_A_LOSS = phrase(f"{_LOST}|less|minus|cancellation|never|0|no|none|nobody|not|didn't")
 _MENTIONS_A_PLAN = phrase(_PLANNED)
 _PAID_ANYWAY = phrase(
-    r"(?:still|but|and|was|were) (?:was |were )?(?:charged|billed|payable)|charged (?:anyway|in full)"
+    r"(?:still|but|and|was|were) (?:was |were )?(?:charged|billed|payable)"
+    r"|charged (?:anyway|in full)"
     r"|non ?refundable|no refund"
 )
+_USED = any_of("stayed used taken flown sent printed shipped eaten collected")
+_ANY_UNIT = any_of("nights? journeys? flights? trips? rides? items? parcels? copies meals?")
 _NOTHING_HAPPENED = phrase(
-    r"(?:0|no) (?:nights?|journeys?|flights?|trips?|items?|copies|meals?) (?:was |were )?"
-    r"(?:actually )?(?:stayed|used|taken|flown|sent|printed|eaten)"
-    r"|(?:never|did not|didn't) (?:actually )?(?:stay(?:ed)?|travel(?:led|ed)?|fly|flew|arrived?|go ahead)"
-    r"|(?:nobody|no 1|none of us) (?:came|attended|stayed|travell?ed|ate|flew|turned up|showed)"
+    rf"(?:(?:0|no) {_ANY_UNIT}|none|nothing) {_AUXILIARY}{_USED}|not flown"
+    r"|(?:never|did not|didn't) (?:actually )?(?:stay(?:ed)?|travel(?:l?ed)?|fly|flew|go ahead)"
+    rf"|(?:nobody|no 1|none of us) {_HAPPENED}"
     rf"|(?:all|both|whole|entire|everything) {within(4)}(?:cancelled|refunded|called off)"
-    r"|cancelled (?:in full|entirely|outright|altogether)|not flown|none (?:was |were )?(?:used|taken|flown)"
-    r"|nothing (?:was )?(?:sent|printed|shipped|used|flown|eaten|collected)"
+    r"|cancelled (?:in full|entirely|outright|altogether)"
 )
 _CANCELLATION_FEE = phrase(r"(?:cancellation|noshow) (?:fee|charge|penalty)")
 _CANCELLED = phrase("cancelled|cancellation|noshow|called off|refunded|postponed|vacated|adjourned")
 _WENT_ON = phrase("instead|rebooked|reissued|replacement|so|after|except|before this|extra")
 
 
+_MENTIONS_A_GAIN = phrase("extended|extra|further|more|additional|added")
+_LEFT_EARLY = phrase(
+    rf"departed ({NUMBER}|a) (?:night|day)s? early|(?:cut|shortened) by ({NUMBER}|a)"
+)
+_ALREADY_NET = phrase(rf"only|just|{_HAPPENED}|actually|after|net|first {NUMBER}")
+_BESIDES = phrase("further|more|other|extra")
+_FELL_AWAY = phrase(rf"{within(9)}{_LOST}")
+_TAKEN_OFF = phrase(
+    rf"(?:client (?:paid|picked up|covered)|{_LOST})(?: for| the)? (?:{NUMBER}|last)"
+)
+_CLAIMS_A_PART = phrase(rf"only|just|others|rest|claim(?:ed|ing)|{_HAPPENED}|{_USED}")
+_PRODUCTS = frozenset({"repeated", "people-x-days", "rooms-x-nights"})
+_COMPOSITE = _PRODUCTS | {"party", "group", "guests"}
+
+
 class Changes:
-    """Reads outcomes and losses for one unit, whose nouns a writer will often leave out."""
+    """Reads outcomes, gains and losses in one unit, whose noun a writer will often leave out."""
 
     def __init__(self, noun: str, rule: Rule) -> None:
         self._rule = rule
@@ -71,23 +86,31 @@ class Changes:
         number = rf"({NUMBER})(?:{things}|{NO_NOUN})"
         self._outcome = phrase(
             rf"{_CHANGED} {within(4)}(?:from {NUMBER} {within(2)})?to {number}"
-            rf"|(?:should (?:read|be)|so|=|total(?: of| :)?|making|makes|actual(?:ly)?(?: :)?) {number}"
-            rf"|(?:stayed|used|took|flew|charged|billed|paid|claiming|ordered|attended)"
-            rf"(?: only| just)?(?: for)?(?: only| just| the first)? ({NUMBER}){NO_NOUN}"
-            rf"|(?:only|just|the first|remaining) ({NUMBER}){NO_NOUN}"
-            rf"|({NUMBER}){things}? (?:in (?:all|total)|total|altogether|all told|(?:with|including) me)"
-            rf"|({NUMBER}) (?:of us )?{_AUXILIARY}{_HAPPENED}"
+            rf"|(?:should (?:read|be)|so|=|total(?: of| :)?|making|actual(?:ly)?(?: :)?) {number}"
+            r"|(?:stayed|used|took|flew|charged|billed|paid|claiming|attended|only|just|remaining"
+            r"|departed after)"
+            rf"(?: for)?(?: the)?(?: first)? ({NUMBER})(?! had ){NO_NOUN}"
+            rf"|the first ({NUMBER}){NO_NOUN}"
+            rf"|({NUMBER}){things}? (?:in (?:all|total)|total|altogether|all told|including me)"
+            rf"|({NUMBER}) (?:of us |who )?{_AUXILIARY}{_HAPPENED}"
         )
         self._part = phrase(
-            rf"({NUMBER}|half){things}? (?:out )?of (?:the |my |our )?({NUMBER})(?! day )"
+            rf"({NUMBER}|half|last|first){things}? (?:out )?of (?:the |my |our )?({NUMBER})"
+            r"(?! day )"
+            rf"|(?:only|just) ({NUMBER}) of the{things}"
         )
         self._loss = phrase(
             rf"(?:less|minus) (?:the )?({NUMBER})"
-            rf"|({NUMBER}|a(?= noshow)|(?:last|first|final)(?= {noun} ))(?: of (?:them|those|these|which))?"
-            rf"(?: {MODIFIERS}(?:{noun}|{WORD}s))? {_AUXILIARY}{_LOST}"
-            rf"|(?:cancelled|refunded|credited)(?: for)? {number}"
+            rf"|({NUMBER}|a(?= noshow)|(?:last|first|final)(?= {noun} ))"
+            rf"(?: of (?:them|those|these|which))?(?: {MODIFIERS}(?:{noun}|{WORD}s))?"
+            rf" {_AUXILIARY}{_LOST}|(?:cancelled|refunded|credited)(?: for)? {number}"
         )
-        self._last_lost = phrase(rf"({ORDINAL}) {within(7)}{_LOST}")
+        self._gain = phrase(
+            rf"extended (?:it |the stay )?by ({NUMBER}|a|another){things}?"
+            rf"|(?:\+|and|added|then) (?:stayed )?({NUMBER}|an?) (?:extra|further|more|additional)"
+            rf"(?: 1|{things}|{NO_NOUN})|(a) {ORDINAL}{things}? {_AUXILIARY}added"
+        )
+        self._last_lost = phrase(rf"({ORDINAL})(?! [a-z]+'s | class ) {within(7)}{_LOST}")
         self._plan = phrase(
             rf"{_PLANNED} (?:was |were |a table |to stay )?(?:for |of )?({NUMBER})"
             rf"|({NUMBER}){things}? {_AUXILIARY}(?:originally )?{_PLANNED}"
@@ -99,57 +122,60 @@ class Changes:
             return part
         mentions_a_loss = _MENTIONS_A_LOSS.search(line.text)
         loss = self._loss.search(line.text) if mentions_a_loss else None
-        rest = _without(line, loss)
+        gain = self._gain.search(line.text) if _MENTIONS_A_GAIN.search(line.text) else None
+        rest = _without(_without(line, loss), gain)
         reading = self._rule(rest)
         if outcome := self._final(rest, reading):
             return outcome
-        plan = self._plan.search(rest.text) if _MENTIONS_A_PLAN.search(rest.text) else None
-        if plan and (actual := self._rule(_without(rest, plan))):
-            return (
-                actual.or_else(reading.units)
-                if reading
-                and reading.rule != "sum"
-                and (reading.units not in {actual.units, Reading.at(plan, "plan").units})
-                else actual
-            )
+        planned = bool(_MENTIONS_A_PLAN.search(rest.text))
+        if planned and (plan := self._plan.search(rest.text)):
+            if actual := self._instead_of(plan, rest, reading):
+                return actual
+            reading = reading or (Reading.at(plan, "plan") if loss or gain else None)
+            loss = loss or _LEFT_EARLY.search(line.dated, plan.end())
+        if reading and gain:
+            return _add(line, reading, gain, planned=planned)
+        if reading and loss:
+            return _subtract(line, reading, loss, planned=planned)
         if not mentions_a_loss:
             return reading
-        if loss and (whole := reading or (plan and Reading.at(plan, "plan"))):
-            return _subtract(line, whole, loss, planned=bool(plan))
         return self._all_but_the_last(line, reading) or _nothing(line, reading) or reading
 
+    def _instead_of(self, plan: re.Match[str], line: Line, both: Reading | None) -> Reading | None:
+        """Find a second count that replaces a planned one: "booked 4 nights, 2 nights used"."""
+        if both and both.rule in _COMPOSITE and both.overlaps(Reading.at(plan, "plan")):
+            return None
+        return self._rule(_without(line, plan))
+
     def _final(self, line: Line, reading: Reading | None) -> Reading | None:
-        """ "Cut to four", "17 came", "six in all"."""
-        outcomes = list(self._outcome.finditer(line.text))
+        """Read "cut to four", "17 came" or "six in all"."""
+        matches = islice(self._outcome.finditer(line.text), MOST_MENTIONS)
+        outcomes = [Reading.at(match, "outcome") for match in matches]
         if not outcomes:
             return None
-        outcome = Reading.at(outcomes[-1], "outcome")
-        if reading and reading.start < outcome.end and outcome.start < reading.end:
-            if reading.rule.count("-x-") or reading.rule in {"party", "guests", "repeated"}:
-                return (
-                    None
-                    if reading.end >= outcome.end and reading.units >= outcome.units
-                    else outcome.or_else(reading.units)
-                )
-        return outcome.or_else(*(Reading.at(match, "outcome").units for match in outcomes))
+        last = outcomes[-1]
+        # In "2 guests and 2 of us dined" the verb belongs to the whole party.
+        if reading and reading.rule in _COMPOSITE and reading.overlaps(last):
+            is_total = " total" in line.text[last.start : last.end]
+            return reading if reading.units >= last.units and not is_total else last
+        return last.or_else(*(outcome.units for outcome in outcomes))
 
     def _part_of_whole(self, line: Line) -> Reading | None:
-        """ "Four of the six trips", unless the four are the ones that fell away."""
+        """Read "four of the six trips", unless the four are the ones that fell away."""
         match = self._part.search(line.text) if " of " in line.text else None
-        if match is None:
-            return None
+        if match is None or match[3]:
+            return Reading.at(match, "part") if match else None
         whole = int(match[2])
-        part = whole // 2 if match[1] == "half" else int(match[1])
+        part = whole // 2 if match[1] == "half" else _amount(match[1])
         if part >= whole:
             return None
-        if _FELL_AWAY.match(line.text, match.end()) or _SOMEONE_ELSE.search(
-            line.text, 0, match.end()
-        ):
+        if _FELL_AWAY.match(line.text, match.end()) or _TAKEN_OFF.search(line.text, 0, match.end()):
             return Reading.at(match, "part", whole - part)
-        return Reading.at(match, "part", part).doubted(_ARE_GUESTS.match(line.text, match.end()))
+        reading = Reading.at(match, "part", part)
+        return reading if _CLAIMS_A_PART.search(line.text) else reading.or_else(whole)
 
     def _all_but_the_last(self, line: Line, reading: Reading | None) -> Reading | None:
-        """ "The third night was cancelled"."""
+        """Read "the third night was cancelled"."""
         match = self._last_lost.search(line.text)
         if match is None or _PAID_ANYWAY.search(line.text):
             return None
@@ -159,46 +185,49 @@ class Changes:
         return Reading.at(match, "cancelled", kept).doubted(not reading and line.stated > kept + 1)
 
 
-_FELL_AWAY = phrase(rf"{within(4)}{_LOST}")
-_ARE_GUESTS = phrase(rf"{within(3)}(?:from|client|guests)")
-_SOMEONE_ELSE = phrase(
-    rf"(?:client (?:paid|picked up|covered)|cancelled|refunded)(?: for)? {NUMBER}"
-)
-
-
 def _without(line: Line, match: re.Match[str] | None) -> Line:
     return replace(line, text=hide(line.text, *match.span())) if match else line
 
 
-_ALREADY_NET = phrase(
-    rf"only|just|{_HAPPENED}|actually|after|net|further|more|other|first {NUMBER}"
-)
+def _amount(word: str) -> int:
+    """Take "a", "another", "first" and "last" as one."""
+    return int(word) if word.isdecimal() else 1
 
 
-def _subtract(line: Line, whole: Reading, loss: re.Match[str], *, planned: bool) -> Reading:
-    number = loss[loss.lastindex or 0]
-    lost = Reading.at(loss, "cancelled", int(number) if number.isdecimal() else 1)
-    left = whole.joined(lost, max(whole.units - lost.units, 0), "cancelled")
+def _change(match: re.Match[str]) -> Reading:
+    return Reading.at(match, "change", _amount(match[match.lastindex or 0]))
+
+
+def _add(line: Line, before: Reading, gain: re.Match[str], *, planned: bool) -> Reading:
+    gained = _change(gain)
+    after = before.joined(gained, before.units + gained.units, "extended")
+    if planned or (not gain[1] and before.start < gained.start):
+        return after.doubted(before.rule in _PRODUCTS)
+    # "3 nights, extended by one" may give the number before the change or after it.
+    if gained.start < before.start or line.stated + gained.units == before.units:
+        return before
+    return after.doubted()
+
+
+def _subtract(line: Line, before: Reading, loss: re.Match[str], *, planned: bool) -> Reading:
+    lost = _change(loss)
+    after = before.joined(lost, max(before.units - lost.units, 0), "cancelled")
     if _PAID_ANYWAY.search(line.text):
-        return whole.or_else(left.units)
+        return before.or_else(after.units)
+    if lost.start < before.start or _ALREADY_NET.search(line.text, 0, lost.start + 1):
+        return before
+    if _BESIDES.search(line.text, before.end, lost.end):
+        return before
     if planned or loss[1]:
-        return left
-    if (
-        lost.units >= whole.units
-        or lost.start < whole.start
-        or _ALREADY_NET.search(line.text, 0, lost.end)
-    ):
-        return whole
+        return after.doubted(before.rule in _PRODUCTS)
     # "Dinner for 4, 2 cancelled" may give the number before the loss or after it.
-    return (
-        whole
-        if whole.units + lost.units == line.stated
-        else left.doubted(not left.allows(line.stated) and whole.units != line.stated)
-    )
+    if lost.units >= before.units or before.units + lost.units == line.stated:
+        return before
+    return after.doubted(before.units != line.stated)
 
 
 def _nothing(line: Line, reading: Reading | None) -> Reading | None:
-    """ "Trip cancelled, never stayed". A fee alone may still be claimed as one unit."""
+    """Read "trip cancelled, never stayed". A fee alone may still be claimed as one unit."""
     if not _CANCELLED.search(line.text):
         return None
     if nothing := find(_NOTHING_HAPPENED, line, "all-cancelled", 0):

@@ -21,7 +21,8 @@ _DATE = phrase(
     r"(?P<numeric>\d+(?:[/.-]\d+){1,2})"
     rf"|(?P<day>{_DAY}) (?:of )?(?P<month>{MONTH})(?: 20\d\d)?"
     rf"|(?P<month_first>{MONTH}) (?P<day_last>{_DAY}){_NOT_A_COUNT}(?: (?:, )?20\d\d)?"
-    rf"|(?P<bare>\d\d?th(?! (?:floor|class|st|street|ave|avenue|night|day) )|\d\d?{_LEADS_TO_A_MONTH})"
+    rf"|(?P<bare>\d\d?th(?! (?:floor|class|st|street|ave|avenue|night|day) )"
+    rf"|\d\d?{_LEADS_TO_A_MONTH})"
     rf")|(?P<weekday_alone>{WEEKDAY})"
 )
 _NEXT_DAY_NUMBER = re.compile(rf" (?:-|to|and|,) (\d\d?)(?= )(?! {MONTH} ){_NOT_A_COUNT}")
@@ -30,8 +31,9 @@ _RANGE = re.compile(rf" {_TIME_OF_DAY}(?:arrived )?(?:-|to)(?: the)?(?: followin
 _LIST = re.compile(rf" {_TIME_OF_DAY}(?:, and|,|and|\+|/)(?: on)?(?: the)?|")
 _ARRIVES = re.compile(r" (?:arrived|in|from) (?:[^ ]+ ){0,4}$")
 _DEPARTS = phrase("departed|out|home")
-_ABOUT_SOMETHING_ELSE = re.compile(
-    rf" (?:{EVENT}|moved|changed|rebooked|postponed|rescheduled|period|statement) {within(2)}$"
+_OF_AN_EVENT = re.compile(rf" {EVENT} {within(2)}$")
+_NO_DURATION = re.compile(
+    rf" (?:moved|changed|rebooked|postponed|rescheduled|period|statement) {within(2)}$"
 )
 
 
@@ -57,8 +59,8 @@ def interval(line: Line) -> Reading | None:
         reading = Reading(
             nights[0], first.start, last.end, "check-in-out" if stay else "date-range"
         )
-        if stay or not _ABOUT_SOMETHING_ELSE.search(before):
-            found.append(reading.or_else(*nights))
+        if stay or not _NO_DURATION.search(before):
+            found.append(reading.or_else(*nights).doubted(not stay and _OF_AN_EVENT.search(before)))
     if len(found) < 2:
         return found[0] if found else None
     total = found[0].joined(found[-1], sum(part.units for part in found), "date-range")
@@ -66,7 +68,7 @@ def interval(line: Line) -> Reading | None:
 
 
 def listed_days(line: Line) -> Reading | None:
-    """ "Tue, Wed and Thu", "2, 9 and 16 Sept"."""
+    """Read "Tue, Wed and Thu", "2, 9 and 16 Sept"."""
     run: list[_Day] = []
     for day in _days(line.dated):
         if run and not _LIST.fullmatch(line.dated, run[-1].end, day.start):
@@ -81,7 +83,7 @@ def listed_days(line: Line) -> Reading | None:
         return None
     before = line.dated[max(run[0].start - 60, 0) : run[0].start + 1]
     reading = Reading(len(run), run[0].start, run[-1].end, "list-of-days")
-    return None if _ABOUT_SOMETHING_ELSE.search(before) else reading
+    return None if _OF_AN_EVENT.search(before) or _NO_DURATION.search(before) else reading
 
 
 def calendar_days(line: Line) -> Reading | None:

@@ -10,7 +10,7 @@ PARCEL = Noun(
        courier pouch tube dispatch""",
     """parcels packages packets envelopes boxes cartons crates satchels shipments consignments
        deliveries items couriers pouches tubes dispatches despatches pieces pcs drops runs mailings
-       sendings pickups collections""",
+       sendings pickups collections nos units""",
 )
 PRINT = Noun(
     """copy set bundle binder report booklet manual poster pack volume book brochure board banner
@@ -20,10 +20,12 @@ PRINT = Noun(
        handouts leaflets flyers prospectuses menus files maps charts printouts photocopies briefs
        proposals presentations certificates programmes catalogues notices transcripts jobs""",
 )
+_COPIES = rf"({NUMBER}) {MODIFIERS}(?:copies|sets)"
+_PLURAL = rf"(?!(?:pages|sheets|sides|slides|impressions) ){WORD}s"
+_THINGS = rf"({NUMBER}) {MODIFIERS}{_PLURAL}"
 _COPIES_OF_EACH = phrase(
-    rf"({NUMBER}) {MODIFIERS}(?:copies|sets) (?:each of|of each of|of|x) (?:the )?({NUMBER})"
-    rf" {MODIFIERS}{WORD}s|({NUMBER}) {MODIFIERS}{WORD}s (?:x|,) ({NUMBER}) {MODIFIERS}(?:copies|sets)(?: of)? each"
-    rf"|({NUMBER}) {MODIFIERS}{WORD}s x ({NUMBER}) (?:copies|sets)"
+    rf"{_COPIES} (?:each of|of each of|of|x) (?:the )?{_THINGS}"
+    rf"|{_THINGS} , {_COPIES} (?:of )?each|{_THINGS} x {_COPIES}"
 )
 _SENT = phrase(
     any_of("""
@@ -36,7 +38,8 @@ _MADE = any_of(
 )
 _PRINTED = phrase(_MADE)
 _ANYTHING_PRINTED = phrase(
-    rf"({NUMBER}) (?:{MODIFIERS}{WORD}s )?(?:were )?{_MADE}|{_MADE} (?:of )?({NUMBER}) {MODIFIERS}{WORD}s"
+    rf"({NUMBER}) (?:{MODIFIERS}{_PLURAL} )?(?:were )?{_MADE}(?! {within(2)}pages )"
+    rf"|{_MADE} (?:of )?{_THINGS}"
 )
 _ONE_EACH = phrase(
     rf"(?:1|a) {within(2)}(?:each (?:to|for)|(?:to|for) each of) (?:the )?"
@@ -46,11 +49,15 @@ _ADDRESSES = phrase(rf"to ({NUMBER}) {MODIFIERS}(?:addresses|recipients|location
 
 
 def count(line: Line) -> Reading | None:
-    return first(line, PARCEL.count, _copies_of_each, _printed, multiplier, _one_each)
+    parcels, printed = PARCEL.count(line), first(line, _copies_of_each, _printed)
+    if parcels and printed and printed.start < parcels.start and _PRINTED.search(line.text):
+        # "20 bound reports in one box" may be the printer's bill or the courier's.
+        return printed.or_else(parcels.units)
+    return parcels or printed or first(line, multiplier, _one_each)
 
 
 def _copies_of_each(line: Line) -> Reading | None:
-    """ "3 copies each of 4 reports"."""
+    """Read "3 copies each of 4 reports"."""
     if match := _COPIES_OF_EACH.search(line.text):
         a, b = (int(number) for number in match.groups() if number)
         product = Reading.at(match, "copies-of-each", a * b)
@@ -69,7 +76,7 @@ def _printed(line: Line) -> Reading | None:
 
 
 def _one_each(line: Line) -> Reading | None:
-    """ "A package each to Leeds, York and Hull", "couriers to 4 addresses"."""
+    """Read "A package each to Leeds, York and Hull", "couriers to 4 addresses"."""
     if match := _ONE_EACH.search(line.text):
         return Reading.at(
             match, "one-each", int(match[1] or match[0].count(",") + 2 - match[0].count(", and"))

@@ -22,28 +22,34 @@ _TRAVEL = Noun(
 )
 _RETURN = phrase("returns?")
 _PLURAL = phrase(any_of("taxis cabs ubers lyfts flights fares trains trips journeys rides tickets"))
+_VEHICLES = phrase("taxis|cabs|ubers|lyfts")
 _BOTH_WAYS = phrase(
     r"(?:there|out|outbound|outward|up|over|down) (?:and|\+|/) (?:back|home|return|inbound)"
     r"|(?:both|each) (?:ways?|directions?)"
 )
+_AND_BACK = phrase(rf"to {within(6)}and back")
 _OUT_THEN_BACK = phrase(
-    rf"(?:there|out|outbound|outward|over|to) {within(7)}(?:, )?(?:and|\+|then|,) {within(5)}"
-    r"(?:back|home|homeward|inbound)|to (?:and|/) from"
+    rf"(?:there|out|outbound|outward|over|to) {within(7)}(?:, )?(?:and|\+|then|,) {within(3)}"
+    rf"(?:{JOURNEY.pattern}|another|class|economy) (?:back|home)|and back (?:on|at|in|to|the)"
 )
+_TO_AND_FROM = phrase("to (?:and|/) from")
 _NOT_PAID_BACK = phrase(
     any_of("lift walked drove colleague colleague's client's will oneway refunded")
 )
 _OUTWARD = any_of("outbound outward inbound homeward oneway return_leg")
 _ONE_WAY_ONLY = phrase(
-    rf"(?:only|just) (?:the |my )?{_OUTWARD}|{_OUTWARD} {within(5)}(?:only|alone)"
+    rf"(?:only|just) (?:the |my )?{_OUTWARD}"
+    rf"|(?:{_OUTWARD}|drive out|way out) {within(5)}(?:only|alone)"
+    rf"|(?:only|just) my (?:own )?{within(2)}(?:flight|ticket|seat|fare)"
 )
-_EVERY_DAY = phrase(r"(?:each|every|a|per) (?:day|morning|evening)|daily")
+_EVERY_DAY = phrase(r"(?:each|every|a|per) (?:day|morning|evening)|daily|1 (?:on )?each")
 _EACH_WAY = re.compile(r" (?:each|both) (?:way|direction)")
-_DISTANCE = phrase("miles?|mi|kms?|mins?|minutes|hours?|hrs?")
+_DISTANCE = phrase("mileage|miles?|kms?|minutes|hours?")
 _TIMES = phrase(rf"(twice)|(?:on|each of) ({NUMBER}) (?:{WORD} )?(?:occasions|weeks|visits)")
 _PLACE = rf"(?!{LINK} ){WORD}(?: (?!{LINK} ){WORD}){{0,2}}"
 _LEG = phrase(
-    rf"(?:(?!{LINK} )(?!{WEEKDAY} )({WORD}) (?:to|-)|(?:,|then|and) (?:on|back|home|then|onward) to|, to)"
+    rf"(?:(?!{LINK} )(?!{WEEKDAY} )({WORD}) (?:to|-)"
+    r"|(?:,|then|and) (?:on|back|home|then|onward) to|, to)"
     rf" (?:the |our )?(?!{WEEKDAY} )({_PLACE})"
 )
 _NEXT_LEG = re.compile(rf"{within(4)}(?:,|;|and|then|\+|/)(?= )|(?= $)")
@@ -55,19 +61,18 @@ def count(line: Line) -> Reading | None:
     reading = first(
         line, _repeated, _numbered, _legs, _both_ways, _one_way_only, _travellers, _dated
     )
-    if reading and _RETURN.search(line.text) and reading.rule in {"number-noun", "multiplier"}:
-        # Firms differ on whether a return is one journey or two.
-        if " return" in line.text[reading.start : reading.end] or reading.units == 1:
-            return reading.or_else(2 * reading.units)
-    return reading
+    if reading is None or reading.rule not in {"number-noun", "multiplier"}:
+        return reading
+    # Firms differ on whether a return is one journey or two.
+    return reading.or_else(2 * reading.units) if _RETURN.search(line.text) else reading
 
 
 def _repeated(line: Line) -> Reading | None:
-    """ "Two flights each for 2 auditors", "a cab each way, Mon to Wed"."""
+    """Read "Two flights each for 2 auditors", "a cab each way, Mon to Wed"."""
     rate = JOURNEY.rate(line)
     if (total := JOURNEY.count(line)) and (rate is None or total.units > rate.units):
         return None
-    both_ways = find(_BOTH_WAYS, line, "both-ways", 2)
+    both_ways = find(_BOTH_WAYS, line, "both-ways", 2) or find(_AND_BACK, line, "both-ways", 2)
     if rate and both_ways and _EACH_WAY.search(line.text):
         rate = rate.times(both_ways, "both-ways")
     rate = rate or both_ways or find(_EVERY_DAY, line, "daily", 1)
@@ -81,17 +86,14 @@ def _repeated(line: Line) -> Reading | None:
     if rate is both_ways:
         # Travellers may share a cab, and two dates may be the way out and the way back.
         reading = reading.or_else(2 * (when.units if when else 1))
-        if (
-            when
-            and when.rule in {"date-range", "list-of-days"}
-            and not _EVERY_DAY.search(line.text)
-        ):
+        dated = when and when.rule in {"date-range", "list-of-days"}
+        if dated and not _EVERY_DAY.search(line.text) and not _VEHICLES.search(line.text):
             return reading.or_else(2).doubted()
     return reading.or_else(2 * reading.units) if rate.rule == "daily" else reading
 
 
 def _numbered(line: Line) -> Reading | None:
-    """ "Four taxis". Journeys come before the tickets for them: "3 flights on one ticket"."""
+    """Read "Four taxis". Journeys come before the tickets for them: "3 flights on one ticket"."""
     reading = _TRAVEL.count(line) or JOURNEY.count(line)
     if reading is None or reading.units == 1:
         reading = multiplier(line) or _several_legs(line, reading) or reading
@@ -105,13 +107,13 @@ def _numbered(line: Line) -> Reading | None:
 
 
 def _several_legs(line: Line, one: Reading | None) -> Reading | None:
-    """ "One ticket, out and back" is two journeys, or one."""
+    """Read "One ticket, out and back" is two journeys, or one."""
     legs = one and (_legs(line) or find(_BOTH_WAYS, line, "both-ways", 2))
     return legs.or_else(1) if legs else None
 
 
 def _legs(line: Line) -> Reading | None:
-    """ "Airport to office, office to client, client to hotel", "LHR-FRA-VIE-LHR"."""
+    """Read "Airport to office, office to client, client to hotel", "LHR-FRA-VIE-LHR"."""
     if chain := _CHAIN.search(line.text):
         stops = chain[0].split()[::2]
         # A chain that does not come home may be one journey with a change of planes.
@@ -133,15 +135,14 @@ def _legs(line: Line) -> Reading | None:
 
 
 def _both_ways(line: Line) -> Reading | None:
-    if both := find(_BOTH_WAYS, line, "both-ways", 2):
-        return both.or_else(1) if _DISTANCE.search(line.text) else _or_more(line, both)
-    if (both := find(_OUT_THEN_BACK, line, "both-ways", 2)) and not _NOT_PAID_BACK.search(
-        line.text
-    ):
-        # "To Leeds and back" says no more than "return" does.
-        bare = line.text[: both.end].endswith((" and back", " from"))
-        return _or_more(line, both).doubted(bare)
-    return None
+    """Read "there and back" or "a cab there, a cab back". Beside miles it only means return."""
+    both = find(_BOTH_WAYS, line, "both-ways", 2)
+    if both is None and not _NOT_PAID_BACK.search(line.text):
+        both = find(_AND_BACK, line, "both-ways", 2) or find(_OUT_THEN_BACK, line, "both-ways", 2)
+    if both is None:
+        both = find(_TO_AND_FROM, line, "both-ways", 2)
+        return _or_more(line, both).doubted() if both else None
+    return both.or_else(1) if _DISTANCE.search(line.text) else _or_more(line, both)
 
 
 def _or_more(line: Line, both_ways: Reading) -> Reading:
@@ -166,7 +167,7 @@ _SINGLES = phrase("singles|oneways?")
 
 
 def _dated(line: Line) -> Reading | None:
-    """ "Taxis on Mon, Tue and Thu" are at least three."""
+    """Read "Taxis on Mon, Tue and Thu" are at least three."""
     if days := listed_days(line):
         return days.or_else(2 * days.units).doubted(
             line.stated > days.units and " only " not in line.text

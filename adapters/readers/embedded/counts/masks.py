@@ -18,7 +18,8 @@ _LABEL = any_of("""
     week wk day phase stage wave part version draft form section clauses? schedule tab appendix
     chapter volume page project matter sector store branch site boardroom workstream formula
     grade tier size year fy series lot building hall wagen zimmer interstate highway gbp usd eur
-    aud cad nzd inr rs chf motel super studio seasons boeing airbus ward
+    aud cad nzd inr rs chf motel super studio seasons boeing airbus ward rule s article
+    exhibit rate cost price ba aa ua dl qf ek lh
 """)
 # These also come before real counts: "room 412" but "room 2 nights".
 _LOOSE_LABEL = any_of("room table seat flight coach train bus tram invoice order booking receipt")
@@ -27,18 +28,23 @@ _SURELY_COUNTED = any_of("""
     oneways? copies parcels packages sets x separate
 """)
 _MEASURE = any_of("""
-    miles? mi kms? kilomet(?:er|re)s? kgs? kilos? lbs? g gsm oz pages? pp pgs? sheets sides slides
-    hours? hrs? h minutes? mins? am pm o'clock stars? courses? piece percent quid bucks dollars
+    miles? kms? kilomet(?:er|re)s? kgs? kilos? lbs? g gsm oz pages? sheets sides slides
+    hours? h minutes? mins? am pm o'clock stars? courses? piece percent quid bucks dollars
     pounds euros? gbp usd eur aud cad points pts times ways years? months? stops? seater bed
-    bedroom holes hundred thousand million
+    bedroom holes k hundred thousand million
 """)
 _STREET = any_of(
     "street st road rd avenue ave lane square sq place plaza boulevard blvd yard wharf"
 )
 _BRAND = any_of("""
     4_seasons 4_points 5_guys 7_(?:-_)?11 3_horseshoes 7_stars 10_bells 11_madison 7_hills 9_elms
-    7_dials 7_sisters 3_rivers 1_aldwych 1_world delta_1 motel_1 capital_1 terminal_1 99_restaurants?
-    (?:ups|fedex)_[23]_day (?:tracked|parcelforce|express)_(?:24|48) 1001_nights
+    7_dials 7_sisters 3_rivers 1_aldwych 1_world delta_1 capital_1 99_restaurants?
+    (?:ups|fedex)_[23]_day (?:tracked|parcelforce|express)_(?:24|48)
+""")
+_WORK = any_of("""
+    meet(?:ing)? see(?:ing)? saw met discuss(?:ing)? review(?:ing)? to_train
+    interview(?:ing|ed)? visit(?:ing)? inspect(?:ing)? audit(?:ing)? brief(?:ing)? teach(?:ing)?
+    present(?:ing)?_to manages? employs re about regarding
 """)
 _ELSEWHERE_IN_TIME = any_of("""
     ahead before after earlier later early late prior notice in_advance ago apart previously
@@ -58,11 +64,31 @@ _NO_COUNTS = {
     "deadline": rf"(?:within|due in|up to|every|min|minimum|max|maximum|limit of) {NUMBER}",
     "length of an event": rf"{NUMBER} (?:day|week) (?:(?!per ){WORD} ){{0,3}}?{EVENT}",
     "guess": rf"{NUMBER} or {NUMBER}",
-    "size of an audience": rf"{EVENT} (?:of|with|for|listed for) (?:the )?{NUMBER}(?! nights )",
-    "correction": (
-        rf"(?:not|rather than|instead of|keyed|entered|typed|says|shows)(?: as| for| the)? {NUMBER}"
+    "dimensions": r"(?:\d\d+|_) x \d\d+(?: x \d+)?(?! [a-z]+s )|\d\d+ x _(?! [a-z])",
+    "contents": rf"(?:containing|holding|each with|(?:bundle|box|pack|file|envelope) of) {NUMBER}",
+    "circumstance": (
+        rf"(?<!departed )(?<!home )(?<!ended )after {NUMBER}(?! nights )"
+        rf"|(?:missing|missed|earned|saved) {NUMBER}"
+        rf"|between {NUMBER}(?! of us )|(?<!arrived )in {NUMBER} (?:days|weeks)"
     ),
-    "the rest": rf"(?:other|last of (?:my|the)) {NUMBER}|{NUMBER} (?:other|others|earlier|previous)",
+    "size of an audience": (
+        rf"(?:{EVENT}|slides|presentation|talk) (?:of|with|for) (?:the )?{NUMBER}"
+        rf"(?! (?:nights|days|people|of us|of our) )|(?:listed|set down|lasted) (?:for )?{NUMBER}"
+    ),
+    "subject of the work": (
+        rf"{_WORK} (?:the |a team of )?{NUMBER}(?! (?:{_SURELY_COUNTED}|of us|taxis|cabs|ubers) )"
+        rf"|(?:to discuss|re|regarding) (?:the )?{NUMBER}"
+    ),
+    "place in a series": rf"(?:night|leg|trip|flight|journey|parcel|box) {NUMBER} of {NUMBER}",
+    "correction": (
+        r"(?:not|rather than|instead of|keyed|entered|typed"
+        r"|(?:column|units|system) (?:says?|shows))"
+        rf"(?: as| for| the)? {NUMBER}"
+    ),
+    "the rest": (
+        rf"(?:other|last of my) {NUMBER}|{NUMBER} (?:earlier|previous)"
+        rf"|(?<!and )(?<!with )(?<!\+ ){NUMBER} others?"
+    ),
 }
 _NO_COUNT = phrase("|".join(_NO_COUNTS.values()))
 _MEASURED = phrase(rf"{NUMBER}(?= ({_MEASURE}) )")
@@ -74,9 +100,9 @@ _PAID = any_of(
 _ELSEWHERE = phrase(
     "|".join(
         [
-            rf"{_PAID} {within(2)}(?:separately|elsewhere|already|below|above|privately|previously)",
+            rf"{_PAID} {within(2)}(?:separately|elsewhere|already|below|above|privately)",
             rf"(?:already|previously|separately|will|to be) (?:been |be |each )?{_PAID}",
-            rf"(?:{_PAID}|settled|bought) (?:for )?(?:their|his|her) own|{_PAID} theirs",
+            rf"(?:{_PAID}|settled|bought|covered) (?:for )?(?:(?:their|his|her) own|theirs|hers)",
             rf"{_PAID} (?:for themselves|last|directly|direct|by (?:the )?client)",
             rf"(?:on|in|to) (?:a |an |the |my )?(?:separate|another|previous|earlier|next|last"
             rf"|its own|their own|his own|her own|different|{MONTH}) (?:month's )?"
@@ -86,17 +112,32 @@ _ELSEWHERE = phrase(
         ]
     )
 )
+# Said after the expense itself, these speak of another one.
+_ANOTHER_TRIP = phrase(
+    r"same (?:[^ ]+ )?as|unlike|compared|last (?:time|month|year|quarter)(?:'s)?|so far|to date"
+    r"|next (?:week|month|time)|previous(?:ly)?|usually|normally|closed"
+)
+_CAUSE = phrase(
+    rf"(?:as|because|after|when|since) {within(3)}(?:trains?|flights?|bus(?:es)?)"
+    r" (?:was|were|got) cancelled"
+)
 _DIGIT = re.compile(r"\d")
 _VISIBLE = re.compile(r"\S")
 
 
 def hide_other_claims(text: str) -> str:
     """Hide each clause about something that is claimed elsewhere or that someone else paid."""
-    if not _ELSEWHERE.search(text):
+    if " cancelled " in text:
+        text = _CAUSE.sub(lambda cause: _hide(cause[0]), text)
+    if not (_ELSEWHERE.search(text) or _ANOTHER_TRIP.search(text)):
         return text
-    return _CLAUSE.sub(
-        lambda clause: _hide(clause[0]) if _ELSEWHERE.search(f" {clause[0]} ") else clause[0], text
-    )
+    return _CLAUSE.sub(_hide_if_elsewhere, text)
+
+
+def _hide_if_elsewhere(clause: re.Match[str]) -> str:
+    words = f" {clause[0]} "
+    elsewhere = _ELSEWHERE.search(words) or (clause.start() and _ANOTHER_TRIP.search(words))
+    return _hide(clause[0]) if elsewhere else clause[0]
 
 
 def hide_other_numbers(text: str, unit: str) -> str:

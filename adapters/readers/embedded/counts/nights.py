@@ -9,15 +9,13 @@ from adapters.readers.embedded.counts.words import NUMBER, ORDINAL, ORDINALS
 
 NIGHT = Noun("night n overnight", "nights n")
 _ROOM = Noun("room", "rooms singles doubles")
-_ADJECTIVE = phrase(rf"({NUMBER}) night(?! (?:shifts?|buses|club) )")
+_ADJECTIVE = phrase(r"(\d\d?) night(?! (?:shifts?|buses|club) )")
 _ROOM_NIGHTS = phrase(rf"({NUMBER}) (?:room|bed) nights")
 _ROOMS_TIMES = phrase(rf"rooms? x ({NUMBER})(?! nights? )")
-_ROOM_EACH = phrase("(?:a|1) room each|(?:separate|own) rooms|rooms for|each")
+_ROOM_EACH = phrase("(?:a|1) room each|(?:separate|own) rooms|rooms for|each|x")
+_SHARED = phrase("shared|sharing|twin|double|apartment|adults|with")
 _WEEKS = phrase(rf"(?:for|x|over) ({NUMBER}) weeks|({NUMBER}) weeks (?:x|of|running)")
 _WHOLE_WEEKS = phrase(r"(?:for (?:a|1)|1|(?:a )?full) week(?:'s)?|(fortnight|2 weeks)")
-_EXTENDED = phrase(
-    rf"(?:\+|and|extended(?: by)?|added) (?:an? |({NUMBER}) )(?:extra|more|further) nights?"
-)
 _STAYED_ON = phrase(rf"(?:slept|stayed|added|needed) (?:on )?(?:for )?a ({ORDINAL}) night")
 _ONLY_THE_ONE = phrase(
     r"(?:only|just) (?:the first|the|a|stayed the) night|(?:first|overnight) (?:night )?only"
@@ -37,19 +35,17 @@ def count(line: Line) -> Reading | None:
     nights = nights.times(find(_WEEKS, line, "weeks"), "nights-x-weeks")
     if rooms:
         return nights.times(rooms, "rooms-x-nights")
-    if guests := people(line):
+    if (guests := people(line)) and guests.units > 1:
         # People may share a room, or have one each.
-        return nights.or_else(nights.units * guests.units)
+        if _SHARED.search(line.text):
+            return nights.or_else(nights.units * guests.units)
+        return nights.times(guests, "rooms-x-nights").or_else(nights.units).doubted()
     return nights
 
 
 def _numbered(line: Line) -> Reading | None:
-    """ "3 nights", "a two-night stay", "2 nights plus an extra night"."""
+    """Read "3 nights" or "a two-night stay"."""
     nights = combine(line, NIGHT.mentions(line)) or find(_ADJECTIVE, line, "number-noun")
-    extra = _EXTENDED.search(line.text)
-    if nights and extra and nights.end <= extra.start():
-        more = Reading.at(extra, "sum", int(extra[1] or 1))
-        return nights.joined(more, nights.units + more.units, "sum")
     if nights and " extra " in line.text and nights.units < line.stated:
         return nights.or_else(line.stated)
     return nights
@@ -74,12 +70,14 @@ def _dated(line: Line) -> Reading | None:
 
 def _stayed_on(line: Line) -> Reading | None:
     if match := _STAYED_ON.search(line.text):
-        return Reading.at(match, "stayed-on", ORDINALS.index(match[1]) + 2).or_else(1)
+        return Reading.at(match, "stayed-on", ORDINALS.index(match[1]) + 2).doubted(
+            " both " not in line.text
+        )
     return find(_ONLY_THE_ONE, line, "number-noun", 1)
 
 
 def _loosely(line: Line) -> Reading | None:
-    """ "Hotel x3", "for a week", "3 days"."""
+    """Read "Hotel x3", "for a week", "3 days"."""
     if weeks := _WHOLE_WEEKS.search(line.text):
         nights = 14 if weeks[1] else 7
         return Reading.at(weeks, "weeks", nights).or_else(*range(nights - 4, nights))
@@ -89,9 +87,9 @@ def _loosely(line: Line) -> Reading | None:
 
 
 def _rooms(line: Line) -> Reading | None:
-    if mentions := _ROOM.mentions(line):
-        if mentions[0].units > 1 or not _ROOM_EACH.search(line.text):
-            return mentions[0]
+    rooms = next(iter(_ROOM.mentions(line)), None)
+    if rooms and (rooms.units > 1 or not _ROOM_EACH.search(line.text)):
+        return rooms
     return find(_ROOMS_TIMES, line, "rooms") or (
-        people(line) if _ROOM_EACH.search(line.text) or " x " in line.text else None
+        people(line) if _ROOM_EACH.search(line.text) else None
     )

@@ -4,22 +4,21 @@ import re
 from dataclasses import replace
 from itertools import islice
 
+from adapters.readers.embedded.counts.names import roll_call
 from adapters.readers.embedded.counts.quantities import MOST_MENTIONS, multiplier
 from adapters.readers.embedded.counts.reading import Line, Reading, find, first
 from adapters.readers.embedded.counts.tokens import any_of, phrase
-from adapters.readers.embedded.counts.words import MODIFIERS, NO_NOUN, NUMBER, WORD, within
+from adapters.readers.embedded.counts.words import (
+    GROUP,
+    LINK,
+    MODIFIERS,
+    NO_NOUN,
+    NUMBER,
+    ROLE,
+    WORD,
+    within,
+)
 
-_ROLE = any_of("""
-    colleague coworker co-worker teammate partner associate paralegal trainee junior senior manager
-    director analyst auditor consultant lawyer solicitor barrister attorney engineer accountant
-    actuary valuer surveyor reviewer intern grad graduate clerk assistant secretary officer official
-    exec executive trustee founder owner chair chairman chairwoman president treasurer controller
-    deputy lead head rep representative employee member guest host spouse wife husband adviser
-    advisor specialist developer tester architect principal supervisor councillor observer expert
-    ceo cfo coo cto cio fd md gc vp svp mgr assoc contact stakeholder traveller traveler counsel
-    sponsor banker broker planner inspector examiner researcher economist worker article client
-""")
-_GROUP = rf"(?:{_ROLE}s|staff|people|counsel|others|more|team|folks|personnel|deputies|secretaries)"
 _HEADS = any_of("""
     people person covers? heads diners? attendees? participants delegates adults adt passengers
     mouths eaters
@@ -28,7 +27,7 @@ _MEAL = any_of("""
     dinners? lunch(?:es)? breakfasts? suppers? meals? drinks tea brunch table food coffees? tickets
     seats catering refreshments reception
 """)
-PERSON = rf"(?:{_HEADS}|{_GROUP}|{_ROLE}|of us)"
+PERSON = rf"(?:{_HEADS}|{GROUP}|{ROLE}|of us)"
 
 _TABLES = phrase(rf"({NUMBER}) tables (?:of|x) ({NUMBER})")
 _HEADCOUNT = phrase(
@@ -43,21 +42,29 @@ _TWOSOME = phrase("onetoone")
 _MEMBER = phrase(
     rf"(?P<self>me)"
     rf"|(?P<number>{NUMBER}|both|pair of) (?:x )?(?:"
-    rf"(?:of|from) (?:us|ours|them|theirs|(?:the |our |their |my )?(?:own )?{MODIFIERS}"
-    rf"(?:{_GROUP}|firm|client|side|office))"
-    rf"|{MODIFIERS}(?:{_GROUP}|{_ROLE}|firm|ours|us|internal|external)(?: {_GROUP}| {_ROLE})*+"
+    rf"(?:of|from) (?:us|ours|theirs|(?:the |our |their |my )?(?:own )?{MODIFIERS}"
+    rf"(?:{GROUP}|firm|client|side|office))|from (?!{LINK} ){WORD}(?= [,+] | and )"
+    rf"|{MODIFIERS}(?:{GROUP}(?: {GROUP})?|(?:{ROLE}|firm|ours|us|internal|external)"
+    rf"(?:{NO_NOUN}|(?= x )))"
     rf"(?: from (?:the )?client)?)"
     rf"|(?:(?<=\+ )|(?<=me and ))(?P<bare>{NUMBER}){NO_NOUN}"
-    rf"|(?P<several>(?:{_ROLE} )?(?:{_GROUP}(?<!counsel)(?<!more)|board|committee))"
-    rf"|(?!client )(?:{_ROLE} ){{0,3}}{_ROLE}(?! {_GROUP} )(?: of {WORD})?"
+    rf"|(?P<several>(?:{ROLE} )?(?:{GROUP}(?<!counsel)(?<!more)|board|committee))"
+    rf"|(?!client )(?:{ROLE} ){{0,3}}{ROLE}(?! {GROUP} )(?: of {WORD})?"
 )
 _JOINS = re.compile(
     rf"(?: \( {within(3)}\))? {within(3)}(?:, and|, \+|,|and|\+|with|/|joined)(?: [^ ;.,]+){{0,4}}"
 )
-_ASIDE = re.compile(r" (?:including|which|whom|were|was|for|by) ")
-_OURS = phrase("me|us|ours|our|firm|we|partners?|associates?|staff")
+_ASIDE = re.compile(r" (?:including|which|whom|were|was|for|by|dropped|cancelled|not|ended) ")
+_CONJUNCTION = phrase(r"and|\+|with|joined")
+_OURS = phrase("me|us|ours|our|firm|we|partners?|associates?|staff|hosts?")
 _COMPANY = re.compile(r" (?:with|took|hosted|hosting|treated|entertained|entertaining) ")
 _GUESTS = phrase("clients?|client's|guests?|their")
+_PEERS = phrase("colleagues?|others|coworkers?|of our")
+_INTRODUCES_EATERS = re.compile(
+    rf"(?:^| (?:for|fed|by|x|only|just|[,;.:(_-]|{_MEAL}|subsistence|diems?))"
+    r"(?: a| the| our| all| my)* $"
+)
+_NO_ONE_ELSE = phrase("only|just|no _ else|nobody else")
 _WITH_ME = phrase("including me|me included|including us")
 _ALONE = phrase(
     r"alone|solo|by me|on my own|(?:just|only) (?:me|my|mine)|(?:me|mine) only|my (?:own )?share"
@@ -65,7 +72,7 @@ _ALONE = phrase(
 
 
 def headcount(line: Line) -> Reading | None:
-    """ "7 covers", "party of 8", "dinner for four", "five of us"."""
+    """Read "7 covers", "party of 8", "dinner for four", "five of us"."""
     if tables := _TABLES.search(line.text):
         return Reading.at(tables, "tables", int(tables[1]) * int(tables[2]))
     matches = islice(_HEADCOUNT.finditer(line.text), MOST_MENTIONS)
@@ -78,9 +85,18 @@ def headcount(line: Line) -> Reading | None:
 
 
 def party(line: Line) -> Reading | None:
-    """ "Me + 2", "their CFO, her deputy and myself", "2 partners and 3 client staff"."""
+    """Read "Me + 2", "their CFO, her deputy and myself", "2 partners and 3 client staff"."""
     parties = [_add_up(line, members) for members in _lists(line.text)]
     return max(filter(None, parties), key=lambda reading: reading.units, default=None)
+
+
+def _named(line: Line) -> Reading | None:
+    names = roll_call(line)
+    if names is None or names.rule != "guests":
+        return names
+    # "With Ernst and Young" names no one, so only a column of one is sure to be wrong.
+    reading = _with_claimant(line, names, numbered=False)
+    return reading.doubted(line.stated > 1) if reading else None
 
 
 def alone(line: Line) -> Reading | None:
@@ -90,18 +106,32 @@ def alone(line: Line) -> Reading | None:
 def people(line: Line) -> Reading | None:
     """Prefer a headcount, unless it is only one part of a list: "2 of us and 3 clients"."""
     total, listed = headcount(line), party(line)
-    if total is None or listed is None:
-        return total or listed
-    if listed.start < total.end and total.start < listed.end and listed.units > total.units:
-        return listed
-    return total.or_else(listed.units) if listed.units > total.units else total
+    if total is None:
+        named = _named(line)
+        return named if named and (listed is None or named.units > listed.units) else listed
+    if listed is None or listed.units <= total.units:
+        return total
+    if not listed.overlaps(total):
+        return total.or_else(listed.units)
+    words = line.text[listed.start : listed.end + 1]
+    numbers = sum(word.isdecimal() for word in words.split())
+    two_sides = " from " in words or (numbers > 1 and " of us " in words)
+    return listed if two_sides or _CONJUNCTION.search(words) else total
 
 
 def count(line: Line) -> Reading | None:
-    return first(line, people, multiplier, _places)
+    """Count those at a client's meal or event, who are the host and a guest at the least."""
+    reading = first(line, people, multiplier, _places)
+    if reading is None:
+        return None
+    # A group on its own, or a party with no guest in it, may be only some of those present.
+    partial = reading.rule == "group" or (reading.rule == "party" and not _GUESTS.search(line.text))
+    return reading.doubted(reading.units == 1 or (partial and line.stated > reading.units))
 
 
-_PLACES = phrase(rf"({NUMBER}) (?:x )?{MODIFIERS}(?:tickets|seats|places|meals|lunches|dinners)")
+_PLACES = phrase(
+    rf"({NUMBER}) (?:x )?(?:{MODIFIERS}(?:tickets|seats|places)|meals|lunches|dinners)"
+)
 
 
 def _places(line: Line) -> Reading | None:
@@ -130,11 +160,11 @@ def _add_up(line: Line, members: list[re.Match[str]]) -> Reading | None:
     if any(member["several"] for member in others) or not others:
         return None
     has_me = len(others) < len(members)
-    if len(members) == 1 and not numbered:
-        return None
     start, end = members[0].start(), members[-1].end()
-    reading = Reading(sum(map(_size, others)) + has_me, start, end, "party")
     words = line.text[start : end + 1]
+    if not numbered and len(members) < 3 and not _CONJUNCTION.search(words):
+        return None
+    reading = Reading(sum(map(_size, others)) + has_me, start, end, "party")
     if has_me or _WITH_ME.search(line.text):
         return reading
     if len(members) > 1 and numbered and _OURS.search(words):
@@ -142,12 +172,17 @@ def _add_up(line: Line, members: list[re.Match[str]]) -> Reading | None:
     before = line.text[max(start - 40, 0) : start + 1]
     if _COMPANY.search(before) or _GUESTS.search(words):
         return _with_claimant(line, reading, numbered)
-    return reading.or_else(reading.units + 1).doubted(not numbered)
+    reading = replace(reading, rule="group").doubted(not _INTRODUCES_EATERS.search(before))
+    if _PEERS.search(words):
+        reading = reading.or_else(reading.units + 1)
+    return reading if numbered or line.stated < reading.units else None
 
 
 def _with_claimant(line: Line, guests: Reading, numbered: bool) -> Reading | None:
     """Add the claimant to a list of guests, which may leave out other hosts as well."""
-    reading = replace(guests, units=guests.units + 1, rule="guests").or_else(guests.units)
+    reading = replace(guests, units=guests.units + 1, rule="guests")
     if line.stated > reading.units:
-        return reading.doubted() if numbered else None
-    return reading
+        return reading.doubted(not _NO_ONE_ELSE.search(line.text)) if numbered else None
+    if line.stated == guests.units and " with " not in line.text[: guests.end]:
+        return guests
+    return reading.doubted(line.stated == guests.units)

@@ -1,5 +1,6 @@
 """A number with its noun, whatever the noun: "3 parcels", "taxi x3", "2 nights + 1 night"."""
 
+import re
 from itertools import islice, pairwise
 
 from adapters.readers.embedded.counts.reading import Line, Reading, find
@@ -14,11 +15,15 @@ _TIMES = phrase(
     rf"(?:x|qty|qty :) ({NUMBER})(?:{NO_NOUN}|(?= _))|(?<!\d)(?<!\d ) ?qty ({NUMBER})"
     rf"|(?<=^ )({NUMBER}) x(?! [\d_])|({NUMBER}) x(?= $| [,;.)])"
 )
+_BRACKETED = phrase(r"(?:\w+s|lunch|dinner) \( (\d\d?) \)")
+_TIMES_BEFORE = re.compile(r" (\d{1,3}) x$")
+_TIMES_AFTER = phrase(rf"x ({NUMBER}){NO_NOUN}")
 _ADDS = phrase(r"and|\+|then|another|further")
 _RESTATES = phrase(r"so|total|=|all|including|which|only|just|but")
 _MORE = phrase(
     rf"(?:and|\+|then) (?:then )?(?:(?:another|a further) ({NUMBER})|({NUMBER}) (?:more|extra)"
-    rf"|({NUMBER})(?= (?:in|at|to|on|from) )|another(?= (?:to|on|back|from|in|at|for) ))"
+    rf"|({NUMBER})(?= (?:in|at|to|on|from|back|home) )"
+    r"|another(?= (?:to|on|back|from|in|at|for) ))"
 )
 _EACH = phrase(rf"{within(2)}(?:each|apiece|daily|(?:a|per) (?:day|week|person|head))")
 
@@ -50,12 +55,15 @@ class Noun:
 
 def is_rate(line: Line, mention: Reading) -> bool:
     each = _EACH.match(line.text, mention.end)
-    return bool(each) and not any(mark in each[0] for mark in ("_", "@", " of ", " for "))
+    if each is None or line.text.startswith(" with _", each.end()):
+        return False
+    # In "2 reports of 80 pages each" and "3 fares at £9 each" the rate is another one.
+    return not any(mark in each[0] for mark in ("_", "@", " of ", " for "))
 
 
 def multiplier(line: Line) -> Reading | None:
-    """ "Taxi x3", "3 x Uber", "qty 3"."""
-    return find(_TIMES, line, "multiplier")
+    """Read "taxi x3", "3 x Uber", "qty 3" or "fares (3)"."""
+    return find(_TIMES, line, "multiplier") or find(_BRACKETED, line, "multiplier")
 
 
 def combine(line: Line, mentions: list[Reading]) -> Reading | None:
@@ -64,13 +72,15 @@ def combine(line: Line, mentions: list[Reading]) -> Reading | None:
         return None
     head, *rest = mentions
     if not rest:
-        return _with_more(line, head)
+        return _multiplied(line, head) or _with_more(line, head)
     tail, total = rest[-1], sum(mention.units for mention in mentions)
     gaps = [line.text[left.end : right.start + 1] for left, right in pairwise(mentions)]
     if len(rest) > 1 and total == 2 * head.units:
         return head
     if len(rest) > 1 and total == 2 * tail.units and not _ADDS.search(gaps[-1]):
         return tail
+    if len(rest) == 1 and head.units == tail.units and gaps[0].strip() == "(":
+        return head
     if not any(_RESTATES.search(gap) or ";" in gap or ":" in gap for gap in gaps):
         summed = head.joined(tail, total, "sum")
         if _ADDS.search(gaps[-1]):
@@ -80,11 +90,21 @@ def combine(line: Line, mentions: list[Reading]) -> Reading | None:
         )
     largest = max(mentions, key=lambda mention: mention.units)
     others = {mention.units for mention in mentions} - {largest.units}
+    # "One went to Prague; both shipments are here": a total may follow its first part.
+    if largest is tail and head.units == 1:
+        return largest
     return largest.or_else(total, *others).doubted(others - {1})
 
 
+def _multiplied(line: Line, mention: Reading) -> Reading | None:
+    """Read "2 x 5 days" or "3 nights x 2"."""
+    factor = _TIMES_BEFORE.search(line.text, 0, mention.start)
+    factor = factor or _TIMES_AFTER.match(line.text, mention.end)
+    return mention.times(Reading.at(factor, "product"), "product") if factor else None
+
+
 def _with_more(line: Line, mention: Reading) -> Reading:
-    """ "One night in Ballarat and then two in Bendigo"."""
+    """Read "One night in Ballarat and then two in Bendigo"."""
     more = _MORE.search(line.text, mention.end)
     if more is None:
         return mention

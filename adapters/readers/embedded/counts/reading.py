@@ -15,6 +15,7 @@ class Line:
     dated: str
     """Dates are left as well."""
     stated: int
+    original: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,9 @@ class Reading:
 
     def allows(self, units: int) -> bool:
         return units == self.units or units in self.also
+
+    def overlaps(self, other: "Reading") -> bool:
+        return self.start < other.end and other.start < self.end
 
     def or_else(self, *units: int) -> Self:
         return replace(self, also=self.also.union(units))

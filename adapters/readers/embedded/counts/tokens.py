@@ -14,19 +14,19 @@ from adapters.readers.embedded.counts.spelling import NUMBERS, SPELLINGS, TENS
 
 _TOKEN = re.compile(
     rf"""
-      (?P<plain>(?!{"|".join(TENS)}|half|one|check|round|no.?show|x\d)[a-z]++(?![\w'’/-]))
+      (?P<plain>(?!{"|".join(TENS)}|half|one|check|round|same|next|no.?show|x\d)[a-z]++(?![\w'’/-]))
     | (?P<compound>
           (?:{"|".join(TENS)})[ -](?:one|two|three|four|five|six|seven|eight|nine)
         | half[ -](?:a[ -])?dozen | one[ -]ways? | one[ -](?:to|on)[ -]one | one[ -]off
         | check(?:ed|ing)?[ -]?(?:in|out) | round[ -]?trips? | no[ -]?show(?:s|ed)?
-        | (?:person|man|people)-days? | r/t | o/w | c/[io] | w/[ce]
+        | (?:same|next)[ -]day | (?:person|man|people)-days? | r/t | o/w | c/[io] | w/[ce]
       )\b
     | (?P<date>\d{{4}}-\d\d-\d\d | \d\d?/\d\d?(?:/\d{{2,4}})? | \d\d?[.-]\d\d?[.-](?:20)?2\d)(?!\d)
     | (?P<ordinal>\d\d?)(?:st|nd|rd|th)\b
     | (?P<noise>[$£€₹\#]\ ?\d[\d,.]*+(?<![,.]) | [$£€₹\#]\d++ | \d++(?:[.:]\d++)++\w*+ | \d++%)
     | (?P<number>\d{{1,3}},\d{{3}} | [1-9]\d{{0,4}} | 0\d?)
       (?=\b | x(?![a-z]) | (?:ni?g?h?te?s?|n|days|d|pax|ppl|pkgs?|pcs|rms?|rooms|trips|copies
-              |jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:\b|x?\d))
+              |hrs?|pp|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:\b|x?\d))
     | (?P<times>x(?=\d{{1,4}}(?:\b|[a-z]{{2}})) | × | (?<=[\d\s])\*(?=\ ?\d))
     | (?P<word>(?<=\d)[a-z]++ | [^\W\d_]{{3,}}?(?=x\d\d?\b) | [^\W\d_]++(?:['’][a-z]++)?(?!\w))
     | (?P<reference>\w++(?:-\d++)*+)
@@ -94,7 +94,7 @@ def _respell(match: re.Match[str]) -> str:
         case "ordinal":
             return f"{int(match['ordinal'])}th"
         case "noise" | "reference":
-            return "_"
+            return "paper" if word in _PAPER_SIZES else "_"
         case "word":
             word = word.replace("’", "'")
     return NUMBERS.get(word) or SPELLINGS.get(word, word)
@@ -104,10 +104,11 @@ def _joins(before: str, word: str, after: str) -> bool:
     """Tell a mark with no meaning: the hyphen of "two-night", the stop of "Mar. 3"."""
     if word == "-":
         return after.isalpha() and (before.isdecimal() or before in _PREFIXES)
-    return word == "." and before in _ABBREVIATED
+    return word == "." and (before in _ABBREVIATED or (len(before) == 1 and before.isalpha()))
 
 
-_PREFIXES = frozenset({"co", "in", "non", "re", "pre", "ex", "e", "same", "next", "mid", "room"})
+_PAPER_SIZES = frozenset({"a0", "a1", "a2", "a3", "a4", "a5"})
+_PREFIXES = frozenset({"co", "in", "non", "re", "pre", "ex", "e", "mid", "room"})
 _ABBREVIATED = frozenset(
     {"no", "ref", "including", "arrived", "departed", "qty", "mr", "mrs", "ms", "dr", "st", "inv"}
     | {"jan", "feb", "mar", "apr", "aug", "sep", "oct", "nov", "dec", "approx", "conf"}

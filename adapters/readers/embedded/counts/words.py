@@ -24,6 +24,19 @@ EVENT = any_of("""
     congress event forum interviews? session offsite project engagement festival agm
 """)
 
+ROLE = any_of("""
+    colleague coworker co-worker teammate partner associate paralegal trainee junior senior manager
+    director analyst auditor consultant lawyer solicitor barrister attorney engineer accountant
+    actuary valuer surveyor reviewer intern grad graduate clerk assistant secretary officer official
+    exec executive trustee founder owner chair chairman chairwoman president treasurer controller
+    deputy lead head rep representative employee member guest(?!_house) host spouse wife
+    husband adviser advisor specialist developer tester architect principal supervisor
+    councillor observer expert ceo cfo coo cto cio fd md gc vp svp mgr assoc contact stakeholder
+    traveller traveler counsel sponsor banker broker planner inspector examiner researcher
+    economist worker article client
+""")
+GROUP = rf"(?:{ROLE}s|staff|people|counsel|others|more|team|folks|personnel|deputies|secretaries)"
+
 # Up to four words between a number and its noun: "3 [Virgin Australia business] flights".
 MODIFIERS = rf"(?:(?!(?:{LINK}|{SPAN_OF_TIME}|people|rooms) ){WORD} (?:- (?=[a-z]))?){{0,4}}?"
 
