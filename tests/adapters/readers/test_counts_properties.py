@@ -12,7 +12,8 @@ from adapters.readers.embedded.counts import count_units
 CLAIMS = Path(__file__).parents[2] / "data/claims/claims.jsonl"
 UNITS = ["night", "person-day", "person", "journey", "item", "hour"]
 VOCABULARY = """
-    0 1 2 3 12 99999 1,000 ٣ ² İ \u017fix two dozen half both single pair a x × + - , ; . ( ) / : me and
+    0 1 2 3 12 99999 1,000 ٣ ² İ \u017fix two dozen half both single pair a x × + - , ;
+    . ( ) / : me and
     with of the to for each only from nights rooms days pax staff client CFO Ann flights taxi back
     parcels copies lunches tables booked cancelled stayed extended by less third no-show never Mon
     Fri March 31st 0th 31/02 99/99/99 2026-13-45 check-in out week twice hours way extra
