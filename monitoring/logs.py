@@ -36,7 +36,7 @@ def configure_logging(level: str = "info") -> None:
             processors=[structlog.stdlib.ProcessorFormatter.remove_processors_meta, render],
         )
     )
-    handler.setLevel(_QUIET_LIBRARIES)
+    handler.setLevel(max(_QUIET_LIBRARIES, logging.getLevelNamesMapping()[level.upper()]))
     logging.basicConfig(handlers=[handler], level=_QUIET_LIBRARIES, force=True)
     logging.captureWarnings(capture=True)
 
