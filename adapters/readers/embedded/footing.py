@@ -63,6 +63,9 @@ def footing(description: str, suggested: str, coded: str | None) -> Footing:
 def _merely_hints(concepts: set[Concept], length: int) -> bool:
     if length > _TERSE_WORDS or any(c.telling and c.kind for c in concepts):
         return False
-    eaten = any(concept.name in {"meal", "snack"} for concept in concepts)
+    names = {concept.name for concept in concepts}
+    if {"hotel-name", "nights"} <= names:
+        return False
+    eaten = bool(names & {"meal", "snack"})
     qualified = length > _BARE_WORDS or any(concept.telling for concept in concepts)
     return not (eaten and qualified)

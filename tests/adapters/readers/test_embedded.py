@@ -33,6 +33,7 @@ def read(description, coded, units=1, own=()):
         ("Leaving party for our trainees", "meals", "staff-entertainment", "party"),
         ("Our file-opening charge", "courier-print", "admin-recovery", "file-opening"),
         ("Annual software licence renewal", "hotel", OTHER, "software"),
+        ("Hilton Leeds, 3 nights", "meals", "hotel", "Hilton"),
         ("flight", "hotel", "air-economy", "flight"),
         ("Taxi to the station", None, "ground-transport", "Taxi"),
     ],
