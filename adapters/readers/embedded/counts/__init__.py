@@ -2,7 +2,8 @@
 
 The description is respelt (`tokens`), whatever is no count is hidden (`masks`), the unit's rules
 read what is left (`nights`, `person_days`, `people`, `journeys`, `items`), and the reading is
-corrected for cancellations (`changes`). Where the words allow several counts, the column chooses.
+corrected for cancellations (`changes`). A number that none of them explains may become a question
+(`leftovers`). Where the words allow several counts, the column chooses.
 """
 
 import re
@@ -11,6 +12,7 @@ from functools import lru_cache
 
 from adapters.readers.embedded.counts import items, journeys, nights, people, person_days
 from adapters.readers.embedded.counts.changes import Changes
+from adapters.readers.embedded.counts.leftovers import unexplained, unsettled
 from adapters.readers.embedded.counts.masks import hide_other_claims, hide_other_numbers
 from adapters.readers.embedded.counts.quantities import Noun
 from adapters.readers.embedded.counts.reading import Line, Rule
@@ -19,7 +21,7 @@ from adapters.readers.embedded.counts.words import ORDINALS, WEEKDAYS
 
 __all__ = ["GRAMMAR_VERSION", "Count", "count_units"]
 
-GRAMMAR_VERSION = "1"
+GRAMMAR_VERSION = "2"
 
 _MOST_UNITS = 1_000_000
 _MOST_BELIEVABLE = 99  # More nights, diners or journeys than this is likelier a stray number.
@@ -42,10 +44,11 @@ _PEOPLE_CUES = _CUES | {
     "sameday",
 }
 _UNIT_CUES = {
-    "night": _CUES | {"week", "week's", "fortnight"},
+    "night": _CUES | {"week", "week's", "fortnight", "overnight"},
     "person-day": _PEOPLE_CUES,
     "person": _PEOPLE_CUES,
-    "journey": _CUES | {"and", "+", "/", "-", "to", "me"},
+    "journey": _CUES | {"and", "+", "/", "-", "to", "me", "back", "oneway"},
+    "item": _CUES | {"another"},
 }
 _UNITS: dict[str, tuple[str, Rule]] = {
     "night": (nights.NIGHT.pattern, nights.count),
@@ -81,7 +84,10 @@ def count_units(description: str, unit: str | None, stated: int) -> Count | None
     ):
         return None
     dated = hide_other_claims(tokens.text)
-    reading = _rule_for(unit)(Line(hide_other_numbers(dated, unit), dated, stated, description))
+    line = Line(hide_other_numbers(dated, unit), dated, stated, description)
+    reading = _rule_for(unit)(line)
+    if unit in _UNITS:
+        reading = unsettled(line, reading) if reading else unexplained(line, unit)
     if reading is None:
         return None
     agrees = reading.allows(stated)

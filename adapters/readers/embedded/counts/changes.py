@@ -20,7 +20,7 @@ from adapters.readers.embedded.counts.words import (
 
 _PLANNED = any_of("""
     booked reserved ordered planned invited expected approved quoted? estimated? scheduled budgeted
-    rsvps? rsvp'd originally allowed sought requested booking reservation meant
+    rsvps? rsvp'd originally allowed sought requested booking reservation meant confirmed
 """)
 _HAPPENED = any_of("""
     came attended ate dined stayed flown flew taken used turned_up showed(?:_up)? sat_down present
@@ -31,8 +31,8 @@ _FAILED_TO = any_of("""
 """)
 _LOST = any_of(f"""
     cancelled refunded voided credited reversed noshow dropped unused waived withdrew pulled_out
-    called_off comped duplicates? personal (?:off|fell)_(?:sick|ill) declined
-    (?:never|not|didn't|wasn't|weren't|couldn't)_(?:be_)?{_FAILED_TO}
+    called_off cried_off bailed sent_apologies comped duplicates? personal (?:off|fell)_(?:sick|ill)
+    declined (?:never|not|didn't|wasn't|weren't|couldn't)_(?:be_)?{_FAILED_TO}
 """)
 _CHANGED = any_of(
     "cut reduced shortened extended increased grew rose changed amended down up trimmed"
@@ -88,7 +88,7 @@ class Changes:
             rf"{_CHANGED} {within(4)}(?:from {NUMBER} {within(2)})?to {number}"
             rf"|(?:should (?:read|be)|so|=|total(?: of| :)?|making|actual(?:ly)?(?: :)?) {number}"
             r"|(?:stayed|used|took|flew|charged|billed|paid|claiming|attended|only|just|remaining"
-            r"|departed after)"
+            r"|(?:departed|home) after)"
             rf"(?: for)?(?: the)?(?: first)? ({NUMBER})(?! had ){NO_NOUN}"
             rf"|the first ({NUMBER}){NO_NOUN}"
             rf"|({NUMBER}){things}? (?:in (?:all|total)|total|altogether|all told|including me)"

@@ -31,6 +31,8 @@ _AND_BACK = phrase(rf"to {within(6)}and back")
 _OUT_THEN_BACK = phrase(
     rf"(?:there|out|outbound|outward|over|to) {within(7)}(?:, )?(?:and|\+|then|,) {within(3)}"
     rf"(?:{JOURNEY.pattern}|another|class|economy) (?:back|home)|and back (?:on|at|in|to|the)"
+    rf"|(?:out|down|up|there)(?! of ) {within(3)}(?:,|and|/|;) (?:flew |drove |{JOURNEY.pattern} )?"
+    rf"back(?= $| (?:[,;.\d]|(?:{WEEKDAY}|{LINK}|up|down|next|sameday|nextday) ))"
 )
 _TO_AND_FROM = phrase("to (?:and|/) from")
 _NOT_PAID_BACK = phrase(
@@ -43,6 +45,7 @@ _ONE_WAY_ONLY = phrase(
     rf"|(?:only|just) my (?:own )?{within(2)}(?:flight|ticket|seat|fare)"
 )
 _EVERY_DAY = phrase(r"(?:each|every|a|per) (?:day|morning|evening)|daily|1 (?:on )?each")
+_TWICE_DAILY = phrase("twice (?:a day|daily)")
 _EACH_WAY = re.compile(r" (?:each|both) (?:way|direction)")
 _DISTANCE = phrase("mileage|miles?|kms?|minutes|hours?")
 _TIMES = phrase(rf"(twice)|(?:on|each of) ({NUMBER}) (?:{WORD} )?(?:occasions|weeks|visits)")
@@ -54,12 +57,20 @@ _LEG = phrase(
 )
 _NEXT_LEG = re.compile(rf"{within(4)}(?:,|;|and|then|\+|/)(?= )|(?= $)")
 _CHAIN = phrase(r"[a-z]{3}(?: [-/] [a-z]{3}){2,9}")
+_TOWNS = phrase(rf"{WORD}(?: - (?!(?:on|upon|under|le) ){WORD}){{2,9}}")
+_ARROW = re.compile("[>→]")
+_TWICE_A_DAY = phrase(r"am (?:and|\+|/) pm|morning and (?:again )?(?:in the )?evening")
+_OCCASIONS = phrase(
+    rf"(?:({NUMBER}) (?:{WORD} ){{0,2}}(?:visits|taps|times|receipts)|(twice))(?! (?:the|as) )"
+)
+_DISRUPTED = phrase("changed?|changing|delayed|cancelled|rebooked|stopped|stopping|moved")
+_ONE_WAY = phrase(r"(?<=^ )(?:a )?oneway")
 _CONNECTS = phrase("via|connecting|connection|layover|stopover|changing|change")
 
 
 def count(line: Line) -> Reading | None:
     reading = first(
-        line, _repeated, _numbered, _legs, _both_ways, _one_way_only, _travellers, _dated
+        line, _repeated, _numbered, _legs, _both_ways, _one_way_only, _travellers, _dated, _loosely
     )
     if reading is None or reading.rule not in {"number-noun", "multiplier"}:
         return reading
@@ -75,7 +86,12 @@ def _repeated(line: Line) -> Reading | None:
     both_ways = find(_BOTH_WAYS, line, "both-ways", 2) or find(_AND_BACK, line, "both-ways", 2)
     if rate and both_ways and _EACH_WAY.search(line.text):
         rate = rate.times(both_ways, "both-ways")
-    rate = rate or both_ways or find(_EVERY_DAY, line, "daily", 1)
+    rate = (
+        rate
+        or both_ways
+        or find(_TWICE_DAILY, line, "twice-daily", 2)
+        or find(_EVERY_DAY, line, "daily", 1)
+    )
     if rate is None:
         return None
     when = DAY.count(line) or calendar_days(line) or find(_TIMES, line, "times") or multiplier(line)
@@ -118,7 +134,10 @@ def _legs(line: Line) -> Reading | None:
         stops = chain[0].split()[::2]
         # A chain that does not come home may be one journey with a change of planes.
         if not set(stops) & {"mon", "tue", "wed", "thu", "fri"}:
-            return Reading.at(chain, "legs", len(stops) - 1).or_else(1, 2)
+            reading = Reading.at(chain, "legs", len(stops) - 1)
+            if len(stops) == 3:
+                return reading.or_else(1)
+            return reading.or_else(2).doubted(stops[0] != stops[-1] or _CONNECTS.search(line.text))
     legs = list(_LEG.finditer(line.text, 0, 600))
     if len(legs) < 2 or _CONNECTS.search(line.text):
         return None
@@ -164,6 +183,18 @@ def _travellers(line: Line) -> Reading | None:
 
 _SEATS = phrase("flights|fares|airfares|tickets|seats|singles|oneways?|flew|upgrades")
 _SINGLES = phrase("singles|oneways?")
+
+
+def _loosely(line: Line) -> Reading | None:
+    """Read "three site visits", "am and pm", or a lone "one way"."""
+    if _ARROW.search(line.original) and (towns := _TOWNS.search(line.text)):
+        return Reading.at(towns, "legs", towns[0].count(" - ")).doubted()
+    if not _DISRUPTED.search(line.text) and (occasions := find(_OCCASIONS, line, "occasions")):
+        return occasions.or_else(2 * occasions.units).doubted()
+    likely = find(_TWICE_A_DAY, line, "both-ways", 2)
+    if likely is None and not _PLURAL.search(line.text):
+        likely = find(_ONE_WAY, line, "one-way-only", 1)
+    return likely.doubted() if likely else None
 
 
 def _dated(line: Line) -> Reading | None:

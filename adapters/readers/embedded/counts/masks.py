@@ -14,24 +14,27 @@ from adapters.readers.embedded.counts.words import (
 
 _LABEL = any_of("""
     ref reference no number nr inv po conf confirmation job docket waybill awb pin case claim line
-    item terminal gate platform row floor level suite unit flat route zones? exit junction pier
-    week wk day phase stage wave part version draft form section clauses? schedule tab appendix
-    chapter volume page project matter sector store branch site boardroom workstream formula
-    grade tier size year fy series lot building hall wagen zimmer interstate highway gbp usd eur
-    aud cad nzd inr rs chf motel super studio seasons boeing airbus ward rule s article
-    exhibit rate cost price ba aa ua dl qf ek lh
+    item terminal gate platform row floor level suite unit flat route zones? exit junction pier week
+    wk day phase stage wave part version draft form section clauses? schedule tab appendix chapter
+    volume page project matter sector store branch site boardroom workstream formula grade tier size
+    year fy series lot building hall wagen zimmer interstate highway gbp usd eur aud cad nzd inr rs
+    chf motel super studio seasons boeing airbus ward rule s article exhibit rate cost price
+    district precinct prop proposition measure hd sd cheque chq folio acct account staples
+    officeworks kinkos depot ba aa ua dl qf ek lh
 """)
 # These also come before real counts: "room 412" but "room 2 nights".
-_LOOSE_LABEL = any_of("room table seat flight coach train bus tram invoice order booking receipt")
+_LOOSE_LABEL = any_of(
+    "room table seat flight coach train bus tram invoice order booking receipt check"
+)
 _SURELY_COUNTED = any_of("""
     nights? days people guests covers rooms journeys trips flights tickets legs rides fares singles
     oneways? copies parcels packages sets x separate
 """)
 _MEASURE = any_of("""
-    miles? kms? kilomet(?:er|re)s? kgs? kilos? lbs? g gsm oz pages? sheets sides slides
-    hours? h minutes? mins? am pm o'clock stars? courses? piece percent quid bucks dollars
-    pounds euros? gbp usd eur aud cad points pts times ways years? months? stops? seater bed
-    bedroom holes k hundred thousand million
+    miles? kms? kilomet(?:er|re)s? kgs? kilos? lbs? g gsm oz pages? sheets sides slides hours? h
+    minutes? mins? am pm o'clock stars? courses? piece(?!_mail) sided ply inch(?:es)? ft foot cm mm
+    cents? percent quid bucks dollars pounds euros? gbp usd eur aud cad points pts ways years?
+    months? stops? seater bed bedroom holes k million
 """)
 _STREET = any_of(
     "street st road rd avenue ave lane square sq place plaza boulevard blvd yard wharf"
@@ -54,11 +57,18 @@ _NO_COUNTS = {
     "brand": _BRAND,
     "date": rf"\d\d? (?:(?:-|to|and|,) \d\d? ){{0,8}}(?:of )?{MONTH}(?: 20\d\d)?",
     "date, month first": rf"{MONTH} \d\d?(?: (?:-|to|and|,) \d\d?){{0,8}}(?! {_SURELY_COUNTED} )",
+    # "W-2" is respelt "with - 2".
+    "tax form": r"(?:with - [249]|1099|1098|1095|1040|990|941|p (?:45|60))(?= forms )",
+    "offer": "2 for 1|3 for 2",
     "year": r"20[123]\d(?! copies)",
     "label": rf"{_LABEL} (?:: )?{NUMBER}(?! (?:nights|people|x) )(?: (?:-|to|and|of) {NUMBER})?",
-    "loose label": rf"{_LOOSE_LABEL} (?:\d{{3,}}|\d\d?(?! {_SURELY_COUNTED} ))",
-    "hyphenated reference": r"[a-z]{1,4} - \d{3,}",
-    "address": rf"{NUMBER} (?:{WORD} ){{1,2}}{_STREET}(?! (?:taxis|cabs) )",
+    "loose label": (
+        rf"(?!order \d+[05]0 {WORD} ){_LOOSE_LABEL} (?:\d{{3,}}|\d\d?(?! {_SURELY_COUNTED} ))"
+    ),
+    "surge pricing": rf"surge {NUMBER}|{NUMBER} x surge",
+    "choice": rf"(?:cheapest|cheaper|lowest|best|choice) of (?:the )?{NUMBER}",
+    "hyphenated reference": r"[a-z]{1,4} - \d{3,}(?<!00)(?<!50)",
+    "address": rf"{NUMBER} (?:{WORD} ){{1,2}}{_STREET}(?! (?:taxis|cabs|signs?) )",
     "price": rf"@ {NUMBER}|{NUMBER} (?:per|a|/) (?:night|head|person|copy)|at {NUMBER} each",
     "distance in time": rf"{NUMBER} {SPAN_OF_TIME} {_ELSEWHERE_IN_TIME}(?! (?:departed|arrived) )",
     "deadline": rf"(?:within|due in|up to|every|min|minimum|max|maximum|limit of) {NUMBER}",
@@ -66,6 +76,7 @@ _NO_COUNTS = {
     "guess": rf"{NUMBER} or {NUMBER}",
     "dimensions": r"(?:\d\d+|_) x \d\d+(?: x \d+)?(?! [a-z]+s )|\d\d+ x _(?! [a-z])",
     "contents": rf"(?:containing|holding|each with|(?:bundle|box|pack|file|envelope) of) {NUMBER}",
+    "enclosures": rf"(?:binder|bundle|report|letter|brief) with {NUMBER}",
     "circumstance": (
         rf"(?<!departed )(?<!home )(?<!ended )after {NUMBER}(?! nights )"
         rf"|(?:missing|missed|earned|saved) {NUMBER}"

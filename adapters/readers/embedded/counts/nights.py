@@ -7,7 +7,7 @@ from adapters.readers.embedded.counts.reading import Line, Reading, find, first
 from adapters.readers.embedded.counts.tokens import phrase
 from adapters.readers.embedded.counts.words import NUMBER, ORDINAL, ORDINALS
 
-NIGHT = Noun("night n overnight", "nights n")
+NIGHT = Noun("night n overnight", "nights n overnight_stays")
 _ROOM = Noun("room", "rooms singles doubles")
 _ADJECTIVE = phrase(r"(\d\d?) night(?! (?:shifts?|buses|club) )")
 _ROOM_NIGHTS = phrase(rf"({NUMBER}) (?:room|bed) nights")
@@ -15,11 +15,14 @@ _ROOMS_TIMES = phrase(rf"rooms? x ({NUMBER})(?! nights? )")
 _ROOM_EACH = phrase("(?:a|1) room each|(?:separate|own) rooms|rooms for|each|x")
 _SHARED = phrase("shared|sharing|twin|double|apartment|adults|with")
 _WEEKS = phrase(rf"(?:for|x|over) ({NUMBER}) weeks|({NUMBER}) weeks (?:x|of|running)")
-_WHOLE_WEEKS = phrase(r"(?:for (?:a|1)|1|(?:a )?full) week(?:'s)?|(fortnight|2 weeks)")
+_WHOLE_WEEKS = phrase(r"(?:for (?:a|1)|1|(?:a )?full) week(?:'s)?|a week's|(fortnight|2 weeks)")
 _STAYED_ON = phrase(rf"(?:slept|stayed|added|needed) (?:on )?(?:for )?a ({ORDINAL}) night")
 _ONLY_THE_ONE = phrase(
     r"(?:only|just) (?:the first|the|a|stayed the) night|(?:first|overnight) (?:night )?only"
 )
+_OVERNIGHT = phrase(r"(?:(?<=^ )|an )overnight (?:stay|stop|hotel|in|at)")
+_AT_A_RATE = phrase(r"(\d\d?) (?:@|x|at) _+ (?:per|a|/|p /) (?:night|n)")
+_LODGING_DAYS = phrase(rf"({NUMBER}) (?:days (?:of )?(?:lodging|accommodation|hotel)|evenings at)")
 _DAYS = phrase(rf"({NUMBER}) days(?! (?:of|on|at) )")
 
 
@@ -53,7 +56,7 @@ def _numbered(line: Line) -> Reading | None:
 
 def _dated(line: Line) -> Reading | None:
     if stay := interval(line):
-        if stay.rule == "check-in-out":
+        if stay.rule == "check-in-out" or line.dated.startswith(" morning ", stay.end):
             return stay
         # A bare range may end on the last night rather than on the morning after it.
         if (
@@ -64,7 +67,10 @@ def _dated(line: Line) -> Reading | None:
         return stay.or_else(stay.units + 1)
     if listed := listed_days(line):
         # "12/13 March" may be the one night between them.
-        return listed if " night" in line.text or listed.units > 2 else listed.or_else(1)
+        if " night" in line.text or listed.units > 2:
+            return listed
+        joined_by_and = " and " in line.dated[listed.start : listed.end]
+        return listed.doubted() if joined_by_and else listed.or_else(1)
     return None
 
 
@@ -81,8 +87,12 @@ def _loosely(line: Line) -> Reading | None:
     if weeks := _WHOLE_WEEKS.search(line.text):
         nights = 14 if weeks[1] else 7
         return Reading.at(weeks, "weeks", nights).or_else(*range(nights - 4, nights))
+    if billed := find(_AT_A_RATE, line, "at-a-rate") or find(_LODGING_DAYS, line, "days"):
+        return billed
     if days := find(_DAYS, line, "days"):
         return days.or_else(days.units - 1).doubted()
+    if overnight := find(_OVERNIGHT, line, "overnight", 1):
+        return multiplier(line) or overnight.doubted()
     return None if _ROOMS_TIMES.search(line.text) else multiplier(line)
 
 

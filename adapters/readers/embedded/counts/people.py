@@ -21,7 +21,7 @@ from adapters.readers.embedded.counts.words import (
 
 _HEADS = any_of("""
     people person covers? heads diners? attendees? participants delegates adults adt passengers
-    mouths eaters
+    mouths eaters players golfers
 """)
 _MEAL = any_of("""
     dinners? lunch(?:es)? breakfasts? suppers? meals? drinks tea brunch table food coffees? tickets
@@ -33,7 +33,8 @@ _TABLES = phrase(rf"({NUMBER}) tables (?:of|x) ({NUMBER})")
 _HEADCOUNT = phrase(
     rf"(?:party|table|group|team|crew|headcount|covers|people|attendees|guests|diners)"
     rf" (?:of |: |x |= |was )({NUMBER})(?! (?:days?|nights?) )"
-    rf"|(?:headcount|covers|people) ({NUMBER}){NO_NOUN}"
+    rf"|(?:headcount|covers|people|attendees|guests|diners|we were|there were) ({NUMBER}){NO_NOUN}"
+    rf"|({NUMBER}) in (?:the |our )?(?:party|group|attendance)|({NUMBER}) guests and hosts"
     rf"|(?:for|fed) (?:all )?({NUMBER})(?:{NO_NOUN}|(?= x | _))"
     rf"|({NUMBER}) (?:x )?{_HEADS}|({NUMBER}|both|pair) of us"
     rf"|({NUMBER}) at (?:the )?(?:client )?{_MEAL}"
@@ -44,7 +45,7 @@ _MEMBER = phrase(
     rf"|(?P<number>{NUMBER}|both|pair of) (?:x )?(?:"
     rf"(?:of|from) (?:us|ours|theirs|(?:the |our |their |my )?(?:own )?{MODIFIERS}"
     rf"(?:{GROUP}|firm|client|side|office))|from (?!{LINK} ){WORD}(?= [,+] | and )"
-    rf"|{MODIFIERS}(?:{GROUP}(?: {GROUP})?|(?:{ROLE}|firm|ours|us|internal|external)"
+    rf"|{MODIFIERS}(?:{GROUP}(?: {GROUP})?|(?:{ROLE}|firm|ours|theirs|us|them|internal|external)"
     rf"(?:{NO_NOUN}|(?= x )))"
     rf"(?: from (?:the )?client)?)"
     rf"|(?:(?<=\+ )|(?<=me and ))(?P<bare>{NUMBER}){NO_NOUN}"
@@ -59,6 +60,7 @@ _CONJUNCTION = phrase(r"and|\+|with|joined")
 _OURS = phrase("me|us|ours|our|firm|we|partners?|associates?|staff|hosts?")
 _COMPANY = re.compile(r" (?:with|took|hosted|hosting|treated|entertained|entertaining) ")
 _GUESTS = phrase("clients?|client's|guests?|their")
+_ONLY_GUESTS = re.compile(rf" {NUMBER} guests ")
 _PEERS = phrase("colleagues?|others|coworkers?|of our")
 _INTRODUCES_EATERS = re.compile(
     rf"(?:^| (?:for|fed|by|x|only|just|[,;.:(_-]|{_MEAL}|subsistence|diems?))"
@@ -170,6 +172,9 @@ def _add_up(line: Line, members: list[re.Match[str]]) -> Reading | None:
     if len(members) > 1 and numbered and _OURS.search(words):
         return reading.or_else(reading.units + 1) if " of our " in words else reading
     before = line.text[max(start - 40, 0) : start + 1]
+    if _ONLY_GUESTS.fullmatch(words) and not _COMPANY.search(before):
+        # A restaurant's bill calls everyone at the table a guest.
+        return replace(reading, rule="headcount").or_else(reading.units + 1)
     if _COMPANY.search(before) or _GUESTS.search(words):
         return _with_claimant(line, reading, numbered)
     reading = replace(reading, rule="group").doubted(not _INTRODUCES_EATERS.search(before))

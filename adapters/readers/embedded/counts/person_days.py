@@ -9,7 +9,9 @@ from adapters.readers.embedded.counts.words import NUMBER, within
 
 DAY = Noun("day day's evening morning", "days days' evenings mornings d weekdays")
 _NIGHT = Noun("night", "nights")
-_SAME_MEAL = Noun("lunch dinner breakfast supper", "lunches dinners breakfasts suppers diems")
+_SAME_MEAL = Noun(
+    "lunch dinner breakfast supper", "lunches dinners breakfasts suppers (?:per_)?diems"
+)
 _MEAL = Noun("meal", "meals")
 _PERSON_DAYS = phrase(rf"({NUMBER}) (?:persondays|person days?)")
 _ADJECTIVE = phrase(rf"({NUMBER}) day")
@@ -18,6 +20,7 @@ _OWN_SHARE = phrase(
     r"my (?:own )?(?:share|portion)|(?:only|just) (?:mine|my own)|mine only"
     r"|(?:ate|dined|dinner|lunch) alone"
 )
+_EVENING_MEAL = phrase(rf"(?:dinner|supper|evening meal) (?:for |on |- )?{NUMBER} nights")
 _SAME_DAY = phrase("sameday")
 _MINE = phrase("me|my|mine|own")
 _NAMES_A_MEAL = phrase(
@@ -86,7 +89,10 @@ def _nights_away(line: Line) -> Reading | None:
     nights = _NIGHT.count(line)
     if nights is None:
         return None
-    return nights.or_else(nights.units + 1 if _MAYBE_SEVERAL_DAYS.search(line.text) else 1)
+    if _MAYBE_SEVERAL_DAYS.search(line.text):
+        return nights.or_else(nights.units + 1)
+    # "Dinner 3 nights" may be one dinner on a longer stay.
+    return nights.doubted() if _EVENING_MEAL.search(line.text) else nights.or_else(1)
 
 
 def _week(line: Line) -> Reading | None:

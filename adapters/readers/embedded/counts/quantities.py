@@ -15,7 +15,7 @@ _TIMES = phrase(
     rf"(?:x|qty|qty :) ({NUMBER})(?:{NO_NOUN}|(?= _))|(?<!\d)(?<!\d ) ?qty ({NUMBER})"
     rf"|(?<=^ )({NUMBER}) x(?! [\d_])|({NUMBER}) x(?= $| [,;.)])"
 )
-_BRACKETED = phrase(r"(?:\w+s|lunch|dinner) \( (\d\d?) \)")
+_BRACKETED = phrase(r"(?:\w+s|lunch|dinner|team) \( (\d\d?) \)")
 _TIMES_BEFORE = re.compile(r" (\d{1,3}) x$")
 _TIMES_AFTER = phrase(rf"x ({NUMBER}){NO_NOUN}")
 _ADDS = phrase(r"and|\+|then|another|further")
@@ -85,6 +85,9 @@ def combine(line: Line, mentions: list[Reading]) -> Reading | None:
         summed = head.joined(tail, total, "sum")
         if _ADDS.search(gaps[-1]):
             return summed
+        # A smaller count cannot be the total of a larger one that follows it.
+        if len(rest) == 1 and head.units < tail.units and len(gaps[0].split()) in {2, 3}:
+            return summed.or_else(tail.units)
         return summed.or_else(*(mention.units for mention in mentions)).doubted(
             head.units >= tail.units and len(rest) == 1 and gaps[0].strip() in {",", "("}
         )

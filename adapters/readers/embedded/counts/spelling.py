@@ -13,7 +13,7 @@ def _numbers() -> dict[str, str]:
     for index, tens in enumerate(TENS, start=2):
         for digit, word in enumerate(["", *small[1:10]]):
             values[tens + word] = 10 * index + digit
-    values |= {"halfadozen": 6, "halfdozen": 6}
+    values |= {"halfadozen": 6, "halfdozen": 6, "threesome": 3, "foursome": 4}
     return {word: str(value) for word, value in values.items()}
 
 
@@ -39,7 +39,8 @@ _VARIANTS = {
     "return": "roundtrip r/t rt rtn",
     "returns": "roundtrips",
     "onetoone": "oneonone",
-    "qty": "quantity",
+    "qty": "quantity qnty",
+    "pieces": "pcs ct",
     "arrived": "arr arrive arriving arrival checkin checkedin checkingin c/i",
     "departed": "dep depart departing departure checkout checkedout checkingout c/o left leaving",
     "to": "thru through till til until",

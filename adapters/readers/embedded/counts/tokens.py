@@ -8,10 +8,22 @@ becomes "_".
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Self
 
 from adapters.readers.embedded.counts.spelling import NUMBERS, SPELLINGS, TENS
 
+# Sizes of print in inches or feet, which would otherwise be read as products.
+_BY = r"\ ?[x×]\ ?"
+_SIDE = r"\d\d?(?:\.\d+)?"
+_STOCK_SIZES = r"4x[689]|5x7|6x9|6x11|9x12|11x17|12x18|18x24".replace("x", _BY)
+_SIZE = rf"""
+      {_SIDE}(?:["'”’]|in|ft){_BY}{_SIDE}(?:["'”’]|in\b|ft\b)?
+    | \d\.2?5{_BY}(?:\d\.5|11|14)(?![\d.])
+    | \d\d?{_BY}[1-4]?\d(?=\ (?:[a-z]+\ )?(?:sign|banner|card|postcard|poster|magnet))
+    | (?<=signs\ )\d\d?[x×]\d\d?\b
+    | (?:{_STOCK_SIZES})(?!\w|\ ?(?:n[ti]|days|pax|p[ep]|trips|cop|sets))
+"""
 _TOKEN = re.compile(
     rf"""
       (?P<plain>(?!{"|".join(TENS)}|half|one|check|round|same|next|no.?show|x\d)[a-z]++(?![\w'’/-]))
@@ -22,11 +34,13 @@ _TOKEN = re.compile(
         | (?:same|next)[ -]day | (?:person|man|people)-days? | r/t | o/w | c/[io] | w/[ce]
       )\b
     | (?P<date>\d{{4}}-\d\d-\d\d | \d\d?/\d\d?(?:/\d{{2,4}})? | \d\d?[.-]\d\d?[.-](?:20)?2\d)(?!\d)
+    | (?P<size>{_SIZE})
+    | (?P<thousands>\d\d?(?:\.\d)?k\b(?=\ [a-z]))
     | (?P<ordinal>\d\d?)(?:st|nd|rd|th)\b
     | (?P<noise>[$£€₹\#]\ ?\d[\d,.]*+(?<![,.]) | [$£€₹\#]\d++ | \d++(?:[.:]\d++)++\w*+ | \d++%)
     | (?P<number>\d{{1,3}},\d{{3}} | [1-9]\d{{0,4}} | 0\d?)
       (?=\b | x(?![a-z]) | (?:ni?g?h?te?s?|n|days|d|pax|ppl|pkgs?|pcs|rms?|rooms|trips|copies
-              |hrs?|pp|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:\b|x?\d))
+              |ct|hrs?|pp|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:\b|x?\d))
     | (?P<times>x(?=\d{{1,4}}(?:\b|[a-z]{{2}})) | × | (?<=[\d\s])\*(?=\ ?\d))
     | (?P<word>(?<=\d)[a-z]++ | [^\W\d_]{{3,}}?(?=x\d\d?\b) | [^\W\d_]++(?:['’][a-z]++)?(?!\w))
     | (?P<reference>\w++(?:-\d++)*+)
@@ -66,11 +80,15 @@ class Tokens:
             start, end = match.span()
             if words and _joins(words[-1], word, description[end : end + 1]):
                 continue
-            if word == "dozen":
-                word = "12"
-                if words and words[-1].isdecimal() and len(words[-1]) == 1:
-                    word = str(12 * int(words.pop()))
+            if scale := _SCALES.get(word):
+                word = str(scale)
+                if words and words[-1].isdecimal() and len(words[-1]) <= 2:
+                    word = str(scale * int(words.pop()))
                     offset, start = offsets.pop(), spans.pop()[0]
+            elif word.isdecimal() and len(word) <= 2 and _follows_hundreds(words, match):
+                del words[-1], offsets[-1], spans[-1]
+                word = str(int(words.pop()) + int(word))
+                offset, start = offsets.pop(), spans.pop()[0]
             words.append(word)
             offsets.append(offset)
             spans.append((start, end))
@@ -91,6 +109,10 @@ def _respell(match: re.Match[str]) -> str:
             word = word.translate(_SEPARATORS)
         case "number":
             return str(int(word.replace(",", "")))
+        case "size":
+            return "paper"
+        case "thousands":
+            return str(int(Decimal(word[:-1]) * 1000))
         case "ordinal":
             return f"{int(match['ordinal'])}th"
         case "noise" | "reference":
@@ -100,6 +122,12 @@ def _respell(match: re.Match[str]) -> str:
     return NUMBERS.get(word) or SPELLINGS.get(word, word)
 
 
+def _follows_hundreds(words: list[str], match: re.Match[str]) -> bool:
+    """Tell the "fifty" of "two hundred and fifty"."""
+    after_hundreds = len(words) > 1 and words[-1] == "and" and _HUNDREDS.fullmatch(words[-2])
+    return bool(after_hundreds) and not match[0].isdecimal()
+
+
 def _joins(before: str, word: str, after: str) -> bool:
     """Tell a mark with no meaning: the hyphen of "two-night", the stop of "Mar. 3"."""
     if word == "-":
@@ -107,6 +135,8 @@ def _joins(before: str, word: str, after: str) -> bool:
     return word == "." and (before in _ABBREVIATED or (len(before) == 1 and before.isalpha()))
 
 
+_HUNDREDS = re.compile("[1-9]00")
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000}
 _PAPER_SIZES = frozenset({"a0", "a1", "a2", "a3", "a4", "a5"})
 _PREFIXES = frozenset({"co", "in", "non", "re", "pre", "ex", "e", "mid", "room"})
 _ABBREVIATED = frozenset(

@@ -33,12 +33,16 @@ ROLE = any_of("""
     husband adviser advisor specialist developer tester architect principal supervisor
     councillor observer expert ceo cfo coo cto cio fd md gc vp svp mgr assoc contact stakeholder
     traveller traveler counsel sponsor banker broker planner inspector examiner researcher
-    economist worker article client
+    economist worker article client volunteer canvasser staffer juror student apprentice
+    commissioner alderman interpreter technician bookkeeper panell?ist helper
 """)
 GROUP = rf"(?:{ROLE}s|staff|people|counsel|others|more|team|folks|personnel|deputies|secretaries)"
 
 # Up to four words between a number and its noun: "3 [Virgin Australia business] flights".
-MODIFIERS = rf"(?:(?!(?:{LINK}|{SPAN_OF_TIME}|people|rooms) ){WORD} (?:- (?=[a-z]))?){{0,4}}?"
+MODIFIERS = (
+    r"(?:- (?=paper ))?"
+    rf"(?:(?!(?:{LINK}|{SPAN_OF_TIME}|people|rooms) ){WORD} (?:- (?=[a-z]))?){{0,4}}?"
+)
 
 # What may follow a number whose noun is left out: "charged for 3 [only]".
 NO_NOUN = rf"(?= (?:$|[,;.:()=+-] |(?!(?:of|x|to) )(?:{LINK}|altogether|total|instead|here|due) ))"

@@ -1,0 +1,95 @@
+"""Numbers that no rule explained. They are worth a question, and never override the column."""
+
+import re
+from itertools import islice
+
+from adapters.readers.embedded.counts.quantities import MOST_MENTIONS
+from adapters.readers.embedded.counts.reading import Line, Reading
+from adapters.readers.embedded.counts.tokens import any_of, phrase
+from adapters.readers.embedded.counts.words import (
+    EVENT,
+    GROUP,
+    LINK,
+    MODIFIERS,
+    NO_NOUN,
+    NUMBER,
+    SPAN_OF_TIME,
+    WORD,
+)
+
+_SMALL = range(2, 21)
+_PRINT_RUN_STEP = 25
+
+_NEVER_A_UNIT = any_of(f"""
+    {SPAN_OF_TIME} {EVENT}s bottles glasses rounds drinks coffees teas beers pints wines waters
+    sandwiches pizzas tacos burgers starters mains desserts snacks dishes plates bags cases
+    suitcases beds tolls changes connections zones lanes attempts colou?rs quotes options calls
+    matters entities companies witnesses suppliers weekends quarters floors receipts invoices
+    pages sheets sides slides miles kms minutes times
+""")
+_NOT_THIS_UNIT = {
+    "night": f"{GROUP}|adults|sites|offices|branches|stores|meals|breakfasts|dinners",
+    "journey": f"{GROUP}|adults|passengers|boxes|files|bundles|binders|seats",
+    "item": GROUP,
+}
+_UNKNOWN_THINGS = phrase(
+    rf"({NUMBER}) (?:x )?{MODIFIERS}(?!{LINK} ){WORD}(?<![su'])s(?! (?:were|hotel|inn) )"
+)
+_BARE = phrase(
+    rf"(?<![_\d] )(?:were|was|for|over|by|[,;:(=-]) ({NUMBER})(?! [-:] [\d_]| \) [a-z]){NO_NOUN}"
+)
+_OPENS_A_PHRASE = re.compile(r" (?:for|took|sent|x|[,;.:(-]) $|^ $")
+# Dishes are too many to list, so an unknown thing at a meal must be introduced as its eaters.
+_INTRODUCES_PEOPLE = re.compile(r" (?:for|fed|hosted|hosting) (?:the |our )?$")
+_NOUNLESS = phrase(rf"({NUMBER}){NO_NOUN}")
+_A_PLAN_CHANGED = phrase(
+    any_of("""
+        but however though although in_the_end ended_up instead actually eventually turned_out
+        originally cut_short
+    """)
+)
+_A_PLAN = phrase(any_of("booked reserved planned ordered invited expected confirmed originally"))
+_SIMPLE = frozenset({"number-noun", "headcount", "multiplier", "group"})
+
+
+def unexplained(line: Line, unit: str) -> Reading | None:
+    """Read "Four Bolts round town" or "Dinner, we were five", where no other rule found a count."""
+    reading = _unknown_things(line, unit) or _bare_number(line, unit)
+    return reading.doubted() if reading else None
+
+
+def _unknown_things(line: Line, unit: str) -> Reading | None:
+    other_things = f"{_NEVER_A_UNIT}|{_NOT_THIS_UNIT.get(unit, _NEVER_A_UNIT)}"
+    lead = _INTRODUCES_PEOPLE if unit.startswith("person") else _OPENS_A_PHRASE
+    for match in islice(_UNKNOWN_THINGS.finditer(line.text), MOST_MENTIONS):
+        number = int(match[1])
+        is_other = any(re.fullmatch(other_things, word) for word in match[0].split())
+        believable = number in _SMALL or (unit == "item" and number > 1)
+        if believable and not is_other and lead.search(line.text, 0, match.start() + 1):
+            return Reading.at(match, "unexplained", number)
+    return None
+
+
+def _bare_number(line: Line, unit: str) -> Reading | None:
+    if " mileage " in line.text:
+        return None
+    for match in islice(_BARE.finditer(line.text), MOST_MENTIONS):
+        number = int(match[1])
+        is_print_run = unit == "item" and number and number % _PRINT_RUN_STEP == 0
+        are_people = unit in {"journey", "night"} and match[0].startswith((" for ", " by "))
+        if (number in _SMALL or is_print_run) and not are_people:
+            return Reading.at(match, "unexplained")
+    return None
+
+
+def unsettled(line: Line, reading: Reading) -> Reading:
+    """Doubt a planned count that the line goes on to take back, in words that no rule knows."""
+    if reading.rule not in _SIMPLE or not _A_PLAN.search(line.text, 0, reading.end + 20):
+        return reading
+    turn = _A_PLAN_CHANGED.search(line.text, reading.end)
+    if turn is None:
+        return reading
+    if later := _NOUNLESS.search(line.text, turn.end()):
+        other = Reading.at(later, "unsettled")
+        return reading.joined(other, other.units, "unsettled").doubted()
+    return reading.doubted()
