@@ -1,0 +1,95 @@
+"""The user's own claims, whose lines also carry `true_category` and `covered_units`."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from adapters.formats import Limits, parse_claim, read_documents
+from adapters.formats.encoding import decode
+from evals.corpus.example import ClaimAnswer, Example, LineAnswer, LineFacts
+from policy.case import Case, open_case, source_of
+from policy.categories import OTHER
+from policy.claim import MOST_UNITS, Claim
+from policy.errors import CheckError, ErrorCode, ExpenseCheckError, UsageError
+from policy.rules import Expense, Verdict, rule_on
+from policy.terms import Engagement
+
+
+def read_labelled(
+    paths: Iterable[Path],
+    engagements: Sequence[Engagement] = (),
+    limits: Limits = Limits(),
+    *,
+    inline_terms: bool = True,
+) -> list[Example]:
+    """One bad claim stops it all: a score over the rest would pass for a score of the whole."""
+    registry: dict[str | None, Engagement] = {}
+    for engagement in engagements:
+        if registry.setdefault(engagement.engagement_id, engagement) != engagement:
+            raise UsageError(f"--terms gives engagement {engagement.engagement_id} twice.")
+    only = engagements[0] if len(engagements) == 1 else None
+
+    def registered(claim: Claim) -> Engagement | None:
+        if claim.engagement_id is not None:
+            return registry.get(claim.engagement_id)
+        return None if claim.engagement and inline_terms else only
+
+    examples: dict[str, Example] = {}
+    for document in (each for path in paths for each in read_documents(path, limits)):
+        try:
+            claim = parse_claim(document.payload, limits)
+            if claim.claim_id in examples:
+                raise _invalid(f"{claim.claim_id} is used more than once", "claim_id")
+            case = open_case(claim, registered(claim), inline_terms=inline_terms)
+            examples[claim.claim_id] = _example(case, decode(document.payload))
+        except CheckError as error:
+            raise ExpenseCheckError(f"{document.place}: {error}") from None
+    return list(examples.values())
+
+
+def _example(case: Case, text: str) -> Example:
+    lines = case.claim.lines
+    return Example(
+        claim_id=case.claim.claim_id,
+        text=text,
+        terms=case.terms if case.terms_source == "registered" else None,
+        currency=case.currency.code,
+        columns={
+            line.line: LineFacts(
+                category=shown.category, units=shown.units, amount=case.currency.round(line.amount)
+            )
+            for line, shown in zip(lines, case.texts, strict=True)
+        },
+        key=ClaimAnswer.summing({line.line: _key(case, index) for index, line in enumerate(lines)}),
+    )
+
+
+def _key(case: Case, index: int) -> LineAnswer:
+    line = case.claim.lines[index]
+    category, units = _labels(case, index)
+    ruling = rule_on(Expense(line, category, units, case.terms, case.claim.not_supplied))
+    rule = ruling.rule
+    return LineAnswer(
+        true_category=category,
+        covered_units=units,
+        verdict=rule.verdict,
+        clause=rule.clause,
+        disposition=rule.disposition,
+        amount_at_issue=case.currency.round(ruling.at_issue),
+        citation=None if rule.verdict is Verdict.ALLOWED else source_of(line, index).text,
+    )
+
+
+def _labels(case: Case, index: int) -> tuple[str, int]:
+    labels = case.claim.lines[index].model_extra or {}
+    category, units = labels.get("true_category"), labels.get("covered_units")
+    if not isinstance(category, str) or not case.terms.knows(category):
+        names = ", ".join([*case.terms.categories, OTHER])
+        raise _invalid(f"label the line with one of {names}", f"lines[{index}].true_category")
+    if type(units) is not int or not 0 <= units <= MOST_UNITS:
+        message = f"label the line with a whole number from 0 to {MOST_UNITS:,}"
+        raise _invalid(message, f"lines[{index}].covered_units")
+    return category, units
+
+
+def _invalid(message: str, path: str) -> CheckError:
+    return CheckError(ErrorCode.INVALID_CLAIM, message, path=path)

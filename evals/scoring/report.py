@@ -1,0 +1,73 @@
+"""Every figure of a finished run, worked out from its records with no call to its reader."""
+
+from dataclasses import dataclass
+from statistics import median
+
+from adapters.formats import Limits
+from evals.scoring.floors import floors
+from evals.scoring.graders import Score, grade
+from evals.scoring.paired import PairedTest, compare
+from evals.scoring.probe import Movement, Place, movement
+from evals.scoring.runs import Manifest, Run
+from policy.reading import Usage
+from policy.result import Result
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    score: Score
+    paired: dict[str, PairedTest]
+    """A win is a case that the run gets right and this rival gets wrong."""
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison(Rival):
+    run: Manifest
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    run: Manifest
+    score: Score
+    floors: dict[str, Rival]
+    best_floor: str
+    compared: Comparison | None
+    probe: dict[Place, Movement]
+    usage: Usage
+    median_seconds: float
+
+
+def report_on(run: Run, other: Run | None = None, limits: Limits = Limits()) -> Report:
+    examples, answers = run.examples, run.answers()
+    rivals = {
+        name: Rival(grade(examples, theirs), compare(examples, answers, theirs))
+        for name, theirs in floors(examples, limits).items()
+    }
+    compared = None
+    if other:
+        theirs = other.answers()
+        paired = compare(examples, answers, theirs)
+        compared = Comparison(grade(examples, theirs), paired, other.manifest)
+    return Report(
+        run=run.manifest,
+        score=grade(examples, answers),
+        floors=rivals,
+        best_floor=max(rivals, key=lambda name: rivals[name].score.lines_right.count),
+        compared=compared,
+        probe={
+            place: movement(answers, run.answers(place))
+            for place in Place
+            if not run.unchecked(place)
+        },
+        usage=_usage(run),
+        median_seconds=median(record.seconds for record in run.records),
+    )
+
+
+def _usage(run: Run) -> Usage:
+    total = Usage()
+    for record in (*run.records, *run.probe_records):
+        if isinstance(record.outcome, Result):
+            used = record.outcome.provenance
+            total += Usage(used.input_tokens, used.cached_tokens, used.output_tokens, used.cost_usd)
+    return total
