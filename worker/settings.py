@@ -32,6 +32,8 @@ class Settings(BaseSettings):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     reader: ReaderName = ReaderName.EMBEDDED
+    weights: Path | None = None
+    cascade: bool = False
     model: str | None = None
     base_url: str | None = None
     api_key: SecretStr | None = None

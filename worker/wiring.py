@@ -10,9 +10,9 @@ from adapters.readers.hosted import HostedOptions, hosted_reader
 from adapters.readers.local import LocalBudget, LocalReplyCache
 from adapters.store import Store, Timing, connect
 from adapters.store.server import LocalRedis
-from policy.errors import ExpenseCheckError
+from policy.errors import ExpenseCheckError, UsageError
 from tasks.pipeline import Pipeline
-from worker.settings import ReaderName, Settings
+from worker.settings import PREFIX, ReaderName, Settings
 
 
 def limits(settings: Settings) -> Limits:
@@ -56,9 +56,27 @@ def build_reader(
     if settings.reader is ReaderName.COLUMNS:
         return ColumnsReader()
     if settings.reader is ReaderName.EMBEDDED:
-        from adapters.readers.embedded import EmbeddedReader  # Only this reader needs numpy.
+        return _embedded_reader(settings)
+    hosted = _hosted_reader(settings, store, save_replies=save_replies)
+    if not settings.cascade:
+        return hosted
+    from adapters.readers.cascade import CascadeReader
 
+    return CascadeReader(_embedded_reader(settings), hosted)
+
+
+def _embedded_reader(settings: Settings) -> Reader:
+    from adapters.readers.embedded import EmbeddedReader  # Only this reader needs numpy.
+
+    if settings.weights is None:
         return EmbeddedReader()
+    try:
+        return EmbeddedReader(settings.weights.expanduser())
+    except UsageError as error:
+        raise UsageError(f"{PREFIX}WEIGHTS: {error}") from error
+
+
+def _hosted_reader(settings: Settings, store: Store | None, *, save_replies: bool) -> Reader:
     provider: Literal["openai", "anthropic"] = (
         "openai" if settings.reader is ReaderName.OPENAI else "anthropic"
     )
