@@ -1,0 +1,1 @@
+"""Commands that `expensecheck` finds by entry point."""
