@@ -1,0 +1,39 @@
+"""How fast the embedded reader loads and reads on one core, beside the `columns` reader."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from statistics import median
+
+from evals.bench.figures import AtLeast, Figure, Under
+
+_RUNS = 5
+_READERS = ("embedded", "columns")
+
+
+def measure(runs: int = _RUNS) -> Iterator[Figure]:
+    """Medians over fresh processes. The readers take turns, so that both meet the same load."""
+    rounds = [{name: _run(name) for name in _READERS} for _ in range(runs)]
+
+    def typical(reader: str, quantity: str) -> float:
+        return median(each[reader][quantity] for each in rounds)
+
+    lines = typical("embedded", "lines")
+    yield Figure("distinct lines, each read once", lines)
+    yield Figure("cores allowed", typical("embedded", "cores"))
+    for name in _READERS:
+        speed, load = (AtLeast(1000), Under(1)) if name == "embedded" else (None, None)
+        for clock in ("CPU", "wall"):
+            rate = lines / typical(name, f"read {clock}")
+            yield Figure(f"{name}: lines a second, {clock}", rate, speed)
+        for clock in ("CPU", "wall"):
+            yield Figure(f"{name}: seconds to load, {clock}", typical(name, f"load {clock}"), load)
+    ratio = typical("embedded", "read CPU") / typical("columns", "read CPU")
+    yield Figure("reading time, embedded / columns", ratio)
+
+
+def _run(reader: str) -> dict[str, float]:
+    command = [sys.executable, "-P", "-m", "evals.bench.reader_run", reader]
+    timings: dict[str, float] = json.loads(subprocess.check_output(command))
+    return timings

@@ -1,0 +1,31 @@
+"""The benchmarks run, and judge a figure rightly. No test here depends on speed."""
+
+import pytest
+
+from evals.bench import reader
+from evals.bench.figures import AtLeast, Figure, Under, print_figures
+
+
+@pytest.mark.parametrize(
+    ("figure", "printed"),
+    [
+        (Figure("rate", 1000, AtLeast(1000)), "rate 1,000 at least 1,000 met"),
+        (Figure("rate", 999, AtLeast(1000)), "rate 999 at least 1,000 MISSED"),
+        (Figure("load", 0.25, Under(1)), "load 0.25 under 1 met"),
+        (Figure("load", 1, Under(1)), "load 1 under 1 MISSED"),
+        (Figure("errors", 0), "errors 0"),
+    ],
+)
+def test_a_figure_is_printed_beside_its_target(figure, printed, capsys):
+    print_figures([figure])
+
+    assert printed.split() in [row.split() for row in capsys.readouterr().out.splitlines()]
+
+
+@pytest.mark.heavy
+def test_both_readers_are_measured_in_one_run():
+    figures = {figure.name: figure for figure in reader.measure(runs=1)}
+
+    assert figures["distinct lines, each read once"].value > 2000
+    assert figures["embedded: lines a second, CPU"].target == AtLeast(1000)
+    assert figures["columns: lines a second, wall"].value > 0
