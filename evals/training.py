@@ -22,7 +22,7 @@ from evals.composition import composed
 
 DATA = Path(__file__).with_name("data")
 
-_COMPOSED_EACH = 400
+_COMPOSED_EACH = 600
 _COMPOSED_WEIGHT = 0.4
 _INVERSE_PENALTY = 10.0
 _FEWEST_LINES = 2

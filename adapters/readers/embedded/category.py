@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from adapters.readers.embedded.evidence import Span, opening_span, strongest_span
+from adapters.readers.embedded.evidence import Span, strongest_span
 from adapters.readers.embedded.features import Cue, cues
-from adapters.readers.embedded.footing import Footing, are_confusable, footing
+from adapters.readers.embedded.footing import Footing, are_confusable, footing, names_a_purchase
 from adapters.readers.embedded.lexicon import words_of
 from adapters.readers.embedded.model import CategoryModel
 from policy.categories import OTHER, STANDARD, Category
@@ -27,11 +27,14 @@ class _Bar(NamedTuple):
 
 
 _BARS = {
-    Footing.FIRM: _Bar(question=0.04, override=0.5),
-    Footing.MIXED: _Bar(question=0.12, override=0.75),
-    Footing.HINT: _Bar(question=0.08, override=math.inf),
-    Footing.NONE: _Bar(question=0.3, override=math.inf),
+    Footing.FIRM: _Bar(question=0.06, override=0.45),
+    Footing.TOLD_APART: _Bar(question=0.06, override=0.4),
+    Footing.MIXED: _Bar(question=0.12, override=0.6),
+    Footing.HINT: _Bar(question=0.1, override=math.inf),
+    Footing.NONE: _Bar(question=0.35, override=math.inf),
+    Footing.UNCODED: _Bar(question=0, override=0.5),
 }
+_LOWEST_BAR = min(bar.question for kind, bar in _BARS.items() if kind is not Footing.UNCODED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +61,7 @@ class CategoryJudge:
         self._model = model
         offered = {category.name for category in categories} | {OTHER}
         self._choices = [label for label in model.labels if label in offered]
+        self._own = offered - {*STANDARD, OTHER}
         self._untrained = {c.name: c for c in categories if c.name not in model.labels}
 
     def judge(self, description: str, coded: str | None) -> Opinion:
@@ -66,22 +70,23 @@ class CategoryJudge:
         if not found or not likelihoods.keys() - {coded}:
             return Opinion(_CODED_RIGHTLY if coded else None)
         if coded is not None and coded not in likelihoods:
-            return self._judge_untrained(found, likelihoods, coded)
+            return self._judge_untrained(description, found, likelihoods, coded)
 
         belief = _with_prior(likelihoods, coded)
         kept = belief.pop(coded) if coded else 0.0
         best = max(belief, key=belief.__getitem__)
         left_alone = kept if coded else None
-        if 1 - kept < _BARS[Footing.FIRM].question:
+        if 1 - kept < _LOWEST_BAR:
             return Opinion(left_alone)
         bar = _BARS[footing(description, best, coded)]
-        span = self._evidence(found, best, coded) if 1 - kept >= bar.question else None
-        if span is None and coded is None:
-            # No word favours the guess, but a line with no category still needs an answer.
-            return Opinion(None, Suggestion(best, opening_span(found), sure=False))
-        if span is None:
+        span = self._evidence(description, found, best, coded) if 1 - kept >= bar.question else None
+        guessed = coded is None and belief[best] <= bar.override
+        if span is None or (guessed and not names_a_purchase(description)):
             return Opinion(left_alone)
-        if best == OTHER and self._untrained:
+        if best == OTHER and coded in self._own:
+            # A firm's few examples cannot show everything that its own category covers.
+            return Opinion(None)
+        if best == OTHER and self._own:
             # The model calls the terms' own categories "other" too, so it cannot rule them out.
             named = self._named_in(description)
             return Opinion(left_alone, Suggestion(named or OTHER, span, sure=False))
@@ -89,7 +94,7 @@ class CategoryJudge:
         return Opinion(belief[best] if sure else left_alone, Suggestion(best, span, sure))
 
     def _judge_untrained(
-        self, found: Sequence[Cue], likelihoods: Mapping[str, float], coded: str
+        self, description: str, found: Sequence[Cue], likelihoods: Mapping[str, float], coded: str
     ) -> Opinion:
         best = max(likelihoods, key=likelihoods.__getitem__)
         if best not in STANDARD or likelihoods[best] < _BEYOND_QUESTION:
@@ -99,7 +104,7 @@ class CategoryJudge:
             resembles = self._likelihoods(cues(f"{own.name}, {own.definition}"))
             if resembles[best] > 1 / len(resembles):
                 return Opinion(None)
-        span = self._evidence(found, best, None)
+        span = self._evidence(description, found, best, None)
         return Opinion(None, Suggestion(best, span, sure=False) if span else None)
 
     def _likelihoods(self, found: Sequence[Cue]) -> dict[str, float]:
@@ -108,8 +113,10 @@ class CategoryJudge:
         spare = 1 - sum(probabilities[label] for label in self._choices)
         return {label: probabilities[label] + spare / len(self._choices) for label in self._choices}
 
-    def _evidence(self, found: Sequence[Cue], label: str, rival: str | None) -> Span | None:
-        return strongest_span(found, self._model.support(found, label, rival))
+    def _evidence(
+        self, description: str, found: Sequence[Cue], label: str, rival: str | None
+    ) -> Span | None:
+        return strongest_span(description, found, self._model.support(found, label, rival))
 
     def _named_in(self, description: str) -> str | None:
         """The untrained category whose name shares most words with the description, if any."""

@@ -1,5 +1,6 @@
 """The few words that a reading rests on."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,14 @@ _LONGEST_QUOTE = 48
 _ENOUGH = 0.8
 """The share of the best span's support that a shorter span must keep to be preferred."""
 _MOST_CUES = 24
+_FUNCTION_WORD = (
+    "(?:a|about|after|an|and|are|as|at|be|because|been|before|between|but|by|during|for|from|had"
+    "|has|have|her|his|i|in|into|is|it|its|my|near|of|on|or|our|per|re|so|than|that|the|their"
+    "|then|this|to|via|w|was|we|were|which|while|who|with)"
+)
+_OPENING = re.compile(rf"(?:s\s+|{_FUNCTION_WORD}(?:[,;:/]?\s\W*|$))*", re.IGNORECASE)
+"""Includes the "s" left over from a possessive."""
+_CLOSING = re.compile(rf"[,;:.–-]?\s+\(?{_FUNCTION_WORD}$", re.IGNORECASE)
 
 
 class Span(NamedTuple):
@@ -18,17 +27,26 @@ class Span(NamedTuple):
     def joined(self, other: "Span | None") -> "Span":
         return Span(min(self.start, other.start), max(self.end, other.end)) if other else self
 
+    def trimmed(self, description: str) -> "Span | None":
+        """Without function words at either end, or None if it holds nothing else."""
+        opening = _OPENING.match(description, self.start, self.end)
+        start, end = opening.end() if opening else self.start, self.end
+        while closing := _CLOSING.search(description, start, end):
+            end = closing.start()
+        return Span(start, end) if start < end else None
+
     def quote(self, description: str) -> str:
-        return description[self.start : self.end]
+        start, end = self.trimmed(description) or self
+        return description[start:end]
 
 
-def strongest_span(cues: Sequence[Cue], support: Sequence[float]) -> Span | None:
+def strongest_span(description: str, cues: Sequence[Cue], support: Sequence[float]) -> Span | None:
     """The shortest span that holds most of the support, or None if no cue gives any."""
     totals: dict[Span, float] = {}
     for cue, amount in zip(cues, support, strict=True):
         span = Span(cue.start, cue.end)
         totals[span] = totals.get(span, 0) + amount
-    helpful = [span for span in totals if totals[span] > 0]
+    helpful = [span for span in totals if totals[span] > 0 and span.trimmed(description)]
     helpful = sorted(helpful, key=totals.__getitem__, reverse=True)[:_MOST_CUES]
     if not helpful:
         return None
@@ -40,10 +58,3 @@ def strongest_span(cues: Sequence[Cue], support: Sequence[float]) -> Span | None
     }
     enough = _ENOUGH * max(held.values())
     return min((s for s in held if held[s] >= enough), key=lambda s: (s.end - s.start, s.start))
-
-
-def opening_span(cues: Sequence[Cue]) -> Span:
-    """As many of the first words as fit in a quote."""
-    start = cues[0].start
-    ends = (cue.end for cue in cues if cue.end - start <= _LONGEST_QUOTE)
-    return Span(start, max(ends, default=cues[0].end))

@@ -27,6 +27,7 @@ _DENIALS = frozenset(
 _SETTINGS = frozenset(
     {"after", "before", "during", "following", "between", "because", "ahead", "about", "re"}
     | {"to", "from", "at", "near", "on", "for", "incl", "including", "regarding", "while"}
+    | {"inc", "includes", "as", "until"}
 )
 _RESUMPTIONS = frozenset({"but", "so", "just", "only"})
 _COMPANY = frozenset({"with", "w", "and", "plus", "incl", "including", "for", "took", "hosted"})
@@ -35,7 +36,8 @@ _ELSEWHERE = re.compile(
     r"\b(separately|elsewhere|another (claim|line)|not (claimed|included|charged|taken|available)"
     r"|excluded|removed|sold out|declined|unavailable|paid (for )?by|was full"
     r"|too (dear|expensive)|not (approved|used|invited|present)|unused|turned down|never cleared"
-    r"|(did not|didn.t) (attend|join|come)|own cards?)\b",
+    r"|(did not|didn.t) (attend|join|come)|own cards?"
+    r"|clients? (had )?(already )?(left|gone|cancell?ed))\b",
     re.IGNORECASE,
 )
 
@@ -59,11 +61,11 @@ class Cue(NamedTuple):
 
 def cues(description: str) -> list[Cue]:
     words = words_of(description)
-    roles = list(_roles(description, words))
+    roles = list(roles_of(description, words))
     return [*_word_cues(words, roles), *_concept_cues(words, roles)]
 
 
-def _roles(description: str, words: Sequence[Word]) -> Iterator[Role]:
+def roles_of(description: str, words: Sequence[Word]) -> Iterator[Role]:
     breaks = [found.end() for found in _CLAUSE_BREAK.finditer(description)]
     position = 0
     for start, end in pairwise([0, *breaks, len(description)]):

@@ -3,16 +3,20 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.readers.embedded import EmbeddedReader
+from adapters.readers.embedded.evidence import Span
 from policy.categories import OTHER, STANDARD, Category
 from policy.reading import LineText, find_quote
 
 CLAIMS = Path(__file__).parents[4] / "shared/data/claims/claims.jsonl"
+DEVELOPMENT_FILE = Path(__file__).parents[3] / "evals/data/dev-categories.jsonl"
+DEVELOPMENT = [json.loads(row) for row in DEVELOPMENT_FILE.read_text().splitlines()]
 READER = EmbeddedReader()
 COURT_FEES = Category("court-fees", "fees paid to a court or tribunal", None)
 PARKING = Category("parking", "parking", None)
@@ -85,10 +89,45 @@ def test_a_vendor_that_does_not_fit_raises_a_doubt():
     assert (doubt.true_category, doubt.evidence) == ("hotel", "Hilton")
 
 
-def test_a_blank_category_stays_blank_when_the_description_is_vague():
-    reading = read("Sundry expenses", None)
-    assert reading.true_category is None
-    assert reading.doubt is not None
+@pytest.mark.parametrize("coded", [None, "E999"])
+@pytest.mark.parametrize("description", ["Ref 44817", "misc", "see attached", "Acme Ltd", "qzx"])
+def test_no_category_is_guessed_from_an_uninformative_description(description, coded):
+    reading = read(description, coded)
+    assert (reading.true_category, reading.doubt) == (coded, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("Taxi from the airport to", "Taxi from the airport"),
+        ("with the client, and", "client"),
+        ("s treasurer", "treasurer"),
+        ("no upgrade", "no upgrade"),
+        ("A&W in Toronto", "A&W in Toronto"),
+    ],
+)
+def test_a_quote_sheds_the_function_words_at_its_ends(text, quote):
+    assert Span(0, len(text)).quote(text) == quote
+
+
+def test_no_quote_on_the_development_lines_has_a_function_word_at_an_end():
+    readings = [read(row["description"], coded) for row in DEVELOPMENT for coded in (None, "hotel")]
+    quotes = [(r.doubt or r).evidence.lower().split() for r in readings if r.doubt or r.evidence]
+    ends = {words[end] for words in quotes for end in (0, -1)}
+    assert len(quotes) > 500
+    assert not ends & {"a", "and", "at", "for", "from", "in", "of", "on", "the", "to", "with"}
+
+
+def test_the_development_lines_meet_the_targets():
+    sound, miscoded = [], []
+    for row in DEVELOPMENT:
+        reading = read(row["description"], row["coded_category"], row["units"])
+        outcome = reading.true_category == row["true_category"], reading.doubt is not None
+        (miscoded if row["family"] == "miscoded" else sound).append(outcome)
+    assert fmean(right for right, _ in miscoded) >= 0.8
+    assert fmean(right or asked for right, asked in miscoded) >= 0.92
+    assert fmean(not right for right, _ in sound) <= 0.004
+    assert fmean(asked for _, asked in sound) <= 0.03
 
 
 def test_the_terms_own_category_is_questioned_but_never_overridden():
