@@ -119,9 +119,9 @@ class CategoryJudge:
         return strongest_span(description, found, self._model.support(found, label, rival))
 
     def _named_in(self, description: str) -> str | None:
-        """The untrained category whose name shares most words with the description, if any."""
+        """The terms' own category whose name shares most words with the description, if any."""
         said = _stems(description)
-        shared = {name: len(said & _stems(name)) for name in self._untrained}
+        shared = {name: len(said & _stems(name)) for name in sorted(self._own)}
         best = max(shared, key=shared.__getitem__)
         return best if shared[best] else None
 
