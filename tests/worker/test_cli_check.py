@@ -180,3 +180,9 @@ def test_help_imports_no_heavy_library():
 
 def test_every_state_can_be_filtered_on():
     assert list(State) == list(StoredState)
+
+
+def test_an_ascii_terminal_gets_the_report(cli, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    outcome = cli.run("check", cli.write("claim.json", claim(claimant="Zoë")))
+    assert (outcome.status, "Zo?" in outcome.stdout) == (0, True)

@@ -1,5 +1,7 @@
 """The `expensecheck` command. Commands import Redis, Celery and the readers only when they run."""
 
+import io
+import sys
 from importlib.metadata import entry_points, version
 from typing import Annotated
 
@@ -26,6 +28,8 @@ _COMMANDS = {
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # An ASCII terminal cannot show × or €.
     # Typer itself ends quietly on Ctrl-C and on a broken pipe.
     try:
         _build_app()(prog_name="expensecheck")
