@@ -1,10 +1,12 @@
 """How fast the embedded reader loads and reads on one core, beside the `columns` reader."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from evals.bench.figures import AtLeast, Figure, Under
 
@@ -14,7 +16,9 @@ _READERS = ("embedded", "columns")
 
 def measure(runs: int = _RUNS) -> Iterator[Figure]:
     """Medians over fresh processes. The readers take turns, so that both meet the same load."""
-    rounds = [{name: _run(name) for name in _READERS} for _ in range(runs)]
+    with TemporaryDirectory() as bytecode:
+        # The first round is not counted: it compiles the sources, as an installer does once.
+        _, *rounds = [{name: _run(name, bytecode) for name in _READERS} for _ in range(runs + 1)]
 
     def typical(reader: str, quantity: str) -> float:
         return median(each[reader][quantity] for each in rounds)
@@ -33,7 +37,8 @@ def measure(runs: int = _RUNS) -> Iterator[Figure]:
     yield Figure("reading time, embedded / columns", ratio)
 
 
-def _run(reader: str) -> dict[str, float]:
+def _run(reader: str, bytecode: str) -> dict[str, float]:
     command = [sys.executable, "-P", "-m", "evals.bench.reader_run", reader]
-    timings: dict[str, float] = json.loads(subprocess.check_output(command))
+    environment = os.environ | {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
+    timings: dict[str, float] = json.loads(subprocess.check_output(command, env=environment))
     return timings
