@@ -20,6 +20,8 @@ FEWEST_TO_LEARN = 5
 """Different descriptions that a category of the firm's own needs."""
 
 _FIRM_WEIGHT = 3.0
+_NAME_SHARE = 0.25
+"""What a category's name weighs as an example, against all the firm's lines of it."""
 _RESEMBLANCE = 0.3
 """The cosine of two descriptions' TF-IDF vectors at which they are taken to be of one kind."""
 
@@ -27,6 +29,12 @@ _RESEMBLANCE = 0.3
 def wording(description: str) -> str:
     """Equal for descriptions that differ only in case, punctuation or numbers."""
     return " ".join(re.findall(r"[^\W\d_]+", folded(description)))
+
+
+def spellings(name: str) -> tuple[str, str]:
+    """A category's name as a description, in the singular and the plural."""
+    singular = wording(name).removesuffix("s")
+    return singular, f"{singular}s"
 
 
 def own_categories(lines: Sequence[LabelledLine]) -> dict[str, int]:
@@ -40,9 +48,12 @@ def adapt(lines: Sequence[LabelledLine], bundled: Sequence[Example]) -> Category
     """A model of both. Where they disagree, the firm's label wins."""
     labelled = {wording(line.description) for line in lines}
     kept = [example for example in bundled if wording(example.description) not in labelled]
-    for name in own_categories(lines):
+    for name, size in own_categories(lines).items():
         described = sorted({line.description for line in lines if line.true_category == name})
         kept = _without_rivals(kept, name, described)
+        # Otherwise a bare "court fees" stays `other`, as most bundled fees are.
+        weight = _FIRM_WEIGHT * size * _NAME_SHARE / 2
+        kept += [Example(spelling, name, weight) for spelling in spellings(name)]
     return fit([*kept, *_examples(lines)])
 
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from adapters.readers.base import Reader
 from adapters.readers.embedded import EmbeddedReader
 from adapters.readers.embedded.model import UNINFORMATIVE, CategoryModel
-from evals.adaptation import own_categories, wording
+from evals.adaptation import own_categories, spellings, wording
 from evals.labelled import LabelledLine
 from evals.training import Example
 from policy.categories import DEFAULT_MAP, OTHER, STANDARD, Category
@@ -41,6 +41,7 @@ class Split:
 def split(lines: Sequence[LabelledLine], bundled: Sequence[Example]) -> Split:
     """Hold out a quarter of each category's wordings, but none that the bundled data has."""
     seen = {wording(example.description) for example in bundled}
+    seen.update(spelling for name in own_categories(lines) for spelling in spellings(name))
     latest = {wording(line.description): line for line in lines}
     unseen = defaultdict(list)
     for words in sorted(latest.keys() - seen, key=lambda w: hashlib.sha256(w.encode()).digest()):

@@ -60,6 +60,7 @@ def test_training_teaches_a_category_of_the_firm_s_own(cli, small_bundle):
 
 
 @pytest.mark.heavy
+@pytest.mark.timeout(600)
 def test_with_all_the_bundled_lines_the_firm_s_label_wins_and_nothing_is_forgotten(cli):
     done = cli("train", cli.write("firm.jsonl", *COURT_FEES), "--output", "w.npz")
     assert "12/12 (100%)" in done.stdout
@@ -69,6 +70,7 @@ def test_with_all_the_bundled_lines_the_firm_s_label_wins_and_nothing_is_forgott
         ("courier-print", "Filing fee paid to the Leeds county court"): "court-fees",
         ("admin-recovery", "court filing fee paid to county clerk"): "court-fees",
         ("hotel", "Court fee on the application"): "court-fees",
+        ("meals", "court fees"): "court-fees",
         ("court-fees", "Taxi to the county court"): "ground-transport",
         ("court-fees", "Hotel room for the High Court hearing"): "hotel",
         ("court-fees", "Process server's invoice"): "court-fees",
