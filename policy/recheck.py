@@ -11,7 +11,7 @@ from policy.reading import PERSON, Reading, Usage
 from policy.result import Cause, Conflict, LineResult, Provenance, Result
 from policy.rules import CONFLICT, Expense, Ruling, Verdict, rule_on
 from policy.terms import TermsRow
-from policy.trust import believe
+from policy.trust import believe, fallback_warning
 from policy.wording import summary
 
 
@@ -42,7 +42,7 @@ def recheck(case: Case, readings: Mapping[int, Reading], run: Run) -> Result:
         if reading.confidence is not None:
             confidences.append(reading.confidence)
         if fallback:
-            warnings.append(f"Line {line.line} was checked by its columns: {fallback}.")
+            warnings.append(fallback_warning(line.line, fallback))
 
     findings = audit(case)
     queried = tuple(line.line for line in lines if line.verdict is not Verdict.ALLOWED)

@@ -7,6 +7,8 @@ from policy.claim import MOST_UNITS
 from policy.reading import PERSON, Doubt, LineText, Reading, find_quote
 from policy.terms import Engagement
 
+_FELL_BACK = "was checked by its columns"
+
 
 def believe(
     reading: Reading | None, text: LineText, terms: Engagement
@@ -29,6 +31,14 @@ def believe(
     if quote is None and reading.departs_from(text):
         return Reading.from_columns(text), "the reading had no quote from the description"
     return reading, None
+
+
+def fallback_warning(line: int, why: str) -> str:
+    return f"Line {line} {_FELL_BACK}: {why}."
+
+
+def is_fallback_warning(warning: str) -> bool:
+    return warning.startswith("Line ") and _FELL_BACK in warning
 
 
 def _is_possible(reading: Reading | Doubt, terms: Engagement) -> bool:

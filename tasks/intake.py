@@ -7,6 +7,7 @@ import structlog
 from adapters.formats import Limits, identify
 from adapters.store import Store
 from adapters.store.inbox import Admission, Entry, Receipt
+from monitoring import metrics
 
 log = structlog.get_logger()
 
@@ -40,6 +41,7 @@ class Intake:
         if paused != self.paused:
             log.warning("intake.paused" if paused else "intake.resumed", used=used, limit=limit)
         self.paused = paused
+        metrics.INTAKE_PAUSED.set(paused)
 
     def _admit(self, entries: Sequence[Entry]) -> int:
         for receipt in admit(self._store, entries, self._limits):

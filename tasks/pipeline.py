@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from adapters.formats import Limits, parse_claim
 from adapters.readers.base import Reader
+from monitoring.metrics import STAGES
 from policy.answer import Answer, answered_readings
 from policy.case import open_case
 from policy.recheck import Run, recheck
@@ -32,10 +33,12 @@ class Pipeline:
         cause: Cause = Cause.SUBMITTED,
     ) -> Result:
         """Raises `CheckError` if the claim cannot be checked, `NotYetError` if not yet."""
-        claim = parse_claim(payload, self.limits)
-        case = open_case(claim, find_terms(claim.engagement_id), inline_terms=self.inline_terms)
-        # Answered lines are read too: an unchanged request finds its saved reply and costs nothing.
-        read = self.reader.read(case.texts, tuple(case.terms.categories.values()))
+        with STAGES["parse"].time():
+            claim = parse_claim(payload, self.limits)
+            case = open_case(claim, find_terms(claim.engagement_id), inline_terms=self.inline_terms)
+        with STAGES["read"].time():
+            # Answered lines are read too: an unchanged request finds its saved reply, and is free.
+            read = self.reader.read(case.texts, tuple(case.terms.categories.values()))
         run = Run(
             input_sha256=hashlib.sha256(payload).hexdigest(),
             reader=self.reader.name,
@@ -45,4 +48,5 @@ class Pipeline:
             revision=revision,
             cause=cause,
         )
-        return recheck(case, {**read.readings, **answered_readings(claim, answers)}, run)
+        with STAGES["recheck"].time():
+            return recheck(case, {**read.readings, **answered_readings(claim, answers)}, run)

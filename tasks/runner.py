@@ -11,6 +11,8 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_r
 from adapters.formats import identify
 from adapters.store import Store
 from adapters.store.leases import Lease
+from monitoring import metrics
+from monitoring.metrics import RunOutcome
 from policy.errors import CheckError, ErrorCode, NotYetError
 from policy.result import Failure, Result
 from tasks.pipeline import Pipeline
@@ -41,7 +43,13 @@ class Runner:
                     with self._holding(lease):
                         self._conclude(lease, self._check(lease))
             except RedisError as error:
-                log.warning("claim.interrupted", error=type(error).__name__)
+                _report(RunOutcome.INTERRUPTED, error=type(error).__name__)
+
+    def hand_back(self) -> int:
+        """Give up the leases still held, so that other workers need not wait for them to lapse."""
+        held = list(self._held_since.copy())
+        self._store.leases.release(held)
+        return len(held)
 
     def renew_leases(self) -> None:
         """A run that has hung is no longer renewed, so that another worker takes the claim."""
@@ -52,6 +60,7 @@ class Runner:
     @contextmanager
     def _holding(self, lease: Lease) -> Iterator[None]:
         self._held_since[lease] = time.monotonic()
+        metrics.QUEUE_SECONDS.observe(lease.waited_seconds)
         try:
             yield
         except RedisError:
@@ -86,20 +95,49 @@ class Runner:
             return CheckError(ErrorCode.INTERNAL_ERROR, message)
 
     def _conclude(self, lease: Lease, outcome: Result | CheckError) -> None:
-        leases = self._store.leases
-        facts: dict[str, object]
         if isinstance(outcome, Result):
-            stands = leases.publish(lease, outcome)
-            event = "claim.done"
-            facts = {"revision": outcome.revision, "recommendation": outcome.recommendation}
+            stands = self._publish(lease, outcome)
         elif isinstance(outcome, NotYetError):
-            stands = leases.park(lease, outcome)
-            event, facts = "claim.waiting", {"reason": outcome.reason}
+            stands = self._park(lease, outcome)
         else:
-            metadata = identify(lease.payload, self._pipeline.limits).metadata
-            stands = leases.fail(
-                lease, Failure.of(outcome, lease.claim_id, metadata), outcome.reply
-            )
-            event, facts = "claim.failed", {"code": outcome.code}
-        seconds = round(time.monotonic() - self._held_since[lease], 4)
-        log.info(event if stands else "claim.superseded", seconds=seconds, **facts)
+            stands = self._fail(lease, outcome)
+        if not stands:
+            _report(RunOutcome.SUPERSEDED)
+
+    def _publish(self, lease: Lease, result: Result) -> bool:
+        checked = self._seconds_held(lease)
+        if not self._store.leases.publish(lease, result):
+            return False
+        seconds = self._seconds_held(lease)
+        metrics.CHECK_SECONDS.observe(checked)
+        metrics.STAGES["publish"].observe(seconds - checked)
+        metrics.CLAIM_SECONDS.observe(lease.waited_seconds + seconds)
+        metrics.count_result(result)
+        _report(
+            RunOutcome.DONE,
+            seconds=round(seconds, 4),
+            revision=result.revision,
+            recommendation=result.recommendation,
+        )
+        return True
+
+    def _park(self, lease: Lease, why: NotYetError) -> bool:
+        if parked := self._store.leases.park(lease, why):
+            _report(RunOutcome.WAITING, reason=why.reason)
+        return parked
+
+    def _fail(self, lease: Lease, error: CheckError) -> bool:
+        metadata = identify(lease.payload, self._pipeline.limits).metadata
+        failure = Failure.of(error, lease.claim_id, metadata)
+        if failed := self._store.leases.fail(lease, failure, error.reply):
+            metrics.series(metrics.FAILURES, error.code).inc()
+            _report(RunOutcome.FAILED, code=error.code)
+        return failed
+
+    def _seconds_held(self, lease: Lease) -> float:
+        return time.monotonic() - self._held_since[lease]
+
+
+def _report(outcome: RunOutcome, **facts: object) -> None:
+    metrics.series(metrics.RUNS, outcome).inc()
+    log.info(f"claim.{outcome}", **facts)

@@ -16,6 +16,7 @@ def _no_ambient_settings(monkeypatch, tmp_path):
         if name.startswith(("EXPENSECHECK_", "OPENAI_", "ANTHROPIC_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("EXPENSECHECK_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("EXPENSECHECK_METRICS_PORT", "0")
     monkeypatch.setitem(Settings.model_config, "env_file", None)
 
 
@@ -50,6 +51,7 @@ def start_worker(redis_server, tmp_path):
             "reader": "columns",
             "lease_seconds": 2,
             "probe_seconds": 0.1,
+            "metrics_port": 0,
         }
         workers.append(Worker(tmp_path / f"worker-{len(workers)}.log", usual | settings))
         return workers[-1]

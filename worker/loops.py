@@ -1,6 +1,7 @@
 """Background work that carries on through Redis outages."""
 
 import threading
+import time
 from collections.abc import Callable
 
 import structlog
@@ -10,6 +11,7 @@ from redis import RedisError
 log = structlog.get_logger()
 
 _SECONDS_AFTER_ERROR = 0.5
+_LONGEST_STEP_SECONDS = 120
 
 
 class Loop(threading.Thread):
@@ -19,8 +21,14 @@ class Loop(threading.Thread):
         super().__init__(name=name, daemon=True)
         self._step = step
         self._interval_seconds = interval_seconds
+        self._last_turn = time.monotonic()
         self._nudged = threading.Event()
         self._stopping = threading.Event()
+
+    @property
+    def is_stuck(self) -> bool:
+        """A loop that waits for Redis still turns: restarting the worker would not help it."""
+        return time.monotonic() - self._last_turn > self._interval_seconds + _LONGEST_STEP_SECONDS
 
     def nudge(self) -> None:
         self._nudged.set()
@@ -33,6 +41,7 @@ class Loop(threading.Thread):
         failing = False
         while not self._stopping.is_set():
             self._nudged.clear()
+            self._last_turn = time.monotonic()
             try:
                 self._step()
             except (RedisError, OperationalError) as error:

@@ -2,15 +2,23 @@
 
 import os
 import socket
+import threading
 import time
+from contextlib import suppress
+from importlib.metadata import version
 
 import structlog
 from celery import signals
+from redis import RedisError
 
 from adapters.store import Store
+from monitoring import metrics
+from monitoring.endpoint import serve_metrics
 from monitoring.logs import configure_logging
+from monitoring.shared import SharedGauges
 from tasks import check_claim
 from tasks.intake import Intake
+from tasks.reporting import Reporter
 from tasks.runner import Runner
 from worker import wiring
 from worker.celery_app import create_app
@@ -75,11 +83,40 @@ class Service:
         for loop in (*self._feeders, self._renewal):
             loop.start()
         reader = self._pipeline.reader
-        log.info("worker.ready", worker=self._name, reader=reader.name, model=reader.model)
+        labels = reader.name, reader.model or "", reader.prompt_version or ""
+        metrics.WORKER_INFO.labels(*labels, version("expensecheck")).set(1)
+        log.info(
+            "worker.ready",
+            worker=self._name,
+            reader=reader.name,
+            model=reader.model,
+            metrics_port=self._serve_metrics(),
+        )
+
+    def _serve_metrics(self) -> int | None:
+        host, port = self._settings.metrics_host, self._settings.metrics_port
+        try:
+            port = serve_metrics(host, port, lambda: not any(x.is_stuck for x in self._feeders))
+        except OSError as error:
+            log.warning("metrics.unavailable", host=host, port=port, why=error.strerror)
+            return None
+        reporter = Reporter(self._store, self._name)
+        metrics.REGISTRY.register(SharedGauges(reporter.observe))
+        Loop("election", reporter.stand_for_election, _UPKEEP_SECONDS).start()
+        return port
 
     def _on_shutting_down(self, **_: object) -> None:
         for loop in self._feeders:
             loop.stop()
+        deadline = threading.Timer(self._settings.shutdown_seconds, self._hand_back_and_exit)
+        deadline.daemon = True
+        deadline.start()
+
+    def _hand_back_and_exit(self) -> None:
+        with suppress(RedisError):  # The leases then lapse by themselves.
+            log.warning("worker.handed_back", claims=self._runner.hand_back())
+        # A thread that waits on a model cannot be cancelled, and a normal exit would wait for it.
+        os._exit(0)
 
     def _run_claim(self, claim_id: str) -> None:
         self._runner.run(claim_id)
@@ -95,6 +132,7 @@ class Service:
         dispatch = self._store.leases.dispatch(max(_LEAST_WINDOW, self._settings.concurrency))
         for claim_id in dispatch.lapsed:
             log.warning("claim.lease_lapsed", claim_id=claim_id)
+            metrics.LAPSED_LEASES.inc()
         if dispatch.to_wake:
             check_claim.send_wake_ups(self._app, dispatch.to_wake)
 

@@ -54,8 +54,11 @@ class Settings(BaseSettings):
     concurrency: int = Field(default=16, ge=1)
     lease_seconds: float = Field(default=30, ge=1)
     longest_run_seconds: float = Field(default=3600, ge=1)
+    shutdown_seconds: float = Field(default=25, ge=0)
     probe_seconds: float = Field(default=5, gt=0)
     retention_days: float = Field(default=90, gt=0)
+    metrics_host: str = "127.0.0.1"
+    metrics_port: int = Field(default=9400, ge=0, le=65_535)
 
     max_claim_bytes: int = Field(default=5_000_000, ge=1)
     max_lines: int = Field(default=2000, ge=1)

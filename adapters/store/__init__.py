@@ -68,6 +68,10 @@ class Store:
         info = self.redis.info("memory")
         return info["used_memory"], info["maxmemory"]
 
+    def elect(self, worker: str, seconds: int) -> bool:
+        """Whether this worker is, for so many seconds, the one that reports shared gauges."""
+        return bool(self._scripts.run("elect", worker, seconds))
+
     def tidy(self) -> None:
         """Drop admitted stream entries, and what is past its retention."""
         retention = self.timing.retention_seconds

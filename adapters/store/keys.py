@@ -13,6 +13,7 @@ QUEUE = "wake-ups"
 FORMAT = f"{PREFIX}format"
 TERMS = f"{PREFIX}terms"
 GATE = f"{PREFIX}gate"
+OPEN = f"{PREFIX}open"
 PAUSED = f"{PREFIX}paused"
 ALLOWANCE = f"{PREFIX}allowance"
 

@@ -36,6 +36,7 @@ class Lease:
     payload: bytes
     fault: str
     cause: Cause
+    waited_seconds: float
     revision: int
     crashes: int
     stored_terms: bytes
@@ -74,8 +75,10 @@ class Leases:
         granted = self._scripts.run("start", claim_id, token, self._timing.lease_seconds)
         if granted is None:
             return None
-        payload, fault, cause, *rest = granted
-        return Lease(claim_id, token, payload, fault.decode(), Cause(cause.decode()), *rest)
+        payload, fault, cause, waited, *rest = granted
+        return Lease(
+            claim_id, token, payload, fault.decode(), Cause(cause.decode()), float(waited), *rest
+        )
 
     def renew(self, leases: Collection[Lease]) -> None:
         pairs = (each for lease in leases for each in (lease.claim_id, lease.token))

@@ -7,6 +7,7 @@ from policy.case import Case
 from policy.result import Finding
 
 ALWAYS_ON = (note_instruction, total_mismatch, misplaced_credit)
+CHECK_IDS = tuple(check.__name__.replace("_", "-") for check in ALWAYS_ON)
 
 
 def audit(case: Case) -> tuple[Finding, ...]:

@@ -8,7 +8,7 @@ import pytest
 
 from adapters.formats import Limits
 from adapters.store import State, keys
-from evals.provider import echo_columns, http_error, lines_of, raw_text, reading, readings
+from evals.provider import echo_columns, hang, http_error, lines_of, raw_text, reading, readings
 from policy.terms import Engagement
 from tasks import operations
 from tests.support.claims import claim, line, terms
@@ -119,6 +119,17 @@ def test_sigterm_finishes_a_call_that_outlasts_the_lease(store, start_worker, pr
     assert worker.process.wait() == 0
     assert_published_once(store, [claim()])
     assert len(provider.requests) == 1
+
+
+def test_sigterm_hands_back_a_call_that_outlasts_the_grace(store, start_worker, provider):
+    provider.script(hang())
+    worker = start_worker(**hosted(provider, shutdown_seconds=0.2, lease_seconds=600))
+    enqueue(store, claim())
+    eventually(lambda: provider.requests)
+    worker.signal(signal.SIGTERM)
+
+    assert worker.process.wait() == 0
+    assert store.claims.get("EX-1").state is State.QUEUED
 
 
 def test_two_workers_share_one_budget_and_the_rest_wait_for_the_next_day(

@@ -31,7 +31,9 @@ def demo(reader: Reader = ReaderName.EMBEDDED, as_json: AsJson = False) -> None:
     configure_logging("error")
     with signals_as_interrupts(), TemporaryDirectory(prefix="expensecheck-") as name:
         directory = Path(name)
-        settings = load_settings(reader=reader, data_dir=directory, log_level="error")
+        settings = load_settings(
+            reader=reader, data_dir=directory, log_level="error", metrics_port=0
+        )
         with LocalRedis(directory / "redis") as redis:
             settings = using(redis, settings)
             # Nothing outlives the demo, so its worker has nothing to finish.
@@ -80,8 +82,7 @@ def up(reader: Reader = None) -> None:
             note(f"The URL of this Redis, for other programs, is in {settings.data_dir}/redis/url.")
         with connected(settings):
             note(f"Running on Redis at {address(settings)} with the {settings.reader} reader.")
-        # Long enough for a call that has been paid for to come back and be saved.
-        grace = settings.call_timeout_seconds + 5
+        grace = settings.shutdown_seconds + 5
         process = running.enter_context(WorkerProcess(settings, grace_seconds=grace))
         note("Send claims with `expensecheck submit FILE`. Ctrl-C stops the service.")
         supervise(process, redis)

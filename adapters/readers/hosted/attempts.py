@@ -5,9 +5,15 @@ from dataclasses import dataclass
 import structlog
 
 from adapters.readers.hosted.failures import Outcome
+from monitoring import metrics
 from policy.reading import Usage
 
 log = structlog.get_logger()
+
+for _outcome in Outcome:  # Each series starts at zero, or `rate()` would miss its first event.
+    metrics.series(metrics.MODEL_CALLS, _outcome)
+    if _outcome.is_transient:
+        metrics.series(metrics.MODEL_RETRIES, _outcome)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +27,7 @@ class Attempt:
 
 def report(attempt: Attempt) -> None:
     usage = attempt.usage
+    metrics.count_call(attempt.outcome, attempt.seconds, usage)
     write = log.info if attempt.outcome is Outcome.ANSWERED else log.warning
     write(
         "model_call",

@@ -11,6 +11,7 @@ from tenacity import (
 )
 
 from adapters.readers.hosted.failures import CallError
+from monitoring import metrics
 
 LONGEST_WAIT_SECONDS = 20
 _jitter = wait_random_exponential(multiplier=0.5, max=8)
@@ -21,6 +22,7 @@ def retrying(attempts: int, sleep: Callable[[float], None]) -> Retrying:
         retry=retry_if_exception(_is_worth_retrying),
         stop=stop_after_attempt(attempts),
         wait=_wait,
+        before_sleep=_count_retry,
         sleep=sleep,
         reraise=True,
     )
@@ -36,5 +38,14 @@ def _is_worth_retrying(error: BaseException) -> bool:
 
 def _wait(state: RetryCallState) -> float:
     # Jitter comes on top of Retry-After, or every thread would return at the same instant.
+    return _jitter(state) + _fault(state).retry_after
+
+
+def _count_retry(state: RetryCallState) -> None:
+    metrics.series(metrics.MODEL_RETRIES, _fault(state).outcome).inc()
+
+
+def _fault(state: RetryCallState) -> CallError:
     error = state.outcome.exception() if state.outcome else None
-    return _jitter(state) + (error.retry_after if isinstance(error, CallError) else 0)
+    assert isinstance(error, CallError), "nothing else is retried"
+    return error

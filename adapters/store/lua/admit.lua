@@ -23,7 +23,8 @@ else
   set(id, 'format', format, 'entry', entry, 'admitted', entry, 'digest', digest,
       'engagement', engagement, 'client', client, 'fault', fault, 'payload', payload)
   if version ~= '' then set(id, 'source_version', version) end
-  reopen(id, 'submitted')
+  local ms, sequence = entry:match('(%d+)-(%d+)')
+  reopen(id, 'submitted', math.min(now, ms / 1e3 + sequence / 1e6))
   outcome = 'accepted'
 end
 redis.call('XACK', key('claims'), group, entry)

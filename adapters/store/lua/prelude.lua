@@ -42,10 +42,10 @@ local function requeue(id)
   move(id, tonumber(crashes or 0) >= 2 and 'suspect' or 'ready', since)
 end
 
-local function reopen(id, cause)
+local function reopen(id, cause, since)
   unset(id, 'crashes', 'outages', 'error', 'code', 'reply')
-  set(id, 'cause', cause, 'since', now)
-  redis.call('ZADD', key('open'), now, id)
+  set(id, 'cause', cause, 'since', since)
+  redis.call('ZADD', key('open'), since, id)
   requeue(id)
 end
 

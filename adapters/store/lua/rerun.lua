@@ -8,5 +8,5 @@ if not place or digest ~= digest_seen or (revision or '0') ~= revision_seen then
 
 if answer ~= '' then redis.call('RPUSH', key('answers:' .. id), answer) end
 set(id, 'operation', operation)
-reopen(id, cause)
+reopen(id, cause, now)
 return 1

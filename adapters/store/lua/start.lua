@@ -11,10 +11,10 @@ if held ~= token then
   set(id, 'token', token)
 end
 
-local payload, fault, cause, revision, crashes = get(
-  id, 'payload', 'fault', 'cause', 'revision', 'crashes')
+local payload, fault, cause, revision, crashes, since = get(
+  id, 'payload', 'fault', 'cause', 'revision', 'crashes', 'since')
 return {
-  payload, fault, cause, tonumber(revision or 0) + 1, tonumber(crashes or 0),
+  payload, fault, cause, tostring(now - since), tonumber(revision or 0) + 1, tonumber(crashes or 0),
   redis.call('HGET', key('terms'), engagement) or '', terms_version(engagement),
   redis.call('LRANGE', key('answers:' .. id), 0, -1),
 }
