@@ -39,7 +39,7 @@ def preflight(reader: Reader = None, as_json: AsJson = False) -> None:
     from monitoring.logs import configure_logging
     from worker.wiring import open_store
 
-    settings = load_settings(reader=reader)
+    settings = load_settings(reader=reader, cascade=False)
     configure_logging(settings.log_level)
     if settings.redis_url or LocalRedis.saved_url(settings.data_dir / "redis"):
         redis = _timed("redis", lambda: _probe_redis(settings))
