@@ -1,0 +1,167 @@
+# Written by `expensecheck bands`. Do not edit.
+groups:
+- name: expensecheck-bands
+  rules:
+  - record: expensecheck:band:workers
+    expr: max by (job, instance) (max_over_time(expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}[1h]) unless on (job, instance) (max_over_time(expensecheck_worker_info[1h]) unless max_over_time(expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}[1h]))) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:uncovered_workers
+    expr: count(expensecheck_worker_info unless expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}) or vector(0)
+  - record: expensecheck:band:observed
+    labels:
+      band: latency
+    expr: sum(increase(expensecheck_check_duration_seconds_sum[1h]) and on (job, instance) expensecheck:band:workers) / (sum(increase(expensecheck_check_duration_seconds_count[1h]) and on (job, instance) expensecheck:band:workers) > 0)
+  - record: expensecheck:band:low
+    labels:
+      band: latency
+    expr: vector(0.0) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:high
+    labels:
+      band: latency
+    expr: vector(2.5) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:measured
+    labels:
+      band: latency
+    expr: count(expensecheck:band:observed{band="latency"} and on () sum(increase(expensecheck_results_total[1h]) and on (job, instance) expensecheck:band:workers) >= 200) or vector(0)
+  - alert: ExpensecheckLatencyOutOfBand
+    expr: (expensecheck:band:observed{band="latency"} > expensecheck:band:high{band="latency"} or expensecheck:band:observed{band="latency"} < expensecheck:band:low{band="latency"}) and expensecheck:band:measured{band="latency"} == 1
+    for: 15m
+    labels:
+      severity: warning
+    annotations:
+      summary: The latency band is breached
+      description: '{{ $value | printf "%.3g" }} seconds a claim over the last 1h; the band is 0 to 2.5.'
+      runbook_url: docs/runbook.md#expensechecklatencyoutofband
+  - record: expensecheck:band:observed
+    labels:
+      band: tokens
+    expr: sum(increase(expensecheck_model_tokens_total{kind=~"input|output"}[1h]) and on (job, instance) expensecheck:band:workers) / (sum(increase(expensecheck_results_total[1h]) and on (job, instance) expensecheck:band:workers) > 0) > 0
+  - record: expensecheck:band:low
+    labels:
+      band: tokens
+    expr: vector(700.0) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:high
+    labels:
+      band: tokens
+    expr: vector(1400.0) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:measured
+    labels:
+      band: tokens
+    expr: count(expensecheck:band:observed{band="tokens"} and on () sum(increase(expensecheck_results_total[1h]) and on (job, instance) expensecheck:band:workers) >= 200) or vector(0)
+  - alert: ExpensecheckTokensOutOfBand
+    expr: (expensecheck:band:observed{band="tokens"} > expensecheck:band:high{band="tokens"} or expensecheck:band:observed{band="tokens"} < expensecheck:band:low{band="tokens"}) and expensecheck:band:measured{band="tokens"} == 1
+    for: 15m
+    labels:
+      severity: warning
+    annotations:
+      summary: The tokens band is breached
+      description: '{{ $value | printf "%.3g" }} tokens a claim over the last 1h; the band is 700 to 1400.'
+      runbook_url: docs/runbook.md#expensechecktokensoutofband
+  - record: expensecheck:band:observed
+    labels:
+      band: cost
+    expr: sum(increase(expensecheck_model_cost_usd_total[1h]) and on (job, instance) expensecheck:band:workers) / (sum(increase(expensecheck_results_total[1h]) and on (job, instance) expensecheck:band:workers) > 0) > 0 unless sum(increase(expensecheck_model_unpriced_calls_total[1h]) and on (job, instance) expensecheck:band:workers) > 0
+  - record: expensecheck:band:low
+    labels:
+      band: cost
+    expr: vector(0.0) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:high
+    labels:
+      band: cost
+    expr: vector(0.003) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:measured
+    labels:
+      band: cost
+    expr: count(expensecheck:band:observed{band="cost"} and on () sum(increase(expensecheck_results_total[1h]) and on (job, instance) expensecheck:band:workers) >= 200) or vector(0)
+  - alert: ExpensecheckCostOutOfBand
+    expr: (expensecheck:band:observed{band="cost"} > expensecheck:band:high{band="cost"} or expensecheck:band:observed{band="cost"} < expensecheck:band:low{band="cost"}) and expensecheck:band:measured{band="cost"} == 1
+    for: 15m
+    labels:
+      severity: warning
+    annotations:
+      summary: The cost band is breached
+      description: '{{ $value | printf "%.3g" }} USD a claim over the last 1h; the band is 0 to 0.003.'
+      runbook_url: docs/runbook.md#expensecheckcostoutofband
+  - record: expensecheck:band:observed
+    labels:
+      band: query_rate
+    expr: sum(increase(expensecheck_results_total{recommendation="QUERY"}[1h]) and on (job, instance) expensecheck:band:workers) / (sum(increase(expensecheck_results_total[1h]) and on (job, instance) expensecheck:band:workers) > 0)
+  - record: expensecheck:band:low
+    labels:
+      band: query_rate
+    expr: vector(0.1) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:high
+    labels:
+      band: query_rate
+    expr: vector(0.3) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:measured
+    labels:
+      band: query_rate
+    expr: count(expensecheck:band:observed{band="query_rate"} and on () sum(increase(expensecheck_results_total[1h]) and on (job, instance) expensecheck:band:workers) >= 200) or vector(0)
+  - alert: ExpensecheckQueryRateOutOfBand
+    expr: (expensecheck:band:observed{band="query_rate"} > expensecheck:band:high{band="query_rate"} or expensecheck:band:observed{band="query_rate"} < expensecheck:band:low{band="query_rate"}) and expensecheck:band:measured{band="query_rate"} == 1
+    for: 15m
+    labels:
+      severity: warning
+    annotations:
+      summary: The query rate band is breached
+      description: '{{ $value | printf "%.3g" }} queries a claim over the last 1h; the band is 0.1 to 0.3.'
+      runbook_url: docs/runbook.md#expensecheckqueryrateoutofband
+  - record: expensecheck:band:observed
+    labels:
+      band: override_rate
+    expr: sum(increase(expensecheck_overrides_total[1h]) and on (job, instance) expensecheck:band:workers) / (sum(increase(expensecheck_lines_total[1h]) and on (job, instance) expensecheck:band:workers) > 0)
+  - record: expensecheck:band:low
+    labels:
+      band: override_rate
+    expr: vector(0.02) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:high
+    labels:
+      band: override_rate
+    expr: vector(0.09) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:measured
+    labels:
+      band: override_rate
+    expr: count(expensecheck:band:observed{band="override_rate"} and on () sum(increase(expensecheck_results_total[1h]) and on (job, instance) expensecheck:band:workers) >= 200) or vector(0)
+  - alert: ExpensecheckOverrideRateOutOfBand
+    expr: (expensecheck:band:observed{band="override_rate"} > expensecheck:band:high{band="override_rate"} or expensecheck:band:observed{band="override_rate"} < expensecheck:band:low{band="override_rate"}) and expensecheck:band:measured{band="override_rate"} == 1
+    for: 15m
+    labels:
+      severity: warning
+    annotations:
+      summary: The override rate band is breached
+      description: '{{ $value | printf "%.3g" }} overrides a line over the last 1h; the band is 0.02 to 0.09.'
+      runbook_url: docs/runbook.md#expensecheckoverriderateoutofband
+  - record: expensecheck:band:observed
+    labels:
+      band: failure_rate
+    expr: sum(increase(expensecheck_runs_total{outcome="failed"}[1h]) and on (job, instance) expensecheck:band:workers) / (sum(increase(expensecheck_runs_total{outcome=~"done|failed"}[1h]) and on (job, instance) expensecheck:band:workers) > 0)
+  - record: expensecheck:band:low
+    labels:
+      band: failure_rate
+    expr: vector(0.0) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:high
+    labels:
+      band: failure_rate
+    expr: vector(0.04) and on () expensecheck_worker_info{reader="openai", model="made-up", prompt_version="1"}
+  - record: expensecheck:band:measured
+    labels:
+      band: failure_rate
+    expr: count(expensecheck:band:observed{band="failure_rate"} and on () sum(increase(expensecheck_runs_total{outcome=~"done|failed"}[1h]) and on (job, instance) expensecheck:band:workers) >= 200) or vector(0)
+  - alert: ExpensecheckFailureRateOutOfBand
+    expr: (expensecheck:band:observed{band="failure_rate"} > expensecheck:band:high{band="failure_rate"} or expensecheck:band:observed{band="failure_rate"} < expensecheck:band:low{band="failure_rate"}) and expensecheck:band:measured{band="failure_rate"} == 1
+    for: 15m
+    labels:
+      severity: warning
+    annotations:
+      summary: The failure rate band is breached
+      description: '{{ $value | printf "%.3g" }} failures a claim over the last 1h; the band is 0 to 0.04.'
+      runbook_url: docs/runbook.md#expensecheckfailurerateoutofband
+  - alert: ExpensecheckNoBand
+    expr: expensecheck:band:uncovered_workers > 0
+    for: 30m
+    labels:
+      severity: info
+    annotations:
+      summary: Drift is not measured
+      description: '{{ $value }} of the workers run a reader, model or prompt that has no bands.'
+      runbook_url: docs/runbook.md#expensechecknoband

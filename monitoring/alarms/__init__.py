@@ -1,0 +1,1 @@
+"""Prometheus rules. `python -m monitoring.alarms` writes those in `deploy/prometheus`."""
