@@ -10,7 +10,7 @@ BIN := .venv/bin
 # The packaging tests build and install the project with the same uv.
 export PATH := $(PATH):$(CURDIR)/$(UV_HOME)/bin
 
-.PHONY: help install demo lint test test-heavy test-full
+.PHONY: help install demo lint test test-heavy test-full bench chaos
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -35,6 +35,12 @@ test-heavy: install ## Run only the heavy tests, which download programs and a s
 	$(BIN)/pytest -m heavy
 
 test-full: test test-heavy ## Run every test
+
+bench: install ## Measure speed and memory against their targets
+	$(BIN)/python -m evals.bench
+
+chaos: install ## Send 10,000 claims through 30 faults and audit the results
+	$(BIN)/python -m evals.chaos --claims 10000 --faults 30 --seed 0
 
 $(OWN_UV):
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: try make PYTHON=python3.11")'

@@ -1,0 +1,1 @@
+"""Sends claims through a real service while breaking it, then audits what it published."""
