@@ -8,6 +8,8 @@ from monitoring.bands import LEAST_LIVE_CLAIMS, Band, BandName, Baseline, Reader
 
 _WINDOW = "1h"
 _HOLD = "15m"
+_MOST_UNPRICED = 0.01
+"""A call that times out has no known cost. One such should not blind the cost band."""
 
 _INFO = "expensecheck_worker_info"
 _WORKERS = "expensecheck:band:workers"
@@ -33,7 +35,8 @@ _OBSERVED = {
     BandName.TOKENS: f"{_ratio(_TOKENS, _RESULTS)} > 0",
     BandName.COST: (
         f"{_ratio(_total('model_cost_usd_total'), _RESULTS)} > 0"
-        f" unless {_total('model_unpriced_calls_total')} > 0"
+        f" unless {_total('model_unpriced_calls_total')}"
+        f" > {_MOST_UNPRICED} * {_total('model_calls_total')}"
     ),
     BandName.QUERY_RATE: _ratio(_total('results_total{recommendation="QUERY"}'), _RESULTS),
     BandName.OVERRIDE_RATE: _ratio(_total("overrides_total"), _total("lines_total")),

@@ -59,7 +59,7 @@ groups:
   - record: expensecheck:band:observed
     labels:
       band: cost
-    expr: sum(increase(expensecheck_model_cost_usd_total[1h]) and on (job, instance) expensecheck:band:workers) / (sum(increase(expensecheck_results_total[1h]) and on (job, instance) expensecheck:band:workers) > 0) > 0 unless sum(increase(expensecheck_model_unpriced_calls_total[1h]) and on (job, instance) expensecheck:band:workers) > 0
+    expr: sum(increase(expensecheck_model_cost_usd_total[1h]) and on (job, instance) expensecheck:band:workers) / (sum(increase(expensecheck_results_total[1h]) and on (job, instance) expensecheck:band:workers) > 0) > 0 unless sum(increase(expensecheck_model_unpriced_calls_total[1h]) and on (job, instance) expensecheck:band:workers) > 0.01 * sum(increase(expensecheck_model_calls_total[1h]) and on (job, instance) expensecheck:band:workers)
   - record: expensecheck:band:low
     labels:
       band: cost
