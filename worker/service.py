@@ -1,5 +1,7 @@
 """One worker process. Alone it is a complete service; any number may share a Redis."""
 
+import gc
+import itertools
 import os
 import socket
 import threading
@@ -51,6 +53,7 @@ class Service:
         self._app = create_app(wiring.redis_url(settings))
         check_claim.install(self._app, self._run_claim)
 
+        self._runs = itertools.count()
         self._scheduler = Loop("scheduler", self._dispatch, _IDLE_SECONDS)
         self._feeders = (
             self._scheduler,
@@ -80,6 +83,9 @@ class Service:
         return int(worker.exitcode or 0)
 
     def _on_ready(self, **_: object) -> None:
+        # The libraries' objects live for ever, and a claim's are freed without the collector.
+        gc.freeze()
+        gc.set_threshold(20_000)
         for loop in (*self._feeders, self._renewal):
             loop.start()
         reader = self._pipeline.reader
@@ -120,7 +126,9 @@ class Service:
 
     def _run_claim(self, claim_id: str) -> None:
         self._runner.run(claim_id)
-        self._scheduler.nudge()
+        # Topping up in batches saves a script and an fsync for nearly every claim.
+        if next(self._runs) % (_LEAST_WINDOW // 4) == 0:
+            self._scheduler.nudge()
 
     def _take_in(self) -> None:
         if self._intake.paused:

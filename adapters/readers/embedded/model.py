@@ -1,8 +1,9 @@
 """A linear model over named features, stored as plain arrays."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -49,30 +50,36 @@ class CategoryModel:
         return hashlib.sha256(names + self.weights.tobytes() + self.bias.tobytes()).hexdigest()
 
     def probabilities(self, cues: Sequence[Cue]) -> dict[str, float]:
-        scores = self.bias + self._terms(cues)[1].sum(axis=0)
+        scores = self.bias + self._terms(cues).sum(axis=0)
         odds = np.exp(scores - scores.max())
         return dict(zip(self.labels, (odds / odds.sum()).tolist(), strict=True))
 
     def support(self, cues: Sequence[Cue], label: str, rival: str | None) -> list[float]:
         """How far each cue favours a label over a rival, or else over the average label."""
-        owners, terms = self._terms(cues)
+        terms = self._terms(cues)
         against = terms[:, self.labels.index(rival)] if rival in self.labels else terms.mean(axis=1)
-        margins = terms[:, self.labels.index(label)] - against
-        return [float(margin) for margin in np.bincount(owners, margins, minlength=len(cues))]
+        return [float(margin) for margin in terms[:, self.labels.index(label)] - against]
 
-    def _terms(self, cues: Sequence[Cue]) -> tuple[NDArray[np.intp], Vector]:
-        """For each known feature, the cue that it came from and what it adds to each score."""
-        row_of = self._rows.get
-        owners, rows = [], []
-        for owner, cue in enumerate(cues):
-            for name in cue.names:
-                if (row := row_of(name)) is not None:
-                    owners.append(owner)
-                    rows.append(row)
-        sources = np.array(owners, dtype=np.intp)
-        values = np.array([cue.value for cue in cues], dtype=np.float64)[sources]
+    def _terms(self, cues: Sequence[Cue]) -> Vector:
+        """What each cue adds to each score."""
+        sums = np.frombuffer(b"".join([self._summed(cue.names) for cue in cues]))
+        values = np.array([cue.value for cue in cues])
         # Not a matrix product, which would wake the BLAS thread pool in every worker thread.
-        return sources, self.weights.take(np.array(rows, dtype=np.intp), axis=0) * values[:, None]
+        terms: Vector = sums.reshape(len(cues), len(self.labels)) * values[:, None]
+        return terms
+
+    @cached_property
+    def _summed(self) -> Callable[[tuple[str, ...]], bytes]:
+        """The weights of a cue's features, added up. Most words have been seen before."""
+
+        @lru_cache(maxsize=32_768)
+        def summed(names: tuple[str, ...]) -> bytes:
+            rows = [self._rows[name] for name in names if name in self._rows]
+            if not rows:
+                return np.zeros(len(self.labels)).tobytes()
+            return bytes(self.weights.take(rows, axis=0).sum(axis=0, dtype=np.float64).tobytes())
+
+        return summed
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:

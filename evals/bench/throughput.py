@@ -1,0 +1,49 @@
+"""Claims a second through one worker, against a bare Celery no-op task on the same Redis."""
+
+import time
+from collections.abc import Iterator
+from statistics import median
+
+from adapters.store import keys
+from evals.bench import no_op
+from evals.bench.figures import AtLeast, Figure
+from evals.bench.rig import Rig, claims, rig, wait_until
+
+_TARGETS = {"columns": 0.5, "embedded": 0.3}
+
+
+def measure(count: int = 3000, rounds: int = 3) -> Iterator[Figure]:
+    """The three take turns, and each ratio is taken within a round."""
+    with rig() as bench:
+        rates = [
+            {"no-op": _no_op_rate(bench, count)}
+            | {reader: _claim_rate(bench, count, reader) for reader in _TARGETS}
+            for _ in range(rounds)
+        ]
+    yield Figure("bare Celery no-op: tasks a second", median(each["no-op"] for each in rates))
+    for reader, target in _TARGETS.items():
+        yield Figure(f"{reader}: claims a second", median(each[reader] for each in rates))
+        ratio = median(each[reader] / each["no-op"] for each in rates)
+        yield Figure(f"{reader}: × the no-op", ratio, AtLeast(target))
+
+
+def _no_op_rate(bench: Rig, count: int) -> float:
+    bench.empty()
+    task, redis = no_op.bare_app(bench.url).tasks[no_op.TASK], bench.store.redis
+    with bench.process(no_op.__name__):
+        started = time.perf_counter()
+        for number in range(count):
+            task.delay(str(number))
+        wait_until(lambda: not redis.exists(keys.QUEUE, "unacked"))
+        return count / (time.perf_counter() - started)
+
+
+def _claim_rate(bench: Rig, count: int, reader: str) -> float:
+    bench.empty()
+    payloads = list(claims(count))
+    with bench.worker(reader=reader):
+        started = time.perf_counter()
+        for payload in payloads:
+            bench.store.redis.xadd(keys.CLAIMS, {"claim": payload})
+        wait_until(lambda: bench.published() == count)
+        return count / (time.perf_counter() - started)
