@@ -1,23 +1,32 @@
 """Celery, set up to carry wake-ups and nothing else."""
 
+from typing import Any
+from urllib.parse import quote
+
 from celery import Celery, signals
 
 from adapters.store import keys
+from adapters.store.address import Address
 
 
 def create_app(redis_url: str) -> Celery:
+    address = Address.parse(redis_url)
     app = Celery("expensecheck", set_as_current=True)
     app.set_default()
     app.conf.update(
         # Celery's own variables must not point the wake-ups at another Redis than the ledger's.
-        broker_read_url=_broker_url(redis_url),
-        broker_write_url=_broker_url(redis_url),
+        broker_read_url=_broker_url(address),
+        broker_write_url=_broker_url(address),
+        broker_use_ssl=address.tls,
         broker_transport_options={
             "global_keyprefix": keys.BROKER_PREFIX,
             "priority_steps": [0],
+            # The ledger sends a lost wake-up again, so kombu need not write each one down twice.
+            "ack_emulation": False,
             "socket_timeout": 10,
             "socket_connect_timeout": 5,
             "socket_keepalive": True,
+            **_sentinel_options(address),
         },
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
@@ -26,7 +35,6 @@ def create_app(redis_url: str) -> Celery:
         task_default_queue=keys.QUEUE,
         task_ignore_result=True,
         task_acks_late=True,
-        task_publish_retry=False,  # The ledger sends a lost wake-up again.
         worker_prefetch_multiplier=1,
         worker_enable_prefetch_count_reduction=False,
         worker_cancel_long_running_tasks_on_connection_loss=False,
@@ -37,10 +45,20 @@ def create_app(redis_url: str) -> Celery:
     return app
 
 
-def _broker_url(redis_url: str) -> str:
-    if not redis_url.startswith("unix://"):
-        return redis_url
-    return redis_url.replace("unix://", "redis+socket://", 1).replace("db=", "virtual_host=")
+def _broker_url(address: Address) -> str:
+    """Never `rediss://`, which kombu takes to mean TLS with no check of the certificate."""
+    username, password = address.login.username or "", address.login.password or ""
+    login = f"{quote(username, safe='')}:{quote(password, safe='')}@"
+    if address.socket_path is not None:
+        return f"redis+socket://{login}{quote(address.socket_path)}?virtual_host={address.db}"
+    scheme = "sentinel" if address.master else "redis"
+    return ";".join(f"{scheme}://{login}{place}/{address.db}" for place in address.places)
+
+
+def _sentinel_options(address: Address) -> dict[str, Any]:
+    if not address.master:
+        return {}
+    return {"master_name": address.master, "sentinel_kwargs": address.sentinel_options}
 
 
 @signals.setup_logging.connect
