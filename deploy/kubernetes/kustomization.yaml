@@ -1,0 +1,24 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: expensecheck
+
+resources:
+  - namespace.yaml
+  - redis.yaml
+  - worker.yaml
+  - scraping.yaml
+  - scaling.yaml
+
+images:
+  # Add `newName`, the place to which you pushed the image.
+  - name: expensecheck
+    newTag: 0.1.0
+
+configMapGenerator:
+  # Its name carries a hash, so a change here rolls the workers.
+  - name: settings
+    literals:
+      - EXPENSECHECK_READER=embedded
+      - EXPENSECHECK_CONCURRENCY=16
+      - EXPENSECHECK_MAX_CALLS_PER_DAY=1000
+      - EXPENSECHECK_SHUTDOWN_SECONDS=25
