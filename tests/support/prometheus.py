@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import subprocess
 from dataclasses import replace
 from pathlib import Path
@@ -40,11 +41,16 @@ class Prometheus:
         self._folder = folder
 
     def __enter__(self):
+        executable = program("prometheus", "prometheus")
+        # Given port 0, conda-forge's build does not say which one it took.
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            listen = f"127.0.0.1:{free.getsockname()[1]}"
+        self._url = f"http://{listen}/api/v1"
         command = [
-            program("prometheus", "prometheus"),
+            executable,
             f"--config.file={self._folder / 'prometheus.yml'}",
             f"--storage.tsdb.path={self._folder / 'data'}",
-            "--web.listen-address=127.0.0.1:0",
+            f"--web.listen-address={listen}",
         ]
         log = self._folder / "log"
         with log.open("wb") as output:
@@ -52,11 +58,10 @@ class Prometheus:
 
         def listening():
             assert self._process.poll() is None, log.read_text()
-            text = log.read_text()
-            return "ready to receive" in text and re.search(r'Listening on".* address=(\S+)', text)
+            return "ready to receive" in log.read_text()
 
         try:
-            self._url = f"http://{eventually(listening)[1]}/api/v1"
+            eventually(listening)
         except BaseException:
             self.__exit__()
             raise
