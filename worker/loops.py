@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 import structlog
-from kombu.exceptions import OperationalError
+from kombu.exceptions import KombuError
 from redis import RedisError
 
 log = structlog.get_logger()
@@ -44,7 +44,7 @@ class Loop(threading.Thread):
             self._last_turn = time.monotonic()
             try:
                 self._step()
-            except (RedisError, OperationalError) as error:
+            except (RedisError, KombuError) as error:
                 if not failing:
                     log.warning("redis.unavailable", loop=self.name, error=type(error).__name__)
                 failing = True
