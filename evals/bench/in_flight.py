@@ -8,19 +8,26 @@ from evals.bench.figures import AtLeast, Figure
 from evals.bench.rig import claims, rig, wait_until
 from evals.provider import ScriptedProvider
 
-_IN_FLIGHT = 200
 _CALL_SECONDS = 1
-_IDEAL = _IN_FLIGHT / _CALL_SECONDS
+# The smaller load tells a shortage of processor time from a stall in the design.
+_TARGETS = {200: AtLeast(0.9), 80: None}
 
 
-def measure(warm_up: int = 2000, count: int = 5000) -> Iterator[Figure]:
+def measure() -> Iterator[Figure]:
+    for in_flight, target in _TARGETS.items():
+        rate = steady_rate(in_flight, warm_up=5 * in_flight, count=15 * in_flight)
+        yield Figure(f"{in_flight} in flight: claims a second", rate)
+        yield Figure(f"{in_flight}: share of the ideal", rate * _CALL_SECONDS / in_flight, target)
+
+
+def steady_rate(in_flight: int, *, warm_up: int, count: int) -> float:
     """The producer runs throughout, keeping a few seconds of work ahead of the workers."""
-    ahead = 3 * _IN_FLIGHT
+    ahead = 3 * in_flight
     with rig() as bench, ScriptedProvider(delay=_CALL_SECONDS) as provider:
         settings = {
             "reader": "openai",
             "base_url": provider.base_url("openai"),
-            "concurrency": _IN_FLIGHT // 2,
+            "concurrency": in_flight // 2,
             "max_calls_per_day": 10**6,
         }
         payloads = claims(warm_up + count + ahead)
@@ -40,6 +47,4 @@ def measure(warm_up: int = 2000, count: int = 5000) -> Iterator[Figure]:
 
         with bench.worker(**settings), bench.worker(**settings):
             (began, before), (ended, after) = feed_until(warm_up), feed_until(warm_up + count)
-    rate = (after - before) / (ended - began)
-    yield Figure("1 s provider, 200 in flight: claims a second", rate)
-    yield Figure("share of the ideal", rate / _IDEAL, AtLeast(0.9))
+    return (after - before) / (ended - began)

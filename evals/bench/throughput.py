@@ -12,7 +12,7 @@ from evals.bench.rig import Rig, claims, rig, wait_until
 _TARGETS = {"columns": 0.5, "embedded": 0.3}
 
 
-def measure(count: int = 3000, rounds: int = 3) -> Iterator[Figure]:
+def measure(count: int = 2000, rounds: int = 3) -> Iterator[Figure]:
     """The three take turns, and each ratio is taken within a round."""
     with rig() as bench:
         rates = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from evals.bench import reader
+from evals.bench import backlog, in_flight, reader, throughput
 from evals.bench.figures import AtLeast, Figure, Under, print_figures
 
 
@@ -29,3 +29,11 @@ def test_both_readers_are_measured_in_one_run():
     assert figures["distinct lines, each read once"].value > 2000
     assert figures["embedded: lines a second, CPU"].target == AtLeast(1000)
     assert figures["columns: lines a second, wall"].value > 0
+
+
+@pytest.mark.heavy
+def test_the_service_benchmarks_run():
+    figures = [*throughput.measure(count=50, rounds=1), *backlog.measure(short=100, long=1000)]
+
+    assert all(figure.value > 0 for figure in figures)
+    assert in_flight.steady_rate(4, warm_up=4, count=8) > 0
