@@ -1,0 +1,59 @@
+"""Gathering another format's rows into native claims."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from adapters.formats.source import Document, InputFile, ReadOptions, Refusal
+from policy.errors import CheckError
+from policy.fields import Source
+
+_LONGEST_STEM = 100
+
+
+@dataclass(slots=True)
+class Draft:
+    """`header` and each line hold native keys. Values may be dates and Decimals, never floats."""
+
+    header: dict[str, object]
+    lines: list[dict[str, object]] = field(default_factory=list)
+    faults: list[CheckError] = field(default_factory=list)
+    """One for each row that could not be read, with the row's place as its path."""
+
+    def add_line(self, source: Source, fields: Mapping[str, object]) -> None:
+        self.lines.append({**_given(fields), "source": {"place": source.place, "text": source.text}})
+
+    def finish(self, file: InputFile, options: ReadOptions) -> Document | Refusal:
+        header = _given(self.header)
+        claim_id = str(header.pop("claim_id", None) or self._made_up_id(file))
+        if options.engagement:
+            header.setdefault("engagement_id", options.engagement)
+        try:
+            options.limits.enforce("max_lines", len(self.lines), path=file.name)
+        except CheckError as error:
+            return Refusal(claim_id, error)
+        if self.faults:
+            first, *others = self.faults
+            message = "; ".join([first.message, *map(str, others)])
+            return Refusal(claim_id, CheckError(first.code, message, path=f"{file.name}: {first.path}"))
+        claim = {"claim_id": claim_id, **header, "lines": self.lines}
+        return Document(file.name, json.dumps(claim, default=str).encode())
+
+    def _made_up_id(self, file: InputFile) -> str:
+        """The same for a corrected file, and another for next month's file of the same name.
+
+        Ids appear in logs, so the claimant is there only as a hash.
+        """
+        parts = [PurePath(file.name).stem[:_LONGEST_STEM]]
+        if days := [str(line["date"]) for line in self.lines if "date" in line]:
+            parts.append(min(days)[:7])
+        owners = [self.header.get(key) for key in ("claimant", "client", "engagement_id", "currency")]
+        if any(owners):
+            parts.append(hashlib.sha256(json.dumps(owners, default=str).encode()).hexdigest()[:8])
+        return "-".join(parts)
+
+
+def _given(fields: Mapping[str, object]) -> dict[str, object]:
+    return {key: value for key, value in fields.items() if value is not None}
