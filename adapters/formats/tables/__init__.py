@@ -1,0 +1,1 @@
+"""Tables of expenses, one row a line, as claims."""

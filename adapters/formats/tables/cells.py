@@ -1,0 +1,80 @@
+"""Cells that can be read without looking at the rest of their column."""
+
+import re
+from decimal import Decimal
+
+from adapters.formats.grids import BadCell, Cell
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
+_MOST_DIGITS = 30
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
+_SAVED_AS_A_FLOAT = re.compile(r"([0-9]+)\.0")
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:[.,]00?)?")
+_YES = re.compile(r"y|yes|t|true|x|1(?:[.,]0+)?|[✓✔☑☒✅]\ufe0f?|ja?|oui|s[ií]|wahr|vrai")
+_NO = re.compile(r"|n|no|f|false|0(?:[.,]0+)?|[-–—☐✗✘]|none|nil|null|n/?a|nein|non|nee|falsch|faux")
+_HELD = re.compile(
+    r"attached|on file|provided|received|[1-9][0-9]?(?:\.0)?|https?://\S.*"
+    r"|.+\.(?:pdf|jpe?g|png|gif|heic|tiff?|webp|eml|msg|html?)"
+)
+_NOT_HELD = re.compile(
+    r"missing|lost|pending|no receipt|rejected|refused|denied|declined|awaiting.*|not .+"
+    r"|\W{0,2}0+(?:[.,]0+)? ?[%$£€]?"
+)
+
+
+def read_prose(cell: Cell) -> str:
+    """The cell as it was typed, less the space around it."""
+    match cell:
+        case str():
+            return (cell if cell.isascii() else cell.translate(_INVISIBLE)).strip()
+        case BadCell():
+            raise ValueError(cell.why)
+        case bool():
+            return str(cell).lower()
+        case Decimal() if cell.is_finite() and abs(cell.adjusted()) < _MOST_DIGITS:
+            return str(int(cell)) if cell == int(cell) else f"{cell:f}"
+        case _:
+            return str(cell)
+
+
+def read_text(cell: Cell) -> str:
+    """The cell on one line, with single spaces."""
+    text = " ".join(read_prose(cell).split())
+    return kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(text)) else text
+
+
+def read_name(cell: Cell) -> str:
+    """An id or a code. A program that took the column for numbers saves 12 as "12.0"."""
+    text = read_text(cell)
+    return number[1] if (number := _SAVED_AS_A_FLOAT.fullmatch(text)) else text
+
+
+def read_whole_number(cell: Cell) -> int:
+    text = read_text(cell)
+    if not (found := _WHOLE_NUMBER.fullmatch(text)):
+        raise ValueError(f"{text!r:.40} is not a whole number")
+    return int(found[1])
+
+
+def read_yes_no(cell: Cell) -> bool:
+    """An empty cell is a no."""
+    text = read_text(cell)
+    if _YES.fullmatch(text.casefold()):
+        return True
+    if _NO.fullmatch(text.casefold()):
+        return False
+    raise ValueError(f"{text!r:.40} is neither yes nor no")
+
+
+def read_receipt(cell: Cell) -> bool:
+    """Yes or no, a count of attachments, a link or a file name."""
+    text = read_text(cell).casefold()
+    if _HELD.fullmatch(text):
+        return True
+    return not _NOT_HELD.fullmatch(text) and read_yes_no(cell)
+
+
+def read_reference(cell: Cell) -> str | None:
+    """An approval or a surcharge: any text, unless it says that there is none."""
+    text = read_name(cell)
+    return None if _NO.fullmatch(text.casefold()) or _NOT_HELD.fullmatch(text.casefold()) else text
