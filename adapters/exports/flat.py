@@ -1,0 +1,90 @@
+"""The CSV: one row a line, and one for each claim that was not checked."""
+
+import codecs
+import csv
+from collections.abc import Iterable, Iterator, Mapping
+from typing import BinaryIO
+
+from adapters.exports import phrases
+from adapters.exports.text import looks_like_formula, visible
+from policy.money import currency
+from policy.result import Failure, LineResult, Result
+
+_OF_THE_CLAIM = ("claim_id", "revision", "client", "claimant", "engagement_id", "submitted")
+_OF_THE_LINE = (
+    *("line", "line_id", "date", "description", "amount", "amount_at_issue"),
+    *("verdict", "clause", "disposition", "coded_category", "units"),
+    *("true_category", "covered_units", "unit", "cap", "read_by", "evidence", "citation", "source"),
+)
+_OF_A_CONFLICT = (
+    *("client_cap", "client_row", "client_source"),
+    *("firm_cap", "firm_row", "firm_source"),
+)
+_HEADER = (
+    *_OF_THE_CLAIM,
+    *("recommendation", "needs_review", "currency"),
+    *_OF_THE_LINE,
+    *_OF_A_CONFLICT,
+    *("arithmetic", "also_breaches", "unchecked", "questions", "findings", "warnings"),
+    *("error_code", "error_path", "error_message"),
+)
+
+Row = Mapping[str, object]
+
+
+def write_csv(outcomes: Iterable[Result | Failure], stream: BinaryIO) -> None:
+    # Without a BOM, Excel reads UTF-8 in the system's code page. Text is always quoted, because
+    # a spreadsheet may also split at a semicolon or a tab, and find a formula after it.
+    text = codecs.getwriter("utf-8-sig")(stream)
+    writer = csv.DictWriter(text, _HEADER, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    for outcome in outcomes:
+        rows = _line_rows(outcome) if isinstance(outcome, Result) else [_failure_row(outcome)]
+        writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows)
+
+
+def _line_rows(result: Result) -> Iterator[Row]:
+    money = currency(result.currency)
+    claim = _fields(result, (*_OF_THE_CLAIM, "recommendation", "currency"))
+    for line in result.lines:
+        is_first = line is result.lines[0]
+        yield {
+            **claim,
+            **_fields(line, _OF_THE_LINE),
+            **(_fields(line.conflict, _OF_A_CONFLICT) if line.conflict else {}),
+            "needs_review": phrases.yes_or_no(result.needs_review),
+            "arithmetic": phrases.arithmetic(line, money),
+            "also_breaches": phrases.listed(line.also_breaches),
+            "unchecked": phrases.listed(line.unchecked),
+            "questions": " | ".join(question.text for question in line.questions),
+            "findings": " | ".join(_findings(result, line, is_first=is_first)),
+            "warnings": " | ".join(result.warnings) if is_first else "",
+        }
+
+
+def _findings(result: Result, line: LineResult, *, is_first: bool) -> Iterator[str]:
+    """A finding about the whole claim goes with its first line."""
+    for finding in result.findings:
+        if line.line in finding.lines or (is_first and not finding.lines):
+            yield f"{finding.check}: {finding.message}"
+
+
+def _failure_row(failure: Failure) -> Row:
+    return {
+        "claim_id": failure.claim_id,
+        "needs_review": phrases.yes_or_no(True),
+        "error_code": failure.error.code,
+        "error_path": failure.error.path,
+        "error_message": failure.error.message,
+    }
+
+
+def _fields(source: object, names: Iterable[str]) -> Row:
+    return {name: getattr(source, name) for name in names}
+
+
+def _inert(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = visible(value)
+    return f"'{text}" if looks_like_formula(text) else text

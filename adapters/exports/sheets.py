@@ -1,0 +1,147 @@
+"""Writing rows to a worksheet, within what a spreadsheet can hold and without losing any."""
+
+import datetime as dt
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from adapters.exports.layout import Cell, Column, Layout
+from adapters.exports.styles import Styles
+from adapters.exports.text import looks_like_formula, visible
+from policy.money import Currency
+
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+
+_MOST_ROWS = 1_048_576
+# A cell holds 32,767 UTF-16 units, and a character may take two.
+_MOST_CHARACTERS = 16_000
+_PREVIEW_CHARACTERS = 500
+_MOST_EXACT_DIGITS = 15
+# Spreadsheets disagree about earlier days: Excel counts a 29 February 1900.
+_FIRST_DATE = dt.date(1900, 3, 1)
+_HEADING_HEIGHT = 32
+
+_LONG_TEXT = Layout(
+    "Long text",
+    "No text is too long for its cell.",
+    (Column("Entry", 9, numeric=True), Column("Part", 8, numeric=True), Column("Text", 140)),
+)
+
+
+class Book:
+    """What the sheets of one workbook share."""
+
+    def __init__(self, workbook: "Workbook") -> None:
+        self.workbook = workbook
+        self.styles = Styles(workbook)
+        self._long_text: Sheet | None = None
+        self._long_entries = 0
+
+    def shortened(self, text: str) -> str:
+        """Keep the whole text on a sheet of its own, and give what to show in its place."""
+        self._long_text = self._long_text or Sheet(self, _LONG_TEXT)
+        self._long_entries += 1
+        for part, start in enumerate(range(0, len(text), _MOST_CHARACTERS), 1):
+            self._long_text.add((self._long_entries, part, text[start : start + _MOST_CHARACTERS]))
+        where = f"sheet {_LONG_TEXT.name}, entry {self._long_entries}"
+        return f"{text[:_PREVIEW_CHARACTERS]}… [in full on {where}]"
+
+    def finish(self) -> None:
+        if self._long_text:
+            self._long_text.finish()
+
+
+class Sheet:
+    """A table under a frozen heading. When a worksheet is full, it goes on in another."""
+
+    def __init__(self, book: Book, layout: Layout) -> None:
+        self._book = book
+        self._layout = layout
+        self._widths = [column.width for column in layout.columns]
+        self._parts = 0
+        self.rows = 0
+        self._start_part()
+
+    def add(self, cells: Sequence[Cell], money: Currency | None = None) -> None:
+        self._write_row(cells, money, "body")
+        self.rows += 1
+
+    def finish(self) -> None:
+        """End the table. Totals may follow, after a gap that keeps them out of its filter."""
+        if self.rows:
+            self._filter()
+        else:
+            self._page.write_string(1, 0, self._layout.when_empty, self._book.styles.remark())
+            self._row += 1
+        self._row += 1
+
+    def add_total(self, cells: Sequence[Cell], money: Currency | None = None) -> None:
+        self._write_row(cells, money, "total")
+
+    def _start_part(self) -> None:
+        self._parts += 1
+        name = self._layout.name + (f" ({self._parts})" if self._parts > 1 else "")
+        self._page = page = self._book.workbook.add_worksheet(name)
+        page.freeze_panes(1, self._layout.frozen_columns)
+        page.hide_gridlines(2)
+        # An id or a reference made of digits is meant to be text.
+        page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+
+        page.set_landscape()
+        page.fit_to_pages(1, 0)
+        page.repeat_rows(0)
+        page.set_margins(left=0.4, right=0.4, top=0.7, bottom=0.6)
+        page.set_header("&L&B&A", {"scale_with_doc": False})
+        page.set_footer("&RPage &P of &N", {"scale_with_doc": False})
+
+        page.set_row(0, _HEADING_HEIGHT)
+        for index, column in enumerate(self._layout.columns):
+            page.set_column(index, index, self._widths[index])
+            style = self._book.styles.heading(numeric=column.numeric)
+            page.write_string(0, index, column.heading, style)
+        self._row = 1
+
+    def _filter(self) -> None:
+        self._page.autofilter(0, 0, min(self._row, _MOST_ROWS) - 1, len(self._widths) - 1)
+
+    def _write_row(self, cells: Sequence[Cell], money: Currency | None, role: str) -> None:
+        if self._row >= _MOST_ROWS:
+            self._filter()
+            self._start_part()
+        for column, cell in enumerate(cells):
+            if isinstance(cell, int | Decimal):
+                self._write_number(column, cell, money if isinstance(cell, Decimal) else None, role)
+            elif isinstance(cell, dt.date) and cell >= _FIRST_DATE:
+                self._page.write_datetime(self._row, column, cell, self._book.styles.date(role))
+            elif cell:
+                self._write_text(column, str(cell), role)
+            else:
+                self._page.write_blank(self._row, column, None, self._book.styles.text(role))
+        self._row += 1
+
+    def _write_number(
+        self, column: int, number: int | Decimal, money: Currency | None, role: str
+    ) -> None:
+        exact = money.round(number) if money else Decimal(number)
+        shown = f"{exact:,f}"
+        # A number that is wider than its column is shown as ###.
+        if (width := len(shown) + 3) > self._widths[column]:
+            self._widths[column] = width
+            self._page.set_column(column, column, width)
+        style = self._book.styles.number(role, money)
+        if len(exact.normalize().as_tuple().digits) > _MOST_EXACT_DIGITS:
+            self._page.write_string(self._row, column, shown, style)
+        else:
+            self._page.write_number(self._row, column, exact, style)
+
+    def _write_text(self, column: int, text: str, role: str) -> None:
+        text = visible(text)
+        if len(text) > _MOST_CHARACTERS:
+            text = self._book.shortened(text)
+        style = self._book.styles.text(role, guarded=looks_like_formula(text))
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter takes such a string for its own markup, and would not escape it.
+            self._page.write_rich_string(self._row, column, "<", "r", text[2:], style)
+        else:
+            self._page.write_string(self._row, column, text, style)

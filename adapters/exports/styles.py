@@ -1,0 +1,47 @@
+"""How cells look. A workbook holds each distinct format once."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from policy.money import Currency
+
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+    from xlsxwriter.format import Format  # type: ignore[import-untyped]
+
+_RULED = {"valign": "top", "bottom": 1, "bottom_color": "#D9DEE4"}
+_ROLES: dict[str, dict[str, object]] = {
+    "heading": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F", "valign": "top"},
+    "body": {**_RULED},
+    "total": {**_RULED, "bold": True, "bg_color": "#EEF2F6"},
+    "remark": {"italic": True, "font_color": "#595959"},
+}
+
+
+class Styles:
+    def __init__(self, book: "Workbook") -> None:
+        self._book = book
+        self._format = cache(self._new_format)
+
+    def heading(self, *, numeric: bool) -> "Format":
+        # The indent keeps a right-aligned heading clear of its filter button.
+        align, indent = ("right", 2) if numeric else ("left", 0)
+        return self._format("heading", text_wrap=True, align=align, indent=indent)
+
+    def remark(self) -> "Format":
+        return self._format("remark")
+
+    def text(self, role: str, *, guarded: bool = False) -> "Format":
+        """A guarded cell stays text even after someone edits it."""
+        return self._format(role, text_wrap=True, quote_prefix=guarded)
+
+    def date(self, role: str) -> "Format":
+        return self._format(role, num_format="yyyy-mm-dd", align="left")
+
+    def number(self, role: str, money: Currency | None) -> "Format":
+        """A count, or an amount with the decimals of its currency."""
+        digits = f"#,##{money.round(0)}" if money else "0"
+        return self._format(role, num_format=digits, align="right", indent=1)
+
+    def _new_format(self, role: str, **properties: object) -> "Format":
+        return self._book.add_format(_ROLES[role] | properties)
