@@ -64,6 +64,15 @@ class Settings(BaseSettings):
     max_lines: int = Field(default=2000, ge=1)
     max_description_chars: int = Field(default=4000, ge=1)
     max_file_bytes: int = Field(default=200_000_000, ge=1)
+    max_rows: int = Field(default=500_000, ge=1)
+    max_columns: int = Field(default=1000, ge=1)
+    max_workbook_bytes: int = Field(default=100_000_000, ge=1)
+
+    @property
+    def claims_at_once(self) -> int:
+        """Outside the service, threads help only a reader that waits for the network."""
+        hosted = self.reader in (ReaderName.OPENAI, ReaderName.ANTHROPIC)
+        return self.concurrency if hosted else 1
 
 
 def load_settings(**options: Any) -> Settings:

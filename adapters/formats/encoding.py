@@ -1,12 +1,84 @@
-"""From bytes to text. The encoding is UTF-8 unless a byte-order mark says UTF-16."""
+"""From bytes to text. A payload is UTF-8 or marked UTF-16; a file may be in more encodings."""
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from adapters.formats.limits import Limits
-from policy.errors import CheckError, ErrorCode
+from adapters.formats.source import InputFile, ReadOptions
+from policy.errors import CheckError, ErrorCode, UsageError
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",  # Ahead of UTF-16's mark, with which it begins.
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+_NOT_TEXT = {
+    b"\xd0\xcf\x11\xe0": "an old Excel file (.xls) or a workbook with a password",
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a workbook or a ZIP archive",
+    b"\x1f\x8b": "a compressed file",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+_SAMPLE = 4096
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+# An accented Latin letter, a pound sign or typographic punctuation, as UTF-8 spells them.
+_SURELY_UTF8 = re.compile(rb"[\xc2\xc3][\xa0-\xbf]|\xe2[\x80\x82][\x80-\xbf]")
+
+
+def file_text(file: InputFile, options: ReadOptions) -> str:
+    """A whole file's text. A byte-order mark outranks `options.encoding`, and that a guess."""
+    content = file.content
+    for signature, kind in _NOT_TEXT.items():
+        if content.startswith(signature):
+            raise _not_text(file, kind)
+    marked = next((name for mark, name in _MARKS.items() if content.startswith(mark)), None)
+    encoding = marked or options.encoding or _unmarked_utf16(content[:_SAMPLE])
+    try:
+        text = content.decode(encoding) if encoding else _utf8_or_windows(content)
+    except UnicodeDecodeError as error:
+        if not encoding and b"\0" in content[:_SAMPLE]:
+            raise _not_text(file, "a binary file") from None
+        number = error.object.count(b"\n", 0, error.start) + 1
+        message = (
+            f"byte 0x{error.object[error.start]:02x} is not {encoding or 'UTF-8'} text; "
+            "save the file as UTF-8, or name its encoding with --encoding"
+        )
+        raise CheckError(ErrorCode.MALFORMED, message, path=f"{file.name}: line {number}") from None
+    except (LookupError, ValueError):
+        raise UsageError(f"--encoding: {encoding!r} is not a known text encoding") from None
+    if len(_CONTROL.findall(text, 0, _SAMPLE)) > 2 + min(len(text), _SAMPLE) // 50:
+        raise _not_text(file, "a binary file")
+    # Old Windows programs end a file with Ctrl-Z.
+    return text.lstrip("\ufeff").removesuffix("\x1a")
+
+
+def _unmarked_utf16(start: bytes) -> str | None:
+    """Most characters in a table are ASCII, so in UTF-16 every second byte is zero."""
+    even, odd = start[::2].count(0), start[1::2].count(0)
+    if abs(even - odd) <= len(start) // 4:
+        return None
+    return "utf-16-be" if even > odd else "utf-16-le"
+
+
+def _utf8_or_windows(content: bytes) -> str:
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        # Reading a mixed file as Windows-1252 would garble its UTF-8 part without a word.
+        if _SURELY_UTF8.search(content):
+            raise
+        return content.decode("cp1252")
+
+
+def _not_text(file: InputFile, kind: str) -> CheckError:
+    message = f"this is {kind}, not text; save the table as CSV, or as XLSX with no password"
+    return CheckError(ErrorCode.MALFORMED, message, path=file.name)
 
 
 def encoding_of(start: bytes) -> str:
