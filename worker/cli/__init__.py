@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from policy.errors import ExpenseCheckError, UsageError
-from worker.cli import check, claims, operate, preflight, run, schema, terms
+from worker.cli import check, claims, export, operate, preflight, run, schema, terms
 from worker.cli.terminal import complain
 
 _PLUGINS = "expensecheck.commands"
@@ -20,6 +20,7 @@ _COMMANDS = {
         claims.status,
         claims.results,
         claims.failed,
+        export.export,
         operate.answer,
         operate.replay,
         operate.discard,
