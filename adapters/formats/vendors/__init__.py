@@ -1,5 +1,9 @@
 """Expense and billing systems' own formats. Adding one is one file, and one entry here."""
 
 from adapters.formats.source import Format
+from adapters.formats.vendors.concur import CONCUR
+from adapters.formats.vendors.concur_extract import CONCUR_EXTRACT
+from adapters.formats.vendors.harvest import HARVEST
+from adapters.formats.vendors.ledes import LEDES
 
-FORMATS: tuple[Format, ...] = ()
+FORMATS: tuple[Format, ...] = (LEDES, CONCUR_EXTRACT, CONCUR, HARVEST)

@@ -1,0 +1,112 @@
+"""Concur's Standard Accounting Extract. Each report is a claim, and each entry a line."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+
+from adapters.formats.drafts import Draft
+from adapters.formats.source import Format, InputFile, Item, ReadOptions
+from adapters.formats.vendors.concur_journal import Column, Row, chosen_columns, journal_rows
+from adapters.formats.vendors.conversion import (
+    Conversion,
+    attendees_as_units,
+    opening,
+    reading_row,
+    require_one_currency,
+    written,
+)
+
+# An extract without its header is claimed too, or a table reader might quote its bank details.
+_SIGNATURE = re.compile(r"(?:EXTRACT\|[0-9-]{8,10}|DETAIL\|[0-9]+)\|")
+_ATTENDEES = (Column.EMPLOYEE_ATTENDEES, Column.SPOUSE_ATTENDEES, Column.BUSINESS_ATTENDEES)
+# An entry's id alone does not identify it: some extracts repeat one with another date and amount.
+_IDENTITY = (Column.REPORT_ID, Column.ENTRY_ID, Column.DATE, Column.TYPE, Column.APPROVED_AMOUNT)
+
+
+def _recognises(file: InputFile) -> bool:
+    return _SIGNATURE.match(opening(file)) is not None
+
+
+def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+    conversion = Conversion(file, options, not_supplied=("approval", "surcharge"))
+    columns = chosen_columns(conversion)
+    entries = defaultdict(list)
+    for row in journal_rows(conversion, columns):
+        if not (row[Column.ENTRY_ID] or row[Column.DATE]):
+            message = f"passed over {written(row.journal)} that belongs to no expense entry"
+            conversion.remark(row.source.place, f"{message}, such as a cash advance")
+        elif not row[Column.REPORT_ID]:
+            raise conversion.unreadable(row.source.place, f"{Column.REPORT_ID.label} is blank")
+        else:
+            entries[tuple(row[column] for column in _IDENTITY)].append(row)
+    for rows in entries.values():
+        first = rows[0]
+        draft = conversion.draft(first[Column.REPORT_ID], {"claim_id": first[Column.REPORT_ID]})
+        with reading_row(draft, first.source.place):
+            _describe_report(draft, first)
+            _add_entry(draft, rows, conversion)
+    yield from conversion.finish()
+
+
+def _describe_report(draft: Draft, row: Row) -> None:
+    require_one_currency(draft, row[Column.CURRENCY] or None)
+    if "claimant" in draft.header:
+        return
+    draft.header["claimant"] = f"{row[Column.FIRST_NAME]} {row[Column.LAST_NAME]}".strip() or None
+    if row[Column.SUBMIT_DATE]:
+        draft.header["submitted"] = row.date(Column.SUBMIT_DATE)
+    if row[Column.REPORT_TOTAL]:
+        draft.header["stated_total"] = written(row.number(Column.REPORT_TOTAL))
+
+
+def _add_entry(draft: Draft, rows: list[Row], conversion: Conversion) -> None:
+    entry = rows[0]
+    amount = entry.number(Column.APPROVED_AMOUNT)
+    if entry[Column.PERSONAL].upper() == "Y":
+        draft.header["stated_total"] = None
+        for row in rows:
+            conversion.remark(row.source.place, "passed over a row of a personal expense")
+        return
+    journal = _journal_total(rows)
+    if amount > 0 and journal == -amount:
+        amount, draft.header["stated_total"] = journal, None
+    elif journal != amount:
+        conversion.remark(
+            entry.source.place,
+            f"the entry's journal rows add up to {written(journal)}; "
+            f"its approved amount, {written(amount)}, is what is checked",
+        )
+    shares = defaultdict(list)
+    for row in rows:
+        shares[tuple(row.chosen.values())].append(row)
+    if len(shares) > 1 and journal != amount:
+        raise ValueError("the entry is shared between matters, and the shares do not add up to it")
+    for share in shares.values():
+        first, *others = share
+        _add_line(draft, first, amount if len(shares) == 1 else _journal_total(share))
+        for row in others:
+            message = f"a further journal row of the entry on {first.source.place}; counted once"
+            conversion.remark(row.source.place, message)
+
+
+def _journal_total(rows: list[Row]) -> Decimal:
+    return sum((row.journal for row in rows), Decimal(0))
+
+
+def _add_line(draft: Draft, row: Row, amount: Decimal) -> None:
+    attendees = sum(row.count(column) for column in _ATTENDEES)
+    fields = {
+        "line_id": row[Column.ENTRY_ID] or None,
+        "date": row.date(Column.DATE),
+        "category": row[Column.TYPE],
+        "units": attendees_as_units(row[Column.TYPE], attendees),
+        "amount": written(amount),
+        "receipt": row[Column.RECEIPT_TYPE].upper() in {"R", "T"},
+        "approval": row[Column.TRAVEL_REQUEST] or None,
+        "description": row[Column.DESCRIPTION],
+    }
+    draft.add_line(row.source, fields | row.chosen)
+
+
+CONCUR_EXTRACT = Format("concur-extract", _recognises, _read)

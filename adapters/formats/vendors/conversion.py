@@ -1,0 +1,123 @@
+"""What converting any vendor's file involves: drafts, faults, remarks and the chosen columns."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import cast
+
+from adapters.formats.drafts import Draft
+from adapters.formats.source import InputFile, Item, ReadOptions, Remark
+from policy.categories import DEFAULT_MAP, STANDARD, normalise
+from policy.claim import Suppliable
+from policy.errors import CheckError, ErrorCode
+
+_CHOOSABLE = ("matter", "engagement_id")
+_OPENING_BYTES = 65_536
+
+
+def opening(file: InputFile) -> str:
+    """The ASCII at the start of a file, which is the same in every encoding that we read."""
+    return file.content[:_OPENING_BYTES].replace(b"\0", b"").decode("ascii", "ignore").lstrip()
+
+
+def written(amount: Decimal) -> str:
+    """The same value without an exponent or padding: 25.00000000 is 25.00, and 0E-8 is 0.00."""
+    whole, _, fraction = f"{amount:f}".partition(".")
+    return f"{whole}.{fraction.rstrip('0'):0<2}"
+
+
+def standard_unit(category: str) -> str | None:
+    """What a schedule counts this category in, where its name is a common one."""
+    code = normalise(category)
+    standard = STANDARD.get(DEFAULT_MAP.get(code, code))
+    return standard.unit if standard else None
+
+
+def attendees_as_units(category: str, attendees: int | None) -> int | None:
+    """Three people at lunch are three units. Three people in a taxi are one."""
+    return attendees if attendees and standard_unit(category) in {"person", "person-day"} else None
+
+
+@dataclass(slots=True)
+class Conversion:
+    """One file's claims. A line may hold an `engagement_id`, which makes it part of another."""
+
+    file: InputFile
+    options: ReadOptions
+    not_supplied: tuple[Suppliable, ...]
+    drafts: dict[object, Draft] = field(default_factory=dict)
+    remarks: list[Remark] = field(default_factory=list)
+
+    def chosen_columns(self) -> dict[str, str]:
+        columns = self.options.columns
+        return {name: columns[name].strip() for name in _CHOOSABLE if name in columns}
+
+    def draft(self, key: object, header: Mapping[str, object]) -> Draft:
+        """The draft for a row. Its first row gives the header."""
+        if key not in self.drafts:
+            self.drafts[key] = Draft({"not_supplied": self.not_supplied, **header})
+        return self.drafts[key]
+
+    def remark(self, place: str, message: str) -> None:
+        self.remarks.append(Remark(self._within(place), message))
+
+    def unreadable(self, place: str, message: str) -> CheckError:
+        """For a fault that cannot be laid to one claim, so that any of them might lack a row."""
+        return CheckError(ErrorCode.MALFORMED, message, path=self._within(place))
+
+    def finish(self) -> Iterator[Item]:
+        if unused := sorted(self.options.columns.keys() - _CHOOSABLE):
+            self.remark("", f"--column does not apply to {', '.join(unused)} in this format")
+        drafts = [draft for draft in self.drafts.values() if draft.lines or draft.faults]
+        if not drafts:
+            self.remark("", "the file holds no expenses to check")
+        yield from self.remarks
+        for draft in drafts:
+            for part in [draft] if draft.faults else _by_engagement(draft):
+                if not all("matter" in line for line in part.lines):
+                    also_lacks(part, "matter")
+                yield part.finish(self.file, self.options)
+
+    def _within(self, place: str) -> str:
+        return f"{self.file.name}: {place}" if place else self.file.name
+
+
+def also_lacks(draft: Draft, name: Suppliable) -> None:
+    lacking = cast("tuple[Suppliable, ...]", draft.header["not_supplied"])
+    draft.header["not_supplied"] = tuple(sorted({*lacking, name}))
+
+
+def require_one_currency(draft: Draft, currency: str | None) -> None:
+    first = draft.header.setdefault("currency", currency)
+    if currency != first:
+        raise ValueError(f"the currency is {currency!r:.20}, but an earlier row's is {first!r:.20}")
+
+
+@contextmanager
+def reading_row(draft: Draft, place: str) -> Iterator[None]:
+    """Keep what is wrong with a row as a fault of its claim, and go on to the next row."""
+    try:
+        yield
+    except CheckError as error:
+        draft.faults.append(error)
+    except ValueError as error:
+        draft.faults.append(CheckError(ErrorCode.INVALID_CLAIM, str(error), path=place))
+
+
+def _by_engagement(draft: Draft) -> Iterator[Draft]:
+    """A claim is checked against one engagement's terms, and a report may serve several."""
+    shares = defaultdict(list)
+    for line in draft.lines:
+        shares[line.pop("engagement_id", None)].append(line)
+    for engagement, lines in shares.items():
+        header = dict(draft.header)
+        if engagement:
+            header |= {
+                "claim_id": f"{header['claim_id']}-{engagement}",
+                "engagement_id": engagement,
+            }
+        if len(shares) > 1:
+            header.pop("stated_total", None)
+        yield Draft(header, lines)

@@ -1,0 +1,131 @@
+"""A page of Harvest's v2 expense list. One person's expenses on one project are a claim."""
+
+from collections.abc import Iterator
+
+from pydantic import BaseModel, ConfigDict
+
+from adapters.formats.drafts import Draft
+from adapters.formats.source import Format, InputFile, Item, ReadOptions
+from adapters.formats.vendors.conversion import (
+    Conversion,
+    reading_row,
+    require_one_currency,
+    standard_unit,
+    written,
+)
+from adapters.formats.vendors.json_rows import essential, load, members, sources, vendor_keys
+from policy.claim import WholeNumber
+from policy.errors import ErrorCode
+from policy.fields import Date, Name, OptionalName, Source, Text, validated
+from policy.money import StatedAmount
+
+_CHOICES = ("project.code", "project.name", "project.id", "client.name", "client.id")
+
+
+class _Harvest(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class _Page(_Harvest):
+    expenses: list[object]
+    page: WholeNumber | None = None
+    total_pages: WholeNumber | None = None
+    next_page: WholeNumber | None = None
+    links: dict[str, object] | None = None
+
+    @property
+    def is_last(self) -> bool:
+        has_next = self.next_page or (self.links or {}).get("next")
+        return not has_next and not (self.page and self.page < (self.total_pages or 0))
+
+
+class _Named(_Harvest):
+    id: Name
+    name: OptionalName = None
+    code: OptionalName = None
+    currency: OptionalName = None
+
+
+class _Identity(_Harvest):
+    id: WholeNumber
+    user: _Named
+    project: _Named
+
+
+class _Category(_Harvest):
+    name: Text = ""
+    unit_name: Text = ""
+
+
+class _Expense(_Identity):
+    client: _Named
+    spent_date: Date
+    expense_category: _Category
+    total_cost: StatedAmount
+    units: StatedAmount | None = None
+    notes: Text = ""
+    receipt: dict[str, object] | None = None
+
+    @property
+    def count(self) -> int | None:
+        """The units, if they are what a schedule counts: nights are, and miles are not."""
+        category = self.expense_category
+        unit = category.unit_name.strip().lower().removesuffix("s")
+        if self.units and unit == standard_unit(category.name) and self.units == int(self.units):
+            return int(abs(self.units))
+        return None
+
+    def chosen(self, choice: str) -> str | None:
+        owner, key = choice.split(".")
+        value: str | None = getattr(getattr(self, owner), key)
+        return value
+
+
+def _recognises(file: InputFile) -> bool:
+    return "expenses" in vendor_keys(file, hints=("spent_date", "total_entries"))
+
+
+def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+    conversion = Conversion(file, options, not_supplied=("approval", "surcharge"))
+    columns = {"matter": "project.code"} | conversion.chosen_columns()
+    for name, choice in columns.items():
+        if choice not in _CHOICES:
+            raise conversion.unreadable("", f"--column {name}: give one of {', '.join(_CHOICES)}")
+    text, data = load(conversion)
+    page = essential(_Page, data, "", conversion)
+    if not page.is_last:
+        conversion.remark("", "this is not the last page; later pages' expenses are not in it")
+    cited = sources(text, dict(members(text, text.index("{")))["expenses"], "expenses")
+    places: dict[int, str] = {}
+    lowest_ids: dict[tuple[str, str], int] = {}
+    for row, source in zip(page.expenses, cited, strict=True):
+        identity = essential(_Identity, row, source.place, conversion)
+        owner = identity.user.id, identity.project.id
+        draft = conversion.draft(owner, {"claimant": identity.user.name})
+        # Harvest has no reports. An expense's id keeps one page's claim from replacing another's.
+        lowest_ids[owner] = min(identity.id, lowest_ids.get(owner, identity.id))
+        draft.header["claim_id"] = f"harvest-{lowest_ids[owner]}"
+        with reading_row(draft, source.place):
+            if places.setdefault(identity.id, source.place) != source.place:
+                raise ValueError(f"the same id as {places[identity.id]}")
+            expense = validated(_Expense, row, ErrorCode.INVALID_CLAIM, at=source.place)
+            _add_expense(draft, expense, source, columns)
+    yield from conversion.finish()
+
+
+def _add_expense(draft: Draft, expense: _Expense, source: Source, columns: dict[str, str]) -> None:
+    require_one_currency(draft, expense.client.currency)
+    draft.header.setdefault("client", expense.client.name)
+    fields = {
+        "line_id": str(expense.id),
+        "date": expense.spent_date,
+        "category": expense.expense_category.name,
+        "units": expense.count,
+        "amount": written(expense.total_cost),
+        "receipt": bool(expense.receipt),
+        "description": expense.notes,
+    }
+    draft.add_line(source, fields | {name: expense.chosen(key) for name, key in columns.items()})
+
+
+HARVEST = Format("harvest", _recognises, _read)
