@@ -17,9 +17,10 @@ DecimalMark = Literal[".", ","]
 _LONGEST = 60
 _AS_EXCEL_SHOWS = Context(prec=15)
 _MOST_WHOLE_DIGITS = 15
-_PLAIN_FORMS = str.maketrans("−–‐‑’", "----'")
+_PLAIN_FORMS = str.maketrans("−–\u2010\u2011’", "----'")
 _AROUND_DIGITS = re.compile(r"([^0-9]*?)([.,]?[0-9](?:[0-9.,' ]*[0-9])?)(?:[.,]-{0,2})?([^0-9]*)")
-_NUMBERS: dict[DecimalMark, re.Pattern[str]] = {
+_THOUSANDS_MARKS: dict[DecimalMark, str] = {".": ",", ",": "."}
+_NUMBERS = {
     mark: re.compile(
         rf"""(?P<whole> [0-9]*
                       | [1-9][0-9]{{0,2}} (?P<gap>[{other}' ]) [0-9]{{3}} (?:(?P=gap)[0-9]{{3}})*
@@ -27,7 +28,7 @@ _NUMBERS: dict[DecimalMark, re.Pattern[str]] = {
              (?: [{mark}] (?P<fraction>[0-9]+) )?""",
         re.VERBOSE,
     )
-    for mark, other in ((".", ","), (",", "."))
+    for mark, other in _THOUSANDS_MARKS.items()
 }
 _DEBIT_OR_CREDIT = re.compile(r"(?<![a-z])(cr|dr)\.?(?![a-z])", re.IGNORECASE)
 _SIGNS = {"": False, "+": False, "dr": False, "-": True, "()": True, "cr": True}

@@ -1,0 +1,42 @@
+"""The fields that a column can fill, as fields.yaml lists them."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+import yaml
+
+from policy.fields import Frozen
+
+FieldType = Literal["name", "prose", "date", "amount", "count", "currency", "receipt", "reference"]
+
+_NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
+
+
+class Field(Frozen):
+    of: Literal["claim", "line"]
+    type: FieldType
+    required: bool = False
+    synonyms: tuple[str, ...] = ()
+
+
+@cache
+def fields() -> Mapping[str, Field]:
+    listed = yaml.safe_load(files(__package__).joinpath("fields.yaml").read_bytes())
+    return {name: Field.model_validate(each) for name, each in listed.items()}
+
+
+@cache
+def fields_by_synonym() -> Mapping[str, str]:
+    return {
+        bare(heading): name
+        for name, field in fields().items()
+        for heading in (name, *field.synonyms)
+    }
+
+
+def bare(heading: str) -> str:
+    """Only the letters and digits, so that "Claim ID" is "claim_id"."""
+    return _NOT_A_LETTER_OR_DIGIT.sub("", heading.casefold()) or heading.strip()

@@ -1,0 +1,146 @@
+"""Telling whether a row is a table's header, and which column holds which field."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from adapters.formats.grids import Row
+from adapters.formats.tables.amounts import Currencies, currencies_of
+from adapters.formats.tables.cells import read_text
+from adapters.formats.tables.fields import bare, fields, fields_by_synonym
+from adapters.formats.tables.mappings import Preset, TableMapping, presets
+
+_LONGEST_HEADING = 200
+_MOST_HEADINGS_SHOWN = 30
+_CURRENCY = re.compile(r"(?:\bin )?([A-Z]{0,2}[$£€¥₹]|(?<![^\W_])[A-Z]{3}\b|(?<=[(_])[a-z]{3}\b)")
+_HINT = re.compile(
+    r"\((?:y(?:es)? ?/ ?no?|[dmy]+\W[dmy]+\W[dmy]+|optional|required)\)", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Header:
+    """A row, taken for a header. `is_complete` says whether it is one."""
+
+    row: Row
+    named: Mapping[str, str]
+    """From `--column`."""
+    chosen: TableMapping | None
+    """From `--mapping`."""
+
+    @cached_property
+    def headings(self) -> list[str]:
+        texts = [read_text(cell) if isinstance(cell, str) else "" for cell in self.row.cells]
+        while texts and not texts[-1]:
+            texts.pop()
+        return [text[:_LONGEST_HEADING] for text in texts]
+
+    @cached_property
+    def mapping(self) -> TableMapping:
+        if self.chosen:
+            return self.chosen
+        fitting = (each for each in presets().values() if all(map(self._find, each.recognised_by)))
+        return next(fitting, TableMapping())
+
+    @property
+    def is_complete(self) -> bool:
+        return not self._missing
+
+    @property
+    def likeness(self) -> int:
+        """Ranks rows that are not complete, to explain the failure by the nearest."""
+        labels = [each for each in self.headings if each and not re.search(r"[0-9]", each)]
+        return len(labels) + 2 * len(self._candidates) if len(labels) > 1 else 0
+
+    def shortfall(self) -> str:
+        """Why the columns cannot be told from these headings; empty if they can."""
+        wanted = [name for name, headings in self._insisted_on.items() if headings]
+        for name in (*wanted, *self._missing):
+            if name not in self._candidates:
+                return self._lacks(name)
+        for name, positions in self._candidates.items():
+            if len(positions) > 1:
+                return self._is_ambiguous(name, positions)
+        return ""
+
+    def columns(self) -> dict[str, int]:
+        """The position of each field that the table has."""
+        return {name: positions[0] for name, positions in self._candidates.items()}
+
+    def currencies(self) -> Currencies:
+        """What a heading such as "Amount (GBP)" says."""
+        return _split_currency(self.headings[self._candidates["amount"][0]])[1]
+
+    def is_same_as(self, other: "Header") -> bool:
+        return self._positions == other._positions
+
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for position, heading in enumerate(self.headings):
+            positions.setdefault(bare(heading), []).append(position)
+        return positions
+
+    @cached_property
+    def _insisted_on(self) -> dict[str, tuple[str, ...]]:
+        saved = {} if isinstance(self.mapping, Preset) else self.mapping.columns
+        return saved | {name: (each,) if each else () for name, each in self.named.items()}
+
+    @cached_property
+    def _candidates(self) -> dict[str, list[int]]:
+        """A heading that was named beats the field's own name, which beats a synonym."""
+        found = {name: self._find(*headings) for name, headings in self._insisted_on.items()}
+        taken = {position for positions in found.values() for position in positions}
+        for name, headings in self.mapping.columns.items():
+            positions = [each for each in self._find(*headings) if each not in taken]
+            if positions or not headings:
+                taken.update(found.setdefault(name, positions))
+        own: dict[str, list[int]] = {}
+        synonyms: dict[str, list[int]] = {}
+        for position, heading in enumerate(self.headings):
+            if position not in taken and (known := _known(heading)):
+                name = fields_by_synonym()[known]
+                (own if known == bare(name) else synonyms).setdefault(name, []).append(position)
+        return {name: each for name, each in (synonyms | own | found).items() if each}
+
+    @property
+    def _missing(self) -> list[str]:
+        required = (name for name, field in fields().items() if field.required)
+        return [name for name in required if name not in self._candidates]
+
+    def _find(self, *headings: str) -> list[int]:
+        for heading in headings:
+            alike = self._positions.get(bare(heading), [])
+            if alike:
+                return [each for each in alike if self.headings[each] == heading] or alike
+        return []
+
+    def _lacks(self, name: str) -> str:
+        present = ", ".join(repr(each) for each in self.headings[:_MOST_HEADINGS_SHOWN] if each)
+        if wanted := self._insisted_on.get(name):
+            return f"no column is headed {wanted[0]!r} (for {name}); the headings are {present}"
+        return f'no heading says {name}; name one of {present} with --column {name}="…"'
+
+    def _is_ambiguous(self, name: str, positions: list[int]) -> str:
+        first, second = (self.headings[position] for position in positions[:2])
+        if first == second:
+            return f"two columns are headed {first!r}; rename the one that is not the {name}"
+        return f'{first!r} and {second!r} could both be the {name}; choose with --column {name}="…"'
+
+
+def _known(heading: str) -> str | None:
+    """The name or synonym that the heading spells, less a hint or an amount's currency."""
+    plain = bare(_HINT.sub("", heading))
+    if plain in fields_by_synonym():
+        return plain
+    plain = bare(_split_currency(heading)[0])
+    return plain if fields_by_synonym().get(plain) == "amount" else None
+
+
+def _split_currency(heading: str) -> tuple[str, Currencies]:
+    """The heading "Amount $ (CAD)" is "Amount" in CAD: of two signs, the narrower counts."""
+    signs = [found for found in _CURRENCY.finditer(heading) if currencies_of(found[1])]
+    for found in signs:
+        heading = heading.replace(found[0], "")
+    return heading, min((currencies_of(found[1]) for found in signs), key=len, default=())

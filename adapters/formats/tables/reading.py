@@ -1,0 +1,189 @@
+"""From a file's sheets to claims. Each row ends as a line, a fault or a remark."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from adapters.formats.grids import BadCell, Row, read_sheets
+from adapters.formats.source import InputFile, Item, ReadOptions, Remark
+from adapters.formats.tables import rows
+from adapters.formats.tables.amounts import Money
+from adapters.formats.tables.cells import read_name
+from adapters.formats.tables.fields import fields
+from adapters.formats.tables.grouping import OWNERS, Group, Groups, Owner, filled_down
+from adapters.formats.tables.mappings import chosen_mapping
+from adapters.formats.tables.rows import Kind
+from adapters.formats.tables.table import NoTableError, Table, find_table, is_blank, readers
+from policy.errors import CheckError, ErrorCode
+from policy.fields import Source
+
+_FORMATS = (
+    "the formats read are JSON and text claims, CSV, TSV and XLSX tables with a date and an amount"
+    " column, LEDES 1998B and 98BI, Concur JSON and extracts, and Harvest JSON"
+)
+_MISSHAPEN = "the cells do not line up with the headings; quote a cell that holds a separator"
+_PASSED_OVER = {
+    Kind.TOTAL: "passed over: a total",
+    Kind.HEADER: "passed over: the header again",
+    Kind.CLAIM_HEADING: "passed over: a heading, with no date or amount",
+    Kind.NOTE: "passed over: a note, with no date or amount",
+}
+
+
+def read_tables(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+    mapping = chosen_mapping(options)
+    groups = Groups()
+    remarks: list[Remark] = []
+    other_sheets: list[NoTableError] = []
+    has_table = False
+    for sheet in read_sheets(file, options):
+        try:
+            table = find_table(sheet, options, mapping)
+        except NoTableError as error:
+            other_sheets.append(error)
+            remarks.append(Remark(error.path, f"sheet passed over: {error.message}"))
+            continue
+        has_table = True
+        remarks += [*table.remarks(), *_TableReader(table, groups, options).read()]
+    if not has_table:
+        raise _no_table(other_sheets)
+    yield from remarks
+    if not any(groups):
+        raise CheckError(ErrorCode.MALFORMED, "the table has a header, but no expense below it")
+    for group in groups:
+        yield group.finish(file, options)
+
+
+def _no_table(sheets: list[NoTableError]) -> CheckError:
+    nearest = max(sheets, key=lambda each: each.likeness, default=None)
+    if nearest is None or not nearest.likeness:
+        return CheckError(ErrorCode.MALFORMED, f"no claim or table was found; {_FORMATS}")
+    message = f"{nearest.message}. If this is no table: {_FORMATS}"
+    return CheckError(ErrorCode.MALFORMED, message, path=nearest.path)
+
+
+@dataclass(slots=True)
+class _Run:
+    """The lines since some total row, which the next one may add up."""
+
+    sum: Decimal = Decimal(0)
+    lines: int = 0
+    groups: set[Group] = field(default_factory=set)
+
+
+class _TableReader:
+    def __init__(self, table: Table, groups: Groups, options: ReadOptions) -> None:
+        rows.refuse_stacked_headings(table)
+        self._table = table
+        self._groups = groups
+        self._rows = [(row, rows.kind_of(table, row)) for row in table.rows]
+        telling = (Kind.EXPENSE, Kind.POSSIBLE_TOTAL, Kind.CLAIM_HEADING)
+        self._readers = readers(
+            table, [row for row, kind in self._rows if kind in telling], options
+        )
+        self._currencies = table.currencies()
+        self._owner: Owner = {}
+        self._heading: Row | None = None
+        self._all, self._since_total, self._since_subtotal = _Run(), _Run(), _Run()
+
+    def read(self) -> Iterator[Remark]:
+        misshapen = []
+        for row, kind in self._rows:
+            if kind is Kind.POSSIBLE_TOTAL:
+                kind = Kind.TOTAL if self._adds_up(row) else Kind.EXPENSE
+            match kind:
+                case Kind.EXPENSE:
+                    self._add_line(row)
+                case Kind.MISSHAPEN:
+                    misshapen.append((row, self._owner))
+                case Kind.TOTAL:
+                    self._add_total(row)
+                case Kind.CLAIM_HEADING:
+                    self._heading = row
+            if kind in _PASSED_OVER:
+                yield Remark(self._table.place(row), _PASSED_OVER[kind])
+        for row, owner_above in misshapen:
+            self._refuse_misshapen(row, owner_above)
+        self._refuse_if_cut_short()
+
+    def _add_line(self, row: Row) -> None:
+        heading, self._heading = self._heading, None
+        if heading and not self._owner_of(row):
+            place = self._table.place(heading)
+            self._group_of(heading).describe(place, self._values(heading)[0], [])
+        place, group = self._table.place(row), self._group_of(row)
+        values, problems = self._values(row)
+        if problems:
+            group.fault(place, ", and ".join(problems))
+            return
+        group.add(Source(place=place, text=row.text), values, self._currencies)
+        if isinstance(amount := values["amount"], Money):
+            for run in (self._all, self._since_total, self._since_subtotal):
+                run.sum += amount.number
+                run.lines += 1
+                run.groups.add(group)
+
+    def _add_total(self, row: Row) -> None:
+        run, self._since_subtotal = self._since_total, _Run()
+        if not rows.is_whole_total(row):
+            return
+        self._since_total = _Run()
+        if len(run.groups) == 1 and (total := self._amount(row)):
+            (group,) = run.groups
+            group.describe(self._table.place(row), {}, [total.currencies])
+            group.total = (total, run.lines)
+
+    def _adds_up(self, row: Row) -> bool:
+        total = self._amount(row)
+        # With a date, a row that repeats one amount is likelier a second expense than a total.
+        fewest = 1 if is_blank(self._table.cell(row, "date")) else 2
+        runs = (self._all, self._since_total, self._since_subtotal)
+        return any(total and run.lines >= fewest and run.sum == total.number for run in runs)
+
+    def _amount(self, row: Row) -> Money | None:
+        amount = self._values(row)[0].get("amount")
+        return amount if isinstance(amount, Money) else None
+
+    def _values(self, row: Row) -> tuple[dict[str, object], list[str]]:
+        """Each field that could be read, and what is wrong with the others."""
+        values: dict[str, object] = {}
+        problems = []
+        for name, read in self._readers.items():
+            cell = self._table.cell(row, name)
+            try:
+                values[name] = None if is_blank(cell) else read(cell)
+            except ValueError as error:
+                problems.append(f"{name}: {error}")
+            if fields()[name].required and is_blank(cell):
+                problems.append(f"{name}: the cell is empty")
+        return values, problems
+
+    def _owner_of(self, row: Row) -> Owner:
+        cells = ((name, self._table.cell(row, name)) for name in OWNERS)
+        return {
+            name: text
+            for name, cell in cells
+            if not isinstance(cell, BadCell) and (text := read_name(cell))
+        }
+
+    def _group_of(self, row: Row) -> Group:
+        self._owner = filled_down(self._owner_of(row), self._owner)
+        return self._groups.of(self._owner)
+
+    def _refuse_misshapen(self, row: Row, owner_above: Owner) -> None:
+        """Its id may have moved too, so look for its claim in every cell."""
+        groups = self._groups.named_in(rows.pieces(row))
+        for group in groups or [self._groups.of(filled_down(self._owner_of(row), owner_above))]:
+            group.fault(self._table.place(row), _MISSHAPEN)
+
+    def _refuse_if_cut_short(self) -> None:
+        """A download that broke off inside 780.00 must not be read as 78."""
+        expenses = [row for row, kind in self._rows if kind is Kind.EXPENSE]
+        if self._table.sheet is not None or not expenses:
+            return
+        *earlier, last = expenses
+        width = len(self._table.header.headings)
+        stops_early = len(last.cells) == self._table.columns["amount"] + 1 < width
+        if stops_early and earlier and all(len(row.cells) >= width for row in earlier):
+            message = "the row stops at its amount, unlike the others; the file may be cut short"
+            self._group_of(last).fault(self._table.place(last), message)
