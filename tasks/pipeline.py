@@ -9,12 +9,13 @@ from adapters.readers.base import Reader
 from monitoring.metrics import STAGES
 from policy.answer import Answer, answered_readings
 from policy.case import open_case
+from policy.claim import Claim
 from policy.recheck import Run, recheck
 from policy.result import Cause, Result
 from policy.terms import Engagement
 
-FindTerms = Callable[[str | None], Engagement | None]
-"""The registered engagement for a claim's `engagement_id`, if there is one."""
+FindTerms = Callable[[Claim], Engagement | None]
+"""The registered engagement of a claim, if there is one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ class Pipeline:
         """Raises `CheckError` if the claim cannot be checked, `NotYetError` if not yet."""
         with STAGES["parse"].time():
             claim = parse_claim(payload, self.limits)
-            case = open_case(claim, find_terms(claim.engagement_id), inline_terms=self.inline_terms)
+            case = open_case(claim, find_terms(claim), inline_terms=self.inline_terms)
         with STAGES["read"].time():
             # Answered lines are read too: an unchanged request finds its saved reply, and is free.
             read = self.reader.read(case.texts, tuple(case.terms.categories.values()))

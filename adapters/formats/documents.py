@@ -1,79 +1,63 @@
-"""A file as a series of payloads, one for each claim."""
+"""A file of any format as a series of native payloads, one for each claim."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
-from adapters.formats.encoding import as_bytes, file_lines
-from adapters.formats.json_spans import next_token, value_end
+from adapters.formats import native
 from adapters.formats.limits import Limits
-from adapters.formats.strict_json import looks_like_json
-from adapters.formats.text import split_claims
+from adapters.formats.source import Document, InputFile, Item, ReadOptions, Refusal, Remark
 from policy.errors import CheckError, ErrorCode
 
+_CHUNK_BYTES = 1 << 20
 
-@dataclass(frozen=True, slots=True)
-class Document:
-    """One claim, not yet parsed. A bad one fails later, alone."""
 
-    place: str
-    payload: bytes
+def load_file(path: Path, limits: Limits) -> InputFile:
+    try:
+        limits.enforce("max_file_bytes", path.stat().st_size, path=str(path))
+        with path.open("rb") as stream:
+            return load_stream(str(path), stream, limits)
+    except OSError as error:
+        message = f"the file cannot be read: {error.strerror}"
+        raise CheckError(ErrorCode.MALFORMED, message, path=str(path)) from None
+
+
+def load_stream(name: str, stream: BinaryIO, limits: Limits) -> InputFile:
+    """A pipe has no size until it has been read, so the limit is enforced on the way."""
+    content = bytearray()
+    while chunk := stream.read(_CHUNK_BYTES):
+        content += chunk
+        limits.enforce("max_file_bytes", len(content), path=name)
+    return InputFile(name, bytes(content))
+
+
+def read_file(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+    """Each claim in a file, in order, and what was passed over. The content decides the format.
+
+    Raises `CheckError`, with the file's name in its path, if the file cannot be read or is empty.
+    """
+    from adapters.formats import tables, vendors  # A worker never needs these.
+
+    formats = (*vendors.FORMATS, native.FORMAT)
+    chosen = next((each for each in formats if each.recognises(file)), tables.FORMAT)
+    has_claims = False
+    try:
+        for item in chosen.read(file, options):
+            has_claims |= not isinstance(item, Remark)
+            yield item
+    except CheckError as error:
+        if error.path.startswith(file.name):
+            raise
+        place = f"{file.name}: {error.path}" if error.path else file.name
+        raise CheckError(error.code, error.message, path=place) from None
+    if not has_claims:
+        raise CheckError(ErrorCode.MALFORMED, "the file holds no claims", path=file.name)
 
 
 def read_documents(path: Path, limits: Limits) -> Iterator[Document]:
-    """Each claim in a file, in order. Raises `CheckError` if it is unreadable, empty or too big."""
-    documents = _BY_SUFFIX.get(path.suffix.lower(), _by_content)(path, limits)
-    first = next(documents, None)
-    if first is None:
-        raise CheckError(ErrorCode.MALFORMED, "the file holds no claims", path=str(path))
-    yield first
-    yield from documents
-
-
-def _json_lines(path: Path, limits: Limits) -> Iterator[Document]:
-    for number, line in enumerate(file_lines(path, limits), start=1):
-        if line.strip():
-            yield Document(f"{path}:{number}", as_bytes(line.rstrip("\r\n")))
-
-
-def _by_content(path: Path, limits: Limits) -> Iterator[Document]:
-    text = "".join(file_lines(path, limits))
-    if not text.strip():
-        return
-    extents = list(_json_extents(text) if looks_like_json(text) else split_claims(text))
-    if len(extents) == 1 and not text.lstrip().startswith("["):
-        yield Document(str(path), as_bytes(text))
-        return
-    number, counted_to = 1, 0
-    for start, end in extents:
-        number += text.count("\n", counted_to, start)
-        counted_to = start
-        yield Document(f"{path}:{number}", as_bytes(text[start:end]))
-
-
-def _json_extents(text: str) -> Iterator[tuple[int, int]]:
-    """One claim, a list of them, or several in a row. From a syntax error on, the rest is one."""
-    start = next_token(text, 0)
-    in_list = text[start] == "["
-    if in_list:
-        start = next_token(text, start + 1)
-    while start < len(text):
-        if in_list and text[start] == "]":
-            in_list, end = False, start + 1
-        else:
-            try:
-                end = value_end(text, start)
-            except (ValueError, RecursionError):
-                break
-            yield start, end
-        start = next_token(text, end)
-    # A list that never closes may have lost claims, so even an empty rest has to fail.
-    if start < len(text) or in_list:
-        yield start, len(text)
-
-
-_BY_SUFFIX: dict[str, Callable[[Path, Limits], Iterator[Document]]] = {
-    ".jsonl": _json_lines,
-    ".ndjson": _json_lines,
-}
-"""Formats known by their file name. Whatever a format is, it yields native payloads."""
+    """The claims of a file that needs no options. Raises if one of them cannot be converted."""
+    for item in read_file(load_file(path, limits), ReadOptions(limits=limits)):
+        if isinstance(item, Refusal):
+            raise item.error
+        if isinstance(item, Document):
+            yield item

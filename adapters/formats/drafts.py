@@ -23,7 +23,9 @@ class Draft:
     """One for each row that could not be read, with the row's place as its path."""
 
     def add_line(self, source: Source, fields: Mapping[str, object]) -> None:
-        self.lines.append({**_given(fields), "source": {"place": source.place, "text": source.text}})
+        self.lines.append(
+            {**_given(fields), "source": {"place": source.place, "text": source.text}}
+        )
 
     def finish(self, file: InputFile, options: ReadOptions) -> Document | Refusal:
         header = _given(self.header)
@@ -37,7 +39,9 @@ class Draft:
         if self.faults:
             first, *others = self.faults
             message = "; ".join([first.message, *map(str, others)])
-            return Refusal(claim_id, CheckError(first.code, message, path=f"{file.name}: {first.path}"))
+            return Refusal(
+                claim_id, CheckError(first.code, message, path=f"{file.name}: {first.path}")
+            )
         claim = {"claim_id": claim_id, **header, "lines": self.lines}
         return Document(file.name, json.dumps(claim, default=str).encode())
 
@@ -49,7 +53,9 @@ class Draft:
         parts = [PurePath(file.name).stem[:_LONGEST_STEM]]
         if days := [str(line["date"]) for line in self.lines if "date" in line]:
             parts.append(min(days)[:7])
-        owners = [self.header.get(key) for key in ("claimant", "client", "engagement_id", "currency")]
+        owners = [
+            self.header.get(key) for key in ("claimant", "client", "engagement_id", "currency")
+        ]
         if any(owners):
             parts.append(hashlib.sha256(json.dumps(owners, default=str).encode()).hexdigest()[:8])
         return "-".join(parts)

@@ -8,8 +8,9 @@ from adapters.formats.encoding import decode
 from evals.corpus.example import ClaimAnswer, Example, LineAnswer, LineFacts
 from policy.case import Case, open_case, source_of
 from policy.categories import OTHER
-from policy.claim import MOST_UNITS, Claim
-from policy.errors import CheckError, ErrorCode, ExpenseCheckError, UsageError
+from policy.claim import MOST_UNITS
+from policy.errors import CheckError, ErrorCode, ExpenseCheckError
+from policy.registry import GivenTerms
 from policy.rules import Expense, Verdict, rule_on
 from policy.terms import Engagement
 
@@ -22,17 +23,7 @@ def read_labelled(
     inline_terms: bool = True,
 ) -> list[Example]:
     """One bad claim stops it all: a score over the rest would pass for a score of the whole."""
-    registry: dict[str | None, Engagement] = {}
-    for engagement in engagements:
-        if registry.setdefault(engagement.engagement_id, engagement) != engagement:
-            raise UsageError(f"--terms gives engagement {engagement.engagement_id} twice.")
-    only = engagements[0] if len(engagements) == 1 else None
-
-    def registered(claim: Claim) -> Engagement | None:
-        if claim.engagement_id is not None:
-            return registry.get(claim.engagement_id)
-        return None if claim.engagement and inline_terms else only
-
+    registered = GivenTerms(engagements, inline_terms=inline_terms)
     examples: dict[str, Example] = {}
     for document in (each for path in paths for each in read_documents(path, limits)):
         try:

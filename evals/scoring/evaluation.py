@@ -18,7 +18,6 @@ from worker.cli.terminal import note, progress
 from worker.settings import ReaderName, Settings, load_settings
 
 DEFAULT_CLAIMS = 62
-_HOSTED = {ReaderName.OPENAI, ReaderName.ANTHROPIC}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,7 +64,7 @@ def run_evaluation(request: Request) -> Report:
             reader, recorded = pipeline.reader, run.manifest
             _require_same(directory, "model", recorded.model, reader.model)
             _require_same(directory, "prompt", recorded.prompt_version, reader.prompt_version)
-            at_once = settings.concurrency if settings.reader in _HOSTED else 1
+            at_once = settings.claims_at_once
             _finish(run, pipeline, probes, directory, at_once)
     return report_on(run, other, wiring.limits(settings))
 

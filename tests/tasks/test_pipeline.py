@@ -10,6 +10,7 @@ from adapters.formats import Limits, read_documents
 from adapters.readers.columns import ColumnsReader
 from policy.categories import STANDARD
 from policy.errors import CheckError, ErrorCode, NotYetError, WaitReason
+from policy.registry import GivenTerms
 from policy.result import Result
 from policy.terms import Engagement
 from tasks.pipeline import Pipeline
@@ -107,8 +108,8 @@ def test_notes_never_move_a_verdict(submitted, notes):
 
 
 def test_registered_terms_win_over_inline_ones_with_a_warning():
-    registered = Engagement.model_validate(terms(end="2026-01-31"))
-    result = check(claim(), find_terms={"ENG-77": registered}.get)
+    registered = Engagement.model_validate(terms(engagement_id="ENG-77", end="2026-01-31"))
+    result = check(claim(), find_terms=GivenTerms([registered]))
     assert result.lines[0].verdict == "OUTSIDE-ENGAGEMENT"
     assert result.provenance.terms_source == "registered"
     assert "inline terms differ" in result.warnings[0]

@@ -1,83 +1,102 @@
 """`check`: the service's pipeline in this process, with no Redis."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
 
-from adapters.formats import Document, identify, parse_claim
+from adapters.formats import Document, identify
 from policy.errors import CheckError, UsageError
+from policy.registry import GivenTerms
 from policy.result import Failure, Result
-from policy.terms import Engagement
 from tasks.pipeline import Pipeline
-from worker.cli import inputs
-from worker.cli.options import AsJson, ClaimFiles, Reader
+from worker.cli import inputs, options
 from worker.cli.report import Report
-from worker.cli.terminal import progress
-from worker.settings import ReaderName, load_settings
+from worker.cli.terminal import note, progress
+from worker.settings import load_settings
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_HOSTED = {ReaderName.OPENAI, ReaderName.ANTHROPIC}
-
 
 def check(
-    files: ClaimFiles,
+    files: options.ClaimFiles,
     terms: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="Engagements, in YAML or JSON. May be repeated."),
+        typer.Option(metavar="FILE", help="Engagements: YAML, JSON or a sheet. May be repeated."),
     ] = None,
-    reader: Reader = None,
-    as_json: AsJson = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a workbook (.xlsx) or a .csv; show only totals."),
+    ] = None,
+    reader: options.Reader = None,
+    as_json: options.AsJson = False,
+    columns: options.Columns = None,
+    mapping: options.MappingName = None,
+    date_order: options.DateOrder = None,
+    decimal_mark: options.DecimalMark = None,
+    encoding: options.Encoding = None,
+    sheet: options.SheetName = None,
+    engagement: options.EngagementId = None,
 ) -> None:
     """Check claims here and now, with no Redis."""
+    from adapters.exports import check_destination, write_report
+
     from monitoring.logs import configure_logging
     from worker.wiring import build_pipeline
 
     settings = load_settings(reader=reader)
     configure_logging(settings.log_level if settings.log_level != "info" else "warning")
+    if output:
+        check_destination(output)
+        if output.resolve() in {path.resolve() for path in (*files, *(terms or ()))}:
+            raise UsageError(f"--output {output} would overwrite an input.")
     pipeline = build_pipeline(settings)
-    checker = _Checker(pipeline, inputs.engagements(terms or (), pipeline.limits))
-    at_once = settings.concurrency if settings.reader in _HOSTED else 1
+    reading = inputs.read_options(
+        pipeline.limits,
+        columns=columns,
+        mapping=mapping,
+        date_order=date_order,
+        decimal_mark=decimal_mark,
+        encoding=encoding,
+        sheet=sheet,
+        engagement=engagement,
+    )
+    engagements = inputs.engagements(terms or (), pipeline.limits)
+    checker = partial(_check, pipeline, GivenTerms(engagements, inline_terms=settings.inline_terms))
+    documents = inputs.documents(files, reading, besides=filter(None, (output, *(terms or ()))))
+    report = Report(as_json=as_json, brief=output is not None)
 
-    report = Report(as_json=as_json)
-    with progress("Checking", beside_output=True) as advance:
-        for outcome, place in _in_order(checker, inputs.documents(files, pipeline.limits), at_once):
-            report.add(outcome, place)
-            advance(1)
+    def outcomes() -> Iterator[Result | Failure]:
+        with progress("Checking", beside_output=as_json or not output) as advance:
+            for outcome, place in _in_order(checker, documents, settings.claims_at_once):
+                report.add(outcome, place)
+                advance(1)
+                yield outcome
+
+    if output:
+        write_report(outcomes(), output)
+        note(f"Wrote {output}.")
+    else:
+        deque(outcomes(), maxlen=0)
     report.finish()
 
 
-class _Checker:
-    def __init__(self, pipeline: Pipeline, engagements: Sequence[Engagement]) -> None:
-        self._pipeline = pipeline
-        self._only = engagements[0] if len(engagements) == 1 else None
-        self._by_id: dict[str | None, Engagement] = {}
-        for engagement in engagements:
-            if self._by_id.setdefault(engagement.engagement_id, engagement) != engagement:
-                raise UsageError(f"--terms gives engagement {engagement.engagement_id} twice.")
-
-    def __call__(self, document: Document | Failure) -> tuple[Result | Failure, str]:
-        if isinstance(document, Failure):
-            return document, ""
-        payload, place = document.payload, document.place
-        try:
-            return self._pipeline.check(payload, lambda name: self._terms(name, payload)), place
-        except CheckError as error:
-            identity = identify(payload, self._pipeline.limits)
-            return Failure.of(error, identity.claim_id or place, identity.metadata), place
-
-    def _terms(self, engagement_id: str | None, payload: bytes) -> Engagement | None:
-        if engagement_id is not None:
-            return self._by_id.get(engagement_id)
-        if self._only and self._pipeline.inline_terms:
-            has_its_own = parse_claim(payload, self._pipeline.limits).engagement is not None
-            return None if has_its_own else self._only
-        return self._only
+def _check(
+    pipeline: Pipeline, terms: GivenTerms, document: Document | Failure
+) -> tuple[Result | Failure, str]:
+    if isinstance(document, Failure):
+        return document, ""
+    try:
+        return pipeline.check(document.payload, terms), document.place
+    except CheckError as error:
+        identity = identify(document.payload, pipeline.limits)
+        failure = Failure.of(error, identity.claim_id or document.place, identity.metadata)
+        return failure, document.place
 
 
 def _in_order(

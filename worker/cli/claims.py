@@ -11,7 +11,7 @@ import typer
 from policy.errors import ErrorCode, UsageError
 from policy.result import Failure, Result
 from policy.wording import counted
-from worker.cli import inputs, records
+from worker.cli import inputs, options, records
 from worker.cli.connection import connected
 from worker.cli.options import AsJson, ClaimFiles, Client, Code, Since, Until
 from worker.cli.overview import print_overview
@@ -41,14 +41,31 @@ def submit(
         float, typer.Option(min=0, metavar="SECONDS", help="The longest that --wait waits.")
     ] = 600,
     as_json: AsJson = False,
+    columns: options.Columns = None,
+    mapping: options.MappingName = None,
+    date_order: options.DateOrder = None,
+    decimal_mark: options.DecimalMark = None,
+    encoding: options.Encoding = None,
+    sheet: options.SheetName = None,
+    engagement: options.EngagementId = None,
 ) -> None:
     """Send claims to the running service."""
     from worker.wiring import limits
 
     settings = load_settings()
     bounds = limits(settings)
+    reading = inputs.read_options(
+        bounds,
+        columns=columns,
+        mapping=mapping,
+        date_order=date_order,
+        decimal_mark=decimal_mark,
+        encoding=encoding,
+        sheet=sheet,
+        engagement=engagement,
+    )
     with connected(settings) as store:
-        sent = records.send(store, inputs.documents(files, bounds), bounds)
+        sent = records.send(store, inputs.documents(files, reading), bounds)
         if wait:
             records.report_when_finished(store, sent, as_json=as_json, timeout=timeout)
         else:

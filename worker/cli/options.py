@@ -2,7 +2,7 @@
 
 import datetime as dt
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -12,7 +12,9 @@ from worker.settings import ReaderName
 ClaimFiles = Annotated[
     list[Path],
     # A file that cannot be read is one failure among the results, not wrong usage.
-    Argument(metavar="FILE", help="Claims: JSON, JSON Lines or text.", readable=False),
+    Argument(
+        metavar="FILE", help="Files or folders of claims; - is standard input.", readable=False
+    ),
 ]
 ClaimId = Annotated[str, Argument(metavar="ID", help="The claim's id.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
@@ -32,4 +34,49 @@ Until = Annotated[
 Code = Annotated[
     ErrorCode | None,
     Option("--code", metavar="CODE", help="Only failures with this code, such as invalid-claim."),
+]
+
+_READING = "Reading spreadsheets and exports"
+Columns = Annotated[
+    list[str] | None,
+    Option(
+        "--column",
+        metavar="FIELD=HEADING",
+        help='Which column holds a field, as in amount="Total cost". May be repeated.',
+        rich_help_panel=_READING,
+    ),
+]
+MappingName = Annotated[
+    str | None,
+    Option(
+        "--mapping",
+        metavar="NAME",
+        help="A saved mapping file, or a preset: expensify, odoo, frappe.",
+        rich_help_panel=_READING,
+    ),
+]
+DateOrder = Annotated[
+    Literal["dmy", "mdy", "ymd"] | None,
+    Option(help="How to read 01/02/2026, where no date settles it.", rich_help_panel=_READING),
+]
+DecimalMark = Annotated[
+    Literal[".", ","] | None,
+    Option(help="How to read 1,250, where no amount settles it.", rich_help_panel=_READING),
+]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The files' encoding, such as cp1250.", rich_help_panel=_READING),
+]
+SheetName = Annotated[
+    str | None,
+    Option("--sheet", metavar="NAME", help="Read only this sheet.", rich_help_panel=_READING),
+]
+EngagementId = Annotated[
+    str | None,
+    Option(
+        "--engagement",
+        metavar="ID",
+        help="The engagement of rows that name none.",
+        rich_help_panel=_READING,
+    ),
 ]

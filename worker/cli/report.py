@@ -35,7 +35,9 @@ class _Totals:
 
 
 class Report:
-    def __init__(self, *, as_json: bool) -> None:
+    def __init__(self, *, as_json: bool, brief: bool = False) -> None:
+        """A brief report shows failures and totals, and no results."""
+        self._brief = brief
         self._as_json = as_json
         self._totals: defaultdict[str, _Totals] = defaultdict(_Totals)
         self._unchecked = 0
@@ -48,10 +50,10 @@ class Report:
 
         if self._as_json:
             print_json(outcome)
-        elif isinstance(outcome, Result):
-            show(result_view(outcome))
-        else:
+        elif isinstance(outcome, Failure):
             show(failure_view(outcome, place))
+        elif not self._brief:
+            show(result_view(outcome))
 
     def add_unfinished(self, status: dict[str, object], view: RenderableType) -> None:
         self._unchecked += 1

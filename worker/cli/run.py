@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from adapters.formats import ReadOptions
 from policy.errors import ExpenseCheckError
 from policy.wording import counted
 from worker.cli import inputs, records
@@ -54,10 +55,11 @@ def _run_examples(settings: Settings, process: "WorkerProcess", *, as_json: bool
             raise ExpenseCheckError(f"The demo's worker stopped with status {status}.")
 
     bounds = limits(settings)
-    files = sorted((_EXAMPLES / "claims").glob("[!.]*"))
     with connected(settings) as store:
         register_terms(store, inputs.engagements([_EXAMPLES / "terms.yaml"], bounds))
-        sent = records.send(store, inputs.documents(files, bounds), bounds)
+        sent = records.send(
+            store, inputs.documents([_EXAMPLES / "claims"], ReadOptions(limits=bounds)), bounds
+        )
         note(f"Sent {counted(len(sent), 'claim')} to Redis at {address(settings)}.")
         note(f"A Celery worker is checking them with the {settings.reader} reader.")
         err.print()
