@@ -19,6 +19,7 @@ _WIDTH = 400
 _BANK_COLUMNS = frozenset({16, 17, 130, 154, *range(291, 311)})
 _ENTRY_CUSTOM_FIELDS = {f"custom{number}": 82 + number for number in range(1, 41)}
 _HEADER = re.compile(r"EXTRACT\|[^|]*\|([0-9]{1,12})\|([+-]?[0-9]{1,15}(?:\.[0-9]{1,12})?)(?:\||$)")
+_CURRENCY = re.compile(r"[A-Za-z]{3}")
 _COUNT = re.compile(r"[0-9]{0,6}")
 
 
@@ -133,6 +134,10 @@ def _row(place: str, line: str, columns: dict[str, int]) -> Row:
         raise ValueError(
             f"the row has {len(cells)} columns, not {_WIDTH}; look for a | in its text"
         )
+    # One | too many and one too few leave the width right, and the bank details out of place.
+    currency = cells[Column.CURRENCY - 1].strip()
+    if cells[Column.ENTRY_ID - 1].strip() and not _CURRENCY.fullmatch(currency):
+        raise ValueError(f"{Column.CURRENCY.label} is not a currency; columns may have slipped")
     for number in _BANK_COLUMNS:
         cells[number - 1] = ""
     return Row(

@@ -301,10 +301,11 @@ class TestConcurExtract:
             (sae(sae_row()).replace("Roe", "R|oe"), {}, "401 columns"),
             (sae(sae_row()).replace("|1|90", "|2|90", 1), {}, "counts 2 records"),
             (sae(sae_row()).replace("|1|90", "|1|91", 1), {}, "total is 91.00"),
+            (sae(sae_row()).replace("Roe", "R|oe").replace("USD|", "USD"), {}, "slipped"),
             (sae_row(), {}, "expected the header"),
             (sae(sae_row()), {"matter": "16"}, "bank details"),
         ],
-        ids=["slipped", "count", "total", "headless", "bank-column"],
+        ids=["wide", "count", "total", "slipped", "headless", "bank-column"],
     )
     def test_a_file_is_refused_without_quoting_it(self, text, columns, cause):
         with pytest.raises(CheckError, match=cause) as caught:
