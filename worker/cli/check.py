@@ -45,7 +45,6 @@ def check(
 ) -> None:
     """Check claims here and now, with no Redis."""
     from adapters.exports import check_destination, write_report
-
     from monitoring.logs import configure_logging
     from worker.wiring import build_pipeline
 
