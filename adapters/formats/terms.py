@@ -1,27 +1,57 @@
 """A file of engagements."""
 
+import re
 from collections.abc import Iterator
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from adapters.formats.encoding import as_bytes, decode, file_lines
+from adapters.formats.documents import load_file
+from adapters.formats.encoding import file_text
+from adapters.formats.grids import is_workbook
 from adapters.formats.json_spans import TERMS_TABLES, cite_rows, items, next_token
 from adapters.formats.limits import Limits
+from adapters.formats.source import InputFile, ReadOptions
 from adapters.formats.strict_json import load_json
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
 from policy.terms import Engagement
 
+_OPENING_CHARS = 20_000
+# No line of YAML or JSON terms has "category" as a cell of its own, outside a comment or a value.
+_HEADINGS = re.compile(
+    r"""(?:\A|[\r\n]) (?:[^\r\n:#]*[,;\t|])? [ "]*category[ "]* (?:[,;\t|][^\r\n:]*)? [\r\n]""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
 
 def load_terms(path: Path, limits: Limits) -> list[Engagement]:
-    """Read one engagement or a list of them, from YAML or JSON. Errors name the file and key."""
-    content = as_bytes("".join(file_lines(path, limits)))
-    load = _json_entries if path.suffix.lower() == ".json" else _yaml_entries
+    """Read engagements from YAML, JSON, CSV or XLSX. Errors name the file, and the key or row."""
+    file = load_file(path, limits)
     try:
-        return list(_engagements(load(decode(content), path.name)))
+        return _read(file, ReadOptions(limits=limits), path)
     except CheckError as error:
-        place = f"{path}: {error.path}" if error.path else str(path)
+        within = error.path.removeprefix(file.name).removeprefix(": ")
+        place = f"{file.name}: {within}" if within else file.name
         raise CheckError(error.code, error.message, path=place) from None
+
+
+def starting_terms() -> str:
+    """Commented YAML that loads as it is."""
+    return resources.files("adapters.formats").joinpath("terms_template.yaml").read_text("utf-8")
+
+
+def _read(file: InputFile, options: ReadOptions, path: Path) -> list[Engagement]:
+    suffix = path.suffix.lower()
+    if not is_workbook(file) and suffix not in (".csv", ".tsv"):
+        text = file_text(file, options)
+        if not _HEADINGS.search(text, 0, _OPENING_CHARS):
+            load = _json_entries if suffix == ".json" else _yaml_entries
+            return list(_engagements(load(text, path.name)))
+
+    from adapters.formats.terms_sheet import read_terms_sheets
+
+    return read_terms_sheets(file, options, cited_as=path.name)
 
 
 def _json_entries(text: str, file_name: str) -> list[Any]:

@@ -1,4 +1,4 @@
-"""`terms add` and `terms list`: the engagements that the service knows."""
+"""`terms init`, `add` and `list`: a first terms file, and the engagements the service knows."""
 
 from dataclasses import asdict
 from operator import attrgetter
@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from adapters.formats.terms import starting_terms
+from policy.errors import UsageError
 from policy.wording import counted
 from worker.cli import inputs
 from worker.cli.connection import connected
@@ -23,14 +25,33 @@ _COLUMNS = {
     "Version": "terms_version",
 }
 
-app = typer.Typer(help="Register and list engagements.", no_args_is_help=True)
+app = typer.Typer(help="Start a terms file; register and list engagements.", no_args_is_help=True)
+
+
+@app.command("init")
+def init_terms(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Where to write. It must not exist yet.")
+    ] = Path("terms.yaml"),
+) -> None:
+    """Write a commented terms file to start from."""
+    if file.suffix.lower() in (".csv", ".json", ".tsv", ".xlsx"):
+        raise UsageError(f"{file}: the starting file is YAML, so end its name in .yaml")
+    try:
+        with file.open("x", encoding="utf-8") as stream:
+            stream.write(starting_terms())
+    except FileExistsError:
+        raise UsageError(f"{file} already exists and was left alone; give another name") from None
+    except OSError as error:
+        raise UsageError(f"{file} cannot be written: {error.strerror}") from None
+    say(f"Wrote {file}. Put the client's terms in it, then give it to `check` with --terms.")
 
 
 @app.command("add")
 def add_terms(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE", help="YAML or JSON: one engagement or a list."),
+        typer.Argument(metavar="FILE", help="YAML, JSON, CSV or XLSX: one engagement or several."),
     ],
     recheck: Annotated[
         bool, typer.Option("--recheck", help="Check their finished claims again.")

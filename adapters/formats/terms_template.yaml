@@ -1,0 +1,38 @@
+# The expense terms of one engagement. Replace every value with what the client's letter says.
+#
+#   expensecheck check CLAIMS --terms THIS_FILE
+#   expensecheck terms add THIS_FILE
+#
+# For another engagement, add a line with three dashes (---) and these keys again.
+
+engagement_id: ENG-1       # Claims name their engagement by this.
+client: Example Client
+matter: MTR-1              # A line that is coded to another matter is queried.
+start: 2026-01-01          # Both end days are inside the period.
+end: 2026-12-31
+terms_version: "1"         # Shown in results. Change it when the letter changes.
+currency: USD
+receipt_threshold: 25.00   # A larger amount needs a receipt. null: none is ever needed.
+
+# The client's expense schedule. A category that is not listed is not reimbursable.
+# A cap is for one unit. Write `cap: null` where there is none.
+schedule:
+  - {category: air-economy, reimbursable: true, unit: journey, cap: 600.00}
+  - {category: air-premium, reimbursable: true, unit: journey, cap: null, advance_approval: true}
+  - {category: hotel, reimbursable: true, unit: night, cap: 250.00}
+  - {category: meals, reimbursable: true, unit: person-day, cap: 75.00}
+  - {category: client-entertainment, reimbursable: true, unit: person, cap: 100.00}
+  - {category: ground-transport, reimbursable: true, unit: journey, cap: 90.00}
+  - {category: courier-print, reimbursable: true, unit: item, cap: 50.00}
+  - {category: staff-entertainment, reimbursable: false}
+  - {category: admin-recovery, reimbursable: false}
+  # A category of your own needs a definition, for the reader of descriptions:
+  # - {category: court-fees, reimbursable: true, cap: null, definition: fees paid to a court}
+
+# Your firm's own caps. Where one differs from the client's, lines are reported as a conflict.
+# firm_policy:
+#   - {category: hotel, cap: 250.00}
+
+# Your expense system's codes. Common names such as "Taxi" and "Lodging" need no entry.
+# category_map:
+#   "6410": hotel

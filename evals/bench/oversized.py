@@ -1,0 +1,135 @@
+"""Input past each limit, and a way to run `check` on it with little memory."""
+
+import io
+import json
+import os
+import resource
+import subprocess
+import sys
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import openpyxl
+
+from adapters.formats.limits import Limits
+
+_MEMORY_CAP = 1_000_000_000
+_TERMS = Path(__file__).parents[2] / "examples" / "terms.yaml"
+_LIMITS = Limits()
+_SHEET = "xl/worksheets/sheet1.xml"
+_STRINGS = "xl/sharedStrings.xml"
+_LINE = {"date": "2026-02-10", "category": "meals", "amount": "10.00"}
+_HEADINGS = b"claim_id,engagement_id,date,category,amount,description\n"
+_ROW = b"C-1,ENG-77,2026-02-10,meals,10.00,Lunch\n"
+
+
+def capped_check(file: Path, *, as_terms: bool = False) -> subprocess.CompletedProcess[str]:
+    """Run the real command, with default settings, in an address space of 1 GB."""
+    command = [sys.executable, "-P", "-m", "worker", "check", str(file), "--json"]
+    return subprocess.run(
+        [*command, "--reader", "columns", "--terms", str(file if as_terms else _TERMS)],
+        cwd=file.parent,
+        env={key: value for key, value in os.environ.items() if "EXPENSECHECK_" not in key},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_CAP, _MEMORY_CAP)),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+def workbook_with(rows: str, strings: str = "", *, declared_size: int | None = None) -> bytes:
+    """A workbook whose sheet data and shared strings are the given XML."""
+    plain, altered = io.BytesIO(), io.BytesIO()
+    openpyxl.Workbook().save(plain)
+    parts = {
+        _SHEET: f'<worksheet><dimension ref="A1"/><sheetData>{rows}</sheetData></worksheet>',
+        _STRINGS: f"<sst>{strings}</sst>",
+    }
+    with (
+        zipfile.ZipFile(plain) as source,
+        zipfile.ZipFile(altered, "w", zipfile.ZIP_DEFLATED) as target,
+    ):
+        for name in dict.fromkeys([*source.namelist(), *parts]):
+            target.writestr(name, parts.get(name) or source.read(name))
+        if declared_size:
+            target.getinfo(_SHEET).file_size = declared_size
+    return altered.getvalue()
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    file_name: str
+    content: Callable[[], bytes]
+    named: str
+    """What the refusal has to say."""
+    size: int | None = None
+    """Extends the file with a hole, which takes no room on disk."""
+
+    def write(self, folder: Path) -> Path:
+        path = folder / self.file_name
+        path.write_bytes(self.content())
+        if self.size:
+            os.truncate(path, self.size)
+        return path
+
+    def refusal(self, path: Path) -> str:
+        """What `check` says. Raises unless it is a refusal that names the limit."""
+        outcome = capped_check(path, as_terms=path.stem == "terms")
+        said = outcome.stdout + outcome.stderr
+        if outcome.returncode != 1 or self.named not in said or "Traceback" in said:
+            raise AssertionError(f"{path.name} was not refused for {self.named}: {said[-500:]}")
+        return said
+
+
+def _claim(**keys: object) -> bytes:
+    claim = {"claim_id": "C-1", "engagement_id": "ENG-77", "lines": [_LINE]}
+    return json.dumps(claim | keys).encode()
+
+
+def _rows(count: int, cells: str = "") -> str:
+    return "".join(f'<row r="{number}">{cells}</row>' for number in range(1, count + 1))
+
+
+CASES = {
+    "file size": Case("a.csv", lambda: _HEADINGS, "MAX_FILE_BYTES", size=2_000_000_000),
+    "claim size": Case(
+        "a.json", lambda: _claim(notes="x" * _LIMITS.max_claim_bytes), "MAX_CLAIM_BYTES"
+    ),
+    "lines, JSON": Case("a.json", lambda: _claim(lines=[_LINE] * 50_000), "MAX_LINES"),
+    "lines, CSV": Case("a.csv", lambda: _HEADINGS + _ROW * (_LIMITS.max_lines + 1), "MAX_LINES"),
+    "description": Case(
+        "a.json",
+        lambda: _claim(lines=[_LINE | {"description": "x " * 1_000_000}]),
+        "MAX_DESCRIPTION_CHARS",
+    ),
+    "rows, CSV": Case("a.csv", lambda: _HEADINGS + _ROW * 1_000_000, "MAX_ROWS"),
+    "nesting, JSON": Case("a.json", lambda: b'{"metadata":' + b"[" * 1_000_000, "nested more"),
+    "nesting, YAML": Case("terms.yaml", lambda: b"a: " + b"[" * 1_000_000, "nested more"),
+    "workbook, declared size": Case(
+        "a.xlsx", lambda: workbook_with("", declared_size=2_000_000_000), "MAX_WORKBOOK_BYTES"
+    ),
+    "workbook, false size": Case(
+        "a.xlsx", lambda: workbook_with(" " * 20_000_000, declared_size=500), "declared size"
+    ),
+    "workbook, ratio": Case("a.xlsx", lambda: workbook_with(" " * 20_000_000), "200 times"),
+    "workbook, one string in every cell": Case(
+        "a.xlsx",
+        lambda: workbook_with(
+            _rows(2000, '<c t="s"><v>0</v></c>' * 10), f"<si><t>{'x' * 32_000}</t></si>"
+        ),
+        "MAX_WORKBOOK_BYTES",
+    ),
+    "workbook, two million strings": Case(
+        "a.xlsx",
+        lambda: workbook_with("", "".join(f"<si><t>{n}</t></si>" for n in range(2_000_000))),
+        "MAX_WORKBOOK_BYTES",
+    ),
+    "workbook, a million empty rows": Case(
+        "a.xlsx", lambda: workbook_with(_rows(1_000_000)), "MAX_ROWS"
+    ),
+    "workbook, 16,384 columns": Case(
+        "a.xlsx", lambda: workbook_with(_rows(20_000, '<c r="XFD1"><v>1</v></c>')), "MAX_COLUMNS"
+    ),
+}
