@@ -15,8 +15,9 @@ from policy.fields import Source
 from policy.money import exact_number
 
 _WIDTH = 400
-# The account and routing numbers, two card numbers, and the employee banking section.
-_BANK_COLUMNS = frozenset({16, 17, 130, 154, *range(291, 311)})
+# The account and routing numbers, two card numbers, and the employee banking section (291 to 305)
+# with the unused columns on either side, into which it might slip.
+_BANK_COLUMNS = frozenset({16, 17, 130, 154, *range(286, 311)})
 _ENTRY_CUSTOM_FIELDS = {f"custom{number}": 82 + number for number in range(1, 41)}
 _HEADER = re.compile(r"EXTRACT\|[^|]*\|([0-9]{1,12})\|([+-]?[0-9]{1,15}(?:\.[0-9]{1,12})?)(?:\||$)")
 _CURRENCY = re.compile(r"[A-Za-z]{3}")

@@ -312,6 +312,9 @@ class TestConcurExtract:
             read(text, columns=columns)
         assert "SECRET" not in str(caught.value)
 
+    def test_a_banking_section_that_slips_is_still_emptied(self):
+        assert "SECRET" not in repr(read(sae(sae_row({290: "SECRET", 306: "SECRET"}))))
+
     def test_an_entry_is_counted_once_or_shared_between_matters(self):
         text = sae(sae_row({83: "M1"}, journal="60"), sae_row({83: "M2"}, journal="30"))
         whole, split = read(text), read(text, columns={"matter": "custom1"})
