@@ -22,9 +22,10 @@ def believe(
         return reading, None
 
     category = reading.true_category or text.category
-    if category == OTHER and text.category is None:
-        category = None
     quote = find_quote(reading.evidence, text.description)
+    if category == OTHER and text.category is None:
+        # "None of these" settles nothing about an unknown code, so there is nothing to quote.
+        category, quote = None, quote if reading.covered_units != text.units else None
     doubt = _quoted(reading.doubt, text, terms)
     if (category, quote, doubt) != (reading.true_category, reading.evidence, reading.doubt):
         reading = replace(reading, true_category=category, evidence=quote, doubt=doubt)
