@@ -1,11 +1,17 @@
 """What a sheet is made of, whatever writes it."""
 
 import datetime as dt
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 Cell = str | int | Decimal | dt.date | None
 """A Decimal is money, in the currency of its row."""
+
+_LINE_POINTS = 15
+_PADDING_POINTS = 3
+_MOST_LINES = 27  # A row is at most 409 points tall.
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,3 +28,20 @@ class Layout:
     when_empty: str
     columns: tuple[Column, ...]
     frozen_columns: int = 1
+    """These are also repeated on every printed page."""
+    pages_wide: int = 1
+
+    def row_height(self, cells: Sequence[Cell]) -> int:
+        """In points. LibreOffice does not fit a row to its wrapped text on opening."""
+        pairs = zip(cells, self.columns, strict=False)
+        lines = (_lines(cell, column.width) for cell, column in pairs if isinstance(cell, str))
+        return min(max(lines, default=1), _MOST_LINES) * _LINE_POINTS + _PADDING_POINTS
+
+
+def _lines(text: str, width: int) -> int:
+    # Capitals are wider than the digit by which a column is measured.
+    room = int(width * 0.8) if text.isupper() else width
+    if len(text) <= room and "\n" not in text:
+        return 1
+    # A match is a line: the words that fit, or a piece of one that does not.
+    return len(re.findall(rf".{{0,{room}}}(?:\s|.\Z)|.{{1,{room}}}", text[: room * _MOST_LINES]))

@@ -12,7 +12,7 @@ from policy.wording import REASONS
 Rows = Iterator[tuple[Cell, ...]]
 
 _CLAIM = Column("Claim", 12)
-_PARTIES = (Column("Client", 15), Column("Claimant", 14))
+_PARTIES = (Column("Client", 20), Column("Claimant", 16))
 _CURRENCY = Column("Currency", 11)
 _AMOUNT = Column("Amount", 11, numeric=True)
 _AT_ISSUE = Column("At issue", 11, numeric=True)
@@ -20,8 +20,8 @@ _LINE = (
     _CLAIM,
     Column("Line", 7, numeric=True),
     *_PARTIES,
-    Column("Date", 11),
-    Column("Description", 30),
+    Column("Date", 12),
+    Column("Description", 38),
     _CURRENCY,
     _AMOUNT,
     _AT_ISSUE,
@@ -44,17 +44,18 @@ QUERIES = Layout(
     "No line is queried.",
     (
         *_LINE,
-        Column("Reason", 16),
+        Column("Reason", 20),
         Column("Clause", 18),
-        Column("Arithmetic", 19),
-        Column("Read as", 22),
+        Column("Arithmetic", 24),
+        Column("Read as", 28),
         Column("Also breaches", 18),
         Column("Client's cap", 10, numeric=True),
         Column("Firm's cap", 10, numeric=True),
-        Column("Quoted row", 48),
-        Column("Place", 18),
+        Column("Quoted row", 64),
+        Column("Place", 20),
     ),
     frozen_columns=2,
+    pages_wide=2,
 )
 
 
@@ -140,16 +141,17 @@ ALL_LINES = Layout(
     "No claim was checked.",
     (
         *_LINE,
-        Column("Verdict", 20),
-        Column("Coded as", 19),
+        Column("Verdict", 24),
+        Column("Coded as", 23),
         Column("Read as", 26),
-        Column("Cap a unit", 10, numeric=True),
+        Column("Cap per unit", 10, numeric=True),
         Column("Rules skipped", 18),
         Column("Claim needs review", 14),
         Column("Engagement", 15),
-        Column("Place", 18),
+        Column("Place", 20),
     ),
     frozen_columns=2,
+    pages_wide=2,
 )
 
 

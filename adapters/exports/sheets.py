@@ -20,7 +20,8 @@ _PREVIEW_CHARACTERS = 500
 _MOST_EXACT_DIGITS = 15
 # Spreadsheets disagree about earlier days: Excel counts a 29 February 1900.
 _FIRST_DATE = dt.date(1900, 3, 1)
-_HEADING_HEIGHT = 32
+# Two lines of heading, and one for the filter button.
+_HEADING_HEIGHT = 46
 
 _LONG_TEXT = Layout(
     "Long text",
@@ -89,8 +90,10 @@ class Sheet:
         page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
 
         page.set_landscape()
-        page.fit_to_pages(1, 0)
+        page.fit_to_pages(self._layout.pages_wide, 0)
         page.repeat_rows(0)
+        page.repeat_columns(0, self._layout.frozen_columns - 1)
+        page.print_across()
         page.set_margins(left=0.4, right=0.4, top=0.7, bottom=0.6)
         page.set_header("&L&B&A", {"scale_with_doc": False})
         page.set_footer("&RPage &P of &N", {"scale_with_doc": False})
@@ -109,6 +112,7 @@ class Sheet:
         if self._row >= _MOST_ROWS:
             self._filter()
             self._start_part()
+        self._page.set_row(self._row, self._layout.row_height(cells))
         for column, cell in enumerate(cells):
             if isinstance(cell, int | Decimal):
                 self._write_number(column, cell, money if isinstance(cell, Decimal) else None, role)

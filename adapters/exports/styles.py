@@ -9,10 +9,10 @@ if TYPE_CHECKING:
     from xlsxwriter import Workbook  # type: ignore[import-untyped]
     from xlsxwriter.format import Format  # type: ignore[import-untyped]
 
-_RULED = {"valign": "top", "bottom": 1, "bottom_color": "#D9DEE4"}
+_RULED: dict[str, object] = {"valign": "top", "border": 1, "border_color": "#D9DEE4"}
 _ROLES: dict[str, dict[str, object]] = {
-    "heading": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F", "valign": "top"},
-    "body": {**_RULED},
+    "heading": {**_RULED, "bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F"},
+    "body": _RULED,
     "total": {**_RULED, "bold": True, "bg_color": "#EEF2F6"},
     "remark": {"italic": True, "font_color": "#595959"},
 }
@@ -24,9 +24,7 @@ class Styles:
         self._format = cache(self._new_format)
 
     def heading(self, *, numeric: bool) -> "Format":
-        # The indent keeps a right-aligned heading clear of its filter button.
-        align, indent = ("right", 2) if numeric else ("left", 0)
-        return self._format("heading", text_wrap=True, align=align, indent=indent)
+        return self._format("heading", text_wrap=True, align="right" if numeric else "left")
 
     def remark(self) -> "Format":
         return self._format("remark")
@@ -41,7 +39,8 @@ class Styles:
     def number(self, role: str, money: Currency | None) -> "Format":
         """A count, or an amount with the decimals of its currency."""
         digits = f"#,##{money.round(0)}" if money else "0"
-        return self._format(role, num_format=digits, align="right", indent=1)
+        # "_0" leaves the width of a digit between the number and the next column.
+        return self._format(role, num_format=f"{digits}_0", align="right")
 
     def _new_format(self, role: str, **properties: object) -> "Format":
         return self._book.add_format(_ROLES[role] | properties)

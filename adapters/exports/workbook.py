@@ -1,4 +1,4 @@
-"""The reviewer's workbook. Rows go to disk as they come; only the totals stay in memory."""
+"""The reviewer's workbook. Rows go to disk as they come."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

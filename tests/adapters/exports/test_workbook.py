@@ -122,7 +122,7 @@ def test_questions_findings_and_warnings_are_listed():
 )
 def test_amounts_are_numbers_in_their_currencys_decimals(code, amount, shown):
     cell = cells(workbook(in_currency(code, amount))["All lines"])[0]["Amount"]
-    assert (cell.value, cell.number_format) == (float(amount), shown)
+    assert (cell.value, cell.number_format) == (float(amount), f"{shown}_0")
 
 
 def test_values_that_a_spreadsheet_would_alter_are_kept_as_text():
@@ -181,3 +181,8 @@ def test_rows_go_on_in_another_sheet_when_one_is_full(monkeypatch):
     parts = [book[name] for name in ("All lines", "All lines (2)", "All lines (3)")]
     assert [number for part in parts for (number,) in values(part, "Line")] == list(range(1, 8))
     assert [part.auto_filter.ref for part in parts] == ["A1:Q4", "A1:Q4", "A1:Q2"]
+
+
+def test_a_row_is_as_tall_as_its_wrapped_text():
+    sheet = workbook(*map(failure, ["short", "a\nb", "word " * 30, "word " * 2000]))["Not checked"]
+    assert [sheet.row_dimensions[row].height for row in range(2, 6)] == [18, 33, 48, 408]
