@@ -30,6 +30,7 @@ _NUMBERS = {
     )
     for mark, other in _THOUSANDS_MARKS.items()
 }
+_SCIENTIFIC = re.compile(r"-?[0-9]([.,])[0-9]+[eE][-+]?[0-9]{1,2}")
 _DEBIT_OR_CREDIT = re.compile(r"(?<![a-z])(cr|dr)\.?(?![a-z])", re.IGNORECASE)
 _SIGNS = {"": False, "+": False, "dr": False, "-": True, "()": True, "cr": True}
 _SHARED_SYMBOLS = {
@@ -103,6 +104,8 @@ def currencies_of(sign: str) -> Currencies:
 def _parse(text: str) -> _Written | None:
     if len(text) > _LONGEST:
         return None
+    if scientific := _SCIENTIFIC.fullmatch(text):
+        return _in_full(text, "," if scientific[1] == "," else ".")
     # A leading apostrophe is how a spreadsheet is told to keep a number as text.
     found = _AROUND_DIGITS.fullmatch(text.translate(_PLAIN_FORMS).removeprefix("'"))
     if not found:
@@ -121,6 +124,13 @@ def _parse(text: str) -> _Written | None:
             number = Decimal(f"{whole}.{parts['fraction'] or ''}")
             by_mark[mark] = number.copy_negate() if _SIGNS[sign] and number else number
     return _Written(by_mark, currencies) if by_mark else None
+
+
+def _in_full(scientific: str, mark: DecimalMark) -> _Written | None:
+    """3.700E+01 is 37.00, but 1.23E+05 has lost its last digits."""
+    number = Decimal(scientific.replace(",", "."))
+    has_every_digit = len(number.as_tuple().digits) > number.adjusted()
+    return _Written({mark: number}, ()) if has_every_digit else None
 
 
 def _without_float_noise(number: Decimal) -> Decimal:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from adapters.formats.grids import BadCell, Cell
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
+_FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _MOST_DIGITS = 30
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _SAVED_AS_A_FLOAT = re.compile(r"([0-9]+)\.0")
@@ -40,6 +41,8 @@ def read_prose(cell: Cell) -> str:
 def read_text(cell: Cell) -> str:
     """The cell on one line, with single spaces."""
     text = " ".join(read_prose(cell).split())
+    if not text.isascii():
+        text = text.translate(_FROM_FULL_WIDTH)
     return kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(text)) else text
 
 

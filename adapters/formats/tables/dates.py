@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Literal
@@ -19,6 +19,7 @@ _Readings = dict[DateOrder, dt.date]
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _LANGUAGES = ("nl", "pt", "it", "es", "fr", "de", "en")
 _LONGEST = 60
+_MONTHS_A_YEAR = 12
 _EXCEL_EPOCH = dt.date(1899, 12, 30)
 _SERIALS = range(32_874, 73_051)  # 1990 to 2099. Any other number is not taken for a date.
 _YEARS = range(1900, 2200)
@@ -38,15 +39,24 @@ _COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})")
 def date_order_of(column: Iterable[tuple[str, Cell]]) -> DateOrder:
     """Decide from every (place, cell) of a column, or raise an error that names the option."""
     dates: dict[str, _Readings] = {}
+    converted = set()
     seen = set()
     for place, cell in column:
-        if isinstance(cell, str) and cell not in seen:
+        if isinstance(cell, dt.date):
+            converted.add(cell)
+        elif isinstance(cell, str) and cell not in seen:
             seen.add(cell)
             if readings := _readings(read_text(cell)):
                 dates[f"{cell!r} ({place})"] = readings
     orders = [order for order in _ORDERS if all(order in each for each in dates.values())]
     if not orders:
         raise _undecided(_contradiction(dates), _ORDERS)
+    if _is_half_converted(converted, dates.values()):
+        doubt = (
+            f"{next(iter(dates))} is text, but every day up to the 12th is a date cell, so Excel"
+            " may have swapped their day and month; correct them, or keep them as they are"
+        )
+        raise CheckError(ErrorCode.MALFORMED, f"{doubt} with --date-order {orders[0]}")
     orders = _without_scattered_years(orders, list(dates.values()))
     for shown, readings in dates.items():
         if len(days := sorted({readings[order] for order in orders})) > 1:
@@ -69,6 +79,16 @@ def looks_like_a_date(cell: Cell) -> bool:
     if isinstance(cell, str | Decimal):
         return bool(_readings(read_text(cell)))
     return isinstance(cell, dt.date)
+
+
+def _is_half_converted(converted: set[dt.date], texts: Collection[_Readings]) -> bool:
+    """Opened under the other date order, a file keeps as text just the days after the 12th."""
+    return (
+        any(day.day != day.month for day in converted)
+        and all(day.day <= _MONTHS_A_YEAR for day in converted)
+        and bool(texts)
+        and all(("dmy" in each) != ("mdy" in each) for each in texts)
+    )
 
 
 def _without_scattered_years(orders: list[DateOrder], dates: list[_Readings]) -> list[DateOrder]:

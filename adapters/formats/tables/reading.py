@@ -83,7 +83,6 @@ class _TableReader:
         )
         self._currencies = table.currencies()
         self._owner: Owner = {}
-        self._heading: Row | None = None
         self._all, self._since_total, self._since_subtotal = _Run(), _Run(), _Run()
 
     def read(self) -> Iterator[Remark]:
@@ -99,7 +98,7 @@ class _TableReader:
                 case Kind.TOTAL:
                     self._add_total(row)
                 case Kind.CLAIM_HEADING:
-                    self._heading = row
+                    self._add_heading(row)
             if kind in _PASSED_OVER:
                 yield Remark(self._table.place(row), _PASSED_OVER[kind])
         for row, owner_above in misshapen:
@@ -107,10 +106,6 @@ class _TableReader:
         self._refuse_if_cut_short()
 
     def _add_line(self, row: Row) -> None:
-        heading, self._heading = self._heading, None
-        if heading and not self._owner_of(row):
-            place = self._table.place(heading)
-            self._group_of(heading).describe(place, self._values(heading)[0], [])
         place, group = self._table.place(row), self._group_of(row)
         values, problems = self._values(row)
         if problems:
@@ -122,6 +117,10 @@ class _TableReader:
                 run.sum += amount.number
                 run.lines += 1
                 run.groups.add(group)
+
+    def _add_heading(self, row: Row) -> None:
+        values = self._values(row)[0]
+        self._group_of(row).describe(self._table.place(row), values, [])
 
     def _add_total(self, row: Row) -> None:
         run, self._since_subtotal = self._since_total, _Run()

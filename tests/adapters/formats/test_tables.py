@@ -126,6 +126,11 @@ def test_blank_ids_repeat_the_row_above():
     assert (read.claims[0].claim_id, read.lines[0].units) == ("12", 2)
 
 
+def test_a_heading_row_speaks_for_its_claim():
+    (claim,) = Read("claim,currency,date,amount", "A,GBP,,", "A,,2026-03-02,1", "Signed,,,").claims
+    assert claim.currency == "GBP"
+
+
 def test_without_ids_rows_group_by_claimant_and_engagement_or_else_by_file():
     rows = [
         "Ann,E1,2026-03-02,1",

@@ -45,6 +45,8 @@ def dates(*column):
         ("40.00 DR", "40"),
         ("12,-", "12"),
         (".5", "0.5"),
+        ("3.700E+01", "37"),
+        ("\uff14\uff11\uff0e\uff16", "41.6"),
         ("0,125", "0.125"),
         ("0.30000000000000004", "0.3"),
         (Decimal("135.69999999999999"), "135.7"),
@@ -55,7 +57,7 @@ def test_amounts(cell, number):
 
 
 @pytest.mark.parametrize(
-    "cell", ["12 50", "1,2,3", "(12", "--1", "(-1)", "12%", "2k", "NaN", "1e9", "10-12", True]
+    "cell", ["12 50", "1,2,3", "(12", "--1", "(-1)", "12%", "2k", "NaN", "1.23E+05", "10-12", True]
 )
 def test_what_is_no_amount(cell):
     with pytest.raises(ValueError, match="not an amount"):
@@ -116,6 +118,12 @@ def test_the_column_settles_the_date_order(column):
 def test_an_unsettled_date_order_names_the_option(column):
     with pytest.raises(CheckError, match=r"row 2.*--date-order"):
         dates(*column)
+
+
+def test_dates_that_excel_converted_in_part_are_not_trusted():
+    with pytest.raises(CheckError, match="swapped their day and month"):
+        dates(dt.date(2026, 2, 3), "28/03/2026")
+    assert dates(dt.date(2026, 3, 20), "28/03/2026") == ["2026-03-20", "2026-03-28"]
 
 
 @pytest.mark.parametrize("cell", ["yes", " Y", "TRUE", "x", True, "https://r.example/1", "a b.PDF"])
