@@ -12,7 +12,7 @@ from adapters.formats.grids import is_workbook
 from adapters.formats.json_spans import TERMS_TABLES, cite_rows, items, next_token
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
-from adapters.formats.strict_json import load_json
+from adapters.formats.strict_json import MOST_DEPTH, TOO_DEEP, load_json
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
 from policy.terms import Engagement
@@ -23,6 +23,8 @@ _HEADINGS = re.compile(
     r"""(?:\A|[\r\n]) (?:[^\r\n:#]*[,;\t|])? [ "]*category[ "]* (?:[,;\t|][^\r\n:]*)? [\r\n]""",
     re.IGNORECASE | re.VERBOSE,
 )
+# The YAML scanner takes time by the square of the brackets that are open on one line.
+_BRACKET_RUN = re.compile(rf"(?:[\[{{] ?){{{MOST_DEPTH + 2}}}")
 
 
 def load_terms(path: Path, limits: Limits) -> list[Engagement]:
@@ -70,6 +72,8 @@ def _json_entries(text: str, file_name: str) -> list[Any]:
 def _yaml_entries(text: str, file_name: str) -> list[Any]:
     from adapters.formats.strict_yaml import load_yaml
 
+    if _BRACKET_RUN.search(text):
+        raise CheckError(ErrorCode.MALFORMED, TOO_DEEP)
     documents = load_yaml(text, file_name)
     return [entry for each in documents for entry in (each if isinstance(each, list) else [each])]
 

@@ -121,7 +121,8 @@ def _engagement(draft: _Draft, reader: _Reader) -> Engagement:
     stated = dict(reversed(draft.stated))
     place = stated["engagement_id"].place
     if "currency" not in stated:
-        raise invalid(place, "currency is required, in a column or above")
+        name = values.read_name(stated["engagement_id"].cell)
+        raise invalid(place, f"{name!r:.60} starts an engagement here, but it has no currency")
     if "receipt_threshold" not in stated:
         raise invalid(place, 'receipt_threshold is required; write "none" if there is none')
     currency = str(reader.value("currency", stated["currency"], ""))

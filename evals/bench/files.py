@@ -3,6 +3,7 @@
 Every figure is one run of the whole command, start-up included, in an address space of 1 GB.
 """
 
+import math
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,8 +27,12 @@ def refusals() -> Iterator[Figure]:
         for name, case in CASES.items():
             path = case.write(Path(folder))
             started = time.perf_counter()
-            case.refusal(path)
-            yield Figure(f"seconds to refuse: {name}", time.perf_counter() - started, Under(2))
+            try:
+                case.refusal(path)
+                seconds = time.perf_counter() - started
+            except AssertionError:
+                seconds = math.inf  # It was not refused by name; its test shows what happened.
+            yield Figure(f"seconds to refuse: {name}", seconds, Under(2))
 
 
 def growth() -> Iterator[Figure]:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import openpyxl
+import xlsxwriter  # type: ignore[import-untyped]
 
 from adapters.formats.limits import Limits
 
@@ -42,7 +42,8 @@ def capped_check(file: Path, *, as_terms: bool = False) -> subprocess.CompletedP
 def workbook_with(rows: str, strings: str = "", *, declared_size: int | None = None) -> bytes:
     """A workbook whose sheet data and shared strings are the given XML."""
     plain, altered = io.BytesIO(), io.BytesIO()
-    openpyxl.Workbook().save(plain)
+    with xlsxwriter.Workbook(plain) as book:
+        book.add_worksheet().write(0, 0, "replaced")
     parts = {
         _SHEET: f'<worksheet><dimension ref="A1"/><sheetData>{rows}</sheetData></worksheet>',
         _STRINGS: f"<sst>{strings}</sst>",
@@ -51,7 +52,7 @@ def workbook_with(rows: str, strings: str = "", *, declared_size: int | None = N
         zipfile.ZipFile(plain) as source,
         zipfile.ZipFile(altered, "w", zipfile.ZIP_DEFLATED) as target,
     ):
-        for name in dict.fromkeys([*source.namelist(), *parts]):
+        for name in source.namelist():
             target.writestr(name, parts.get(name) or source.read(name))
         if declared_size:
             target.getinfo(_SHEET).file_size = declared_size
@@ -92,13 +93,25 @@ def _rows(count: int, cells: str = "") -> str:
     return "".join(f'<row r="{number}">{cells}</row>' for number in range(1, count + 1))
 
 
+def _one_long_string() -> bytes:
+    strings = ("date", "amount", "padding", "x" * 32_000)
+    headings = "".join(f'<c t="s"><v>{index}</v></c>' for index in range(3))
+    row = '<row><c><v>46063</v></c><c><v>10</v></c><c t="s"><v>3</v></c></row>'
+    shared = "".join(f"<si><t>{each}</t></si>" for each in strings)
+    return workbook_with(f"<row>{headings}</row>{row * 10_000}", shared)
+
+
 CASES = {
     "file size": Case("a.csv", lambda: _HEADINGS, "MAX_FILE_BYTES", size=2_000_000_000),
     "claim size": Case(
         "a.json", lambda: _claim(notes="x" * _LIMITS.max_claim_bytes), "MAX_CLAIM_BYTES"
     ),
+    "claim size, 130 MB": Case(
+        "a.json", lambda: _claim(lines=[_LINE] * 2_000_000), "MAX_CLAIM_BYTES"
+    ),
     "lines, JSON": Case("a.json", lambda: _claim(lines=[_LINE] * 50_000), "MAX_LINES"),
     "lines, CSV": Case("a.csv", lambda: _HEADINGS + _ROW * (_LIMITS.max_lines + 1), "MAX_LINES"),
+    "lines, CSV of 100,000": Case("a.csv", lambda: _HEADINGS + _ROW * 100_000, "MAX_LINES"),
     "description": Case(
         "a.json",
         lambda: _claim(lines=[_LINE | {"description": "x " * 1_000_000}]),
@@ -114,12 +127,8 @@ CASES = {
         "a.xlsx", lambda: workbook_with(" " * 20_000_000, declared_size=500), "declared size"
     ),
     "workbook, ratio": Case("a.xlsx", lambda: workbook_with(" " * 20_000_000), "200 times"),
-    "workbook, one string in every cell": Case(
-        "a.xlsx",
-        lambda: workbook_with(
-            _rows(2000, '<c t="s"><v>0</v></c>' * 10), f"<si><t>{'x' * 32_000}</t></si>"
-        ),
-        "MAX_WORKBOOK_BYTES",
+    "workbook, one long string on every row": Case(
+        "a.xlsx", _one_long_string, "MAX_WORKBOOK_BYTES"
     ),
     "workbook, two million strings": Case(
         "a.xlsx",

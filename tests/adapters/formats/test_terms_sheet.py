@@ -57,6 +57,11 @@ def test_engagement_columns_may_be_repeated_and_rows_in_any_order(load):
     assert said(load(shuffled)) == said(load(text))
 
 
+def test_a_total_row_is_named(load):
+    with pytest.raises(CheckError, match="row 14: 'Total' starts an engagement"):
+        load((EXAMPLES / "terms.csv").read_text() + "Total,,,,,,,45.00\n")
+
+
 def test_keys_above_the_table_as_a_european_spreadsheet_saves_them(load):
     [terms] = load(LABELLED, "cp1252")
     assert (terms.start, terms.receipt_threshold) == (dt.date(2026, 2, 1), None)
