@@ -78,8 +78,8 @@ def engagements(paths: Iterable[Path], limits: Limits) -> list[Engagement]:
 
 
 def _field_and_heading(option: str) -> tuple[str, str]:
-    field, _, heading = (part.strip() for part in option.partition("="))
-    if not field or not heading:
+    field, equals, heading = (part.strip() for part in option.partition("="))
+    if not field or not equals:
         raise UsageError(f'--column {option}: write FIELD=HEADING, as in amount="Total cost"')
     return field.lower(), heading
 

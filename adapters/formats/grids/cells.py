@@ -13,6 +13,12 @@ class BadCell:
     why: str
 
 
+class ShownWithSign(Decimal):
+    """A number whose format puts text beside it, which may be the only mark of its currency."""
+
+    sign: str
+
+
 Cell = str | Decimal | dt.date | bool | BadCell
 """An empty cell is the empty string."""
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
-from adapters.formats.grids.cells import BadCell, Cell
+from adapters.formats.grids.cells import BadCell, Cell, ShownWithSign
 
 _EXCEL_DIGITS = Context(prec=15, rounding=ROUND_HALF_UP, Emax=308, Emin=-308)
 _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 # Quoted and escaped literals, padding, colours, conditions and locales say nothing of the type.
 _DECORATION = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm', re.IGNORECASE)
+_SIGN = re.compile(r'\[\$([^\]-]+)|"\s*([^"\s(-][^"]*)"|(?<![\[_*])([$£€¥₹])')
 _BUILT_IN_DATES = frozenset(map(str, (*range(14, 18), 22, *range(27, 32), 36, *range(50, 59))))
 _LONGEST_FORMAT = 255
 # Excel takes 1900 for a leap year, so its days before March 1900 are not real ones.
@@ -71,11 +72,14 @@ class Decoder:
             return BadCell("a value that is not a number")
         if _shows_a_date(code):
             return self._date(number)
-        if number != number.to_integral_value():
-            return number
-        if code.startswith("000") and not code.strip("0"):
-            return f"{int(number):0{len(code[:_LONGEST_FORMAT])}}"  # A code such as 00123.
-        return Decimal(int(number))
+        if number == number.to_integral_value():
+            if code.startswith("000") and not code.strip("0"):
+                return f"{int(number):0{len(code[:_LONGEST_FORMAT])}}"  # A code such as 00123.
+            number = Decimal(int(number))
+        if sign := _sign_shown(code):
+            number = ShownWithSign(number)
+            number.sign = sign
+        return number
 
     def _date(self, serial: Decimal) -> Cell:
         epoch = dt.date(1904, 1, 1) if self.from_1904 else dt.date(1899, 12, 30)
@@ -89,3 +93,9 @@ def _shows_a_date(code: str) -> bool:
     letters = set(_DECORATION.sub("", code[:_LONGEST_FORMAT]).lower())
     has_month = "m" in letters and not letters & {"h", "s", ":"}
     return code in _BUILT_IN_DATES or has_month or bool(letters & {"d", "y"})
+
+
+@lru_cache(maxsize=256)
+def _sign_shown(code: str) -> str:
+    found = _SIGN.search(code[:_LONGEST_FORMAT].partition(";")[0])
+    return "".join(filter(None, found.groups())) if found else ""

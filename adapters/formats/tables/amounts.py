@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from babel import Locale, numbers
 
 from adapters.formats.grids import Cell
+from adapters.formats.grids.cells import ShownWithSign
 from adapters.formats.tables.cells import read_text
 from policy.errors import CheckError, ErrorCode
 
@@ -76,7 +77,8 @@ def decimal_mark_of(column: Iterable[tuple[str, Cell]]) -> DecimalMark:
 
 def read_amount(cell: Cell, mark: DecimalMark) -> Money:
     if isinstance(cell, Decimal):
-        return Money(_without_float_noise(cell))
+        sign = cell.sign if isinstance(cell, ShownWithSign) else ""
+        return Money(_without_float_noise(Decimal(cell)), currencies_of(sign))
     text = read_text(cell)
     if not (written := _parse(text)):
         raise ValueError(f"{text!r:.40} is not an amount such as 1234{mark}50")

@@ -298,3 +298,25 @@ def test_every_row_is_a_line_or_is_reported(rows):
     for number, row in enumerate(rows, start=3):
         is_sound = row[1:2] == ["2026-03-02"] and row[3:4] in (["5.00"], ["€1"])
         assert not any(row) or f"row {number} " in told or (is_sound and read.refusals)
+
+
+@pytest.mark.parametrize(
+    ("shown_as", "currency"),
+    [
+        ("[$£-809]#,##0.00", "GBP"),
+        ('"£"#,##0.00', "GBP"),
+        ("#,##0.00\\ €", "EUR"),
+        ("[$CHF]\\ 0.00", "CHF"),
+        ('_-* #,##0.00_-;-* #,##0.00_-;_-* "-"??_-', None),
+        ("[$-409]0.00_€", None),
+    ],
+)
+def test_a_currency_shown_only_by_the_number_format_is_read(shown_as, currency):
+    book = openpyxl.Workbook()
+    book.active.append(["date", "amount"])
+    book.active.append([dt.date(2026, 3, 2), 12.5])
+    book.active["B2"].number_format = shown_as
+    book.save(saved := io.BytesIO())
+
+    [claim] = Read(content=saved.getvalue()).claims
+    assert (claim.currency, claim.lines[0].amount) == (currency, Decimal("12.5"))
