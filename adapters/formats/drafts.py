@@ -21,6 +21,8 @@ class Draft:
     lines: list[dict[str, object]] = field(default_factory=list)
     faults: list[CheckError] = field(default_factory=list)
     """One for each row that could not be read, with the row's place as its path."""
+    surplus: int = 0
+    """Rows past the limit on lines. They are counted for the refusal, and not read."""
 
     def add_line(self, source: Source, fields: Mapping[str, object]) -> None:
         self.lines.append(
@@ -33,7 +35,7 @@ class Draft:
         if options.engagement:
             header.setdefault("engagement_id", options.engagement)
         try:
-            options.limits.enforce("max_lines", len(self.lines), path=file.name)
+            options.limits.enforce("max_lines", len(self.lines) + self.surplus, path=file.name)
         except CheckError as error:
             return Refusal(claim_id, error)
         if self.faults:

@@ -11,8 +11,8 @@ Tables = Mapping[str, "Tables | None"]
 TERMS_TABLES: Tables = {"schedule": None, "firm_policy": None}
 CLAIM_TABLES: Tables = {"lines": None, "engagement": TERMS_TABLES}
 
-# Numbers stay text, because only their extent matters here.
-_scan = json.JSONDecoder(parse_float=str, parse_int=str).raw_decode
+# Only a value's extent matters here, so numbers stay text and no object is kept.
+_scan = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=len).raw_decode
 _SEPARATOR = re.compile(r"\s*[,:]?\s*")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from adapters.formats.encoding import as_bytes, encoding_of
 from adapters.formats.json_spans import next_token, value_end
+from adapters.formats.limits import Limits
 from adapters.formats.source import Document, Format, InputFile, ReadOptions
 from adapters.formats.strict_json import looks_like_json
 from adapters.formats.text import split_claims
@@ -13,6 +14,7 @@ from policy.errors import CheckError, ErrorCode
 
 _OPENING_BYTES = 65_536
 _TWO_JSON_LINES = re.compile(r"\s*\{.*\}\s*\n\{")
+_NEXT_OBJECT = re.compile(r"\}\s*\{")
 _TEXT_HEADING = re.compile(r"(?:^|\r)[ \t]*CLAIM[ \t]+HEADER\b", re.IGNORECASE | re.MULTILINE)
 
 
@@ -39,14 +41,18 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Document]:
                 if line.strip():
                     yield Document(f"{file.name}:{number}", as_bytes(line.rstrip("\r\n")))
         else:
-            yield from _claims_in(text.read(), file.name)
+            yield from _claims_in(text.read(), file.name, options.limits)
     except UnicodeError:
         message = f"the file cannot be read: it is not valid {encoding.upper()}"
         raise CheckError(ErrorCode.MALFORMED, message) from None
 
 
-def _claims_in(text: str, name: str) -> Iterator[Document]:
+def _claims_in(text: str, name: str, limits: Limits) -> Iterator[Document]:
     if not text.strip():
+        return
+    # A lone claim that is too large will be refused, so finding its end would only waste seconds.
+    if len(text) > limits.max_claim_bytes and _is_one_object(text):
+        yield Document(name, as_bytes(text))
         return
     extents = list(_json_extents(text) if looks_like_json(text) else split_claims(text))
     if len(extents) == 1 and not text.lstrip().startswith("["):
@@ -57,6 +63,10 @@ def _claims_in(text: str, name: str) -> Iterator[Document]:
         number += text.count("\n", counted_to, start)
         counted_to = start
         yield Document(f"{name}:{number}", as_bytes(text[start:end]))
+
+
+def _is_one_object(text: str) -> bool:
+    return text.startswith("{", next_token(text, 0)) and not _NEXT_OBJECT.search(text)
 
 
 def _json_extents(text: str) -> Iterator[tuple[int, int]]:

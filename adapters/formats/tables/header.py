@@ -12,6 +12,7 @@ from adapters.formats.tables.fields import bare, fields, fields_by_synonym
 from adapters.formats.tables.mappings import Preset, TableMapping, presets
 
 _LONGEST_HEADING = 200
+_LONGEST_SHOWN = 80
 _MOST_HEADINGS_SHOWN = 30
 _CURRENCY = re.compile(r"(?:\bin )?([A-Z]{0,2}[$£€¥₹]|(?<![^\W_])[A-Z]{3}\b|(?<=[(_])[a-z]{3}\b)")
 _HINT = re.compile(
@@ -117,7 +118,8 @@ class Header:
         return []
 
     def _lacks(self, name: str) -> str:
-        present = ", ".join(repr(each) for each in self.headings[:_MOST_HEADINGS_SHOWN] if each)
+        shown = self.headings[:_MOST_HEADINGS_SHOWN]
+        present = ", ".join(repr(each[:_LONGEST_SHOWN]) for each in shown if each)
         if wanted := self._insisted_on.get(name):
             return f"no column is headed {wanted[0]!r} (for {name}); the headings are {present}"
         return f'no heading says {name}; name one of {present} with --column {name}="…"'

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from adapters.formats.grids import BadCell, Row, read_sheets
+from adapters.formats.grids import BadCell, Cell, Row, read_sheets
 from adapters.formats.source import InputFile, Item, ReadOptions, Remark
 from adapters.formats.tables import rows
 from adapters.formats.tables.amounts import Money
@@ -76,6 +76,7 @@ class _TableReader:
         rows.refuse_stacked_headings(table)
         self._table = table
         self._groups = groups
+        self._most_lines = options.limits.max_lines
         self._rows = [(row, rows.kind_of(table, row)) for row in table.rows]
         telling = (Kind.EXPENSE, Kind.POSSIBLE_TOTAL, Kind.CLAIM_HEADING)
         self._readers = readers(
@@ -83,6 +84,7 @@ class _TableReader:
         )
         self._currencies = table.currencies()
         self._owner: Owner = {}
+        self._group_above: tuple[list[Cell], Group] | None = None
         self._all, self._since_total, self._since_subtotal = _Run(), _Run(), _Run()
 
     def read(self) -> Iterator[Remark]:
@@ -106,7 +108,11 @@ class _TableReader:
         self._refuse_if_cut_short()
 
     def _add_line(self, row: Row) -> None:
-        place, group = self._table.place(row), self._group_of(row)
+        group = self._group_of(row)
+        if len(group.draft.lines) >= self._most_lines:
+            group.draft.surplus += 1
+            return
+        place = self._table.place(row)
         values, problems = self._values(row)
         if problems:
             group.fault(place, ", and ".join(problems))
@@ -166,8 +172,11 @@ class _TableReader:
         }
 
     def _group_of(self, row: Row) -> Group:
-        self._owner = filled_down(self._owner_of(row), self._owner)
-        return self._groups.of(self._owner)
+        cells = [self._table.cell(row, name) for name in OWNERS]
+        if self._group_above is None or cells != self._group_above[0]:
+            self._owner = filled_down(self._owner_of(row), self._owner)
+            self._group_above = cells, self._groups.of(self._owner)
+        return self._group_above[1]
 
     def _refuse_misshapen(self, row: Row, owner_above: Owner) -> None:
         """Its id may have moved too, so look for its claim in every cell."""
