@@ -31,7 +31,7 @@ def answered_readings(claim: Claim, answers: Sequence[Answer]) -> dict[int, Read
         return {}
     latest = {answer.fingerprint: answer for answer in answers}
     return {
-        line: Reading(answer.true_category, answer.covered_units, PERSON)
+        line: Reading(answer.true_category, answer.covered_units, PERSON, answered_by=answer.by)
         for line, fingerprint in claim.fingerprints().items()
         if (answer := latest.get(fingerprint))
     }

@@ -38,6 +38,7 @@ class Reading:
     evidence: str | None = None
     confidence: float | None = None
     doubt: Doubt | None = None
+    answered_by: str | None = None
 
     @classmethod
     def from_columns(cls, text: LineText) -> "Reading":

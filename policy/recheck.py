@@ -91,6 +91,7 @@ def _line_result(
         true_category=reading.true_category,
         covered_units=reading.covered_units,
         read_by=reading.read_by,
+        answered_by=reading.answered_by,
         evidence=reading.evidence,
         verdict=rule.verdict,
         clause=rule.clause,

@@ -59,6 +59,7 @@ class LineResult(_Published):
     true_category: str | None
     covered_units: int
     read_by: str
+    answered_by: str | None
     evidence: str | None
     verdict: Verdict
     clause: Clause

@@ -11,7 +11,7 @@ from adapters.store import ClaimFilter, ClaimRecord, State, Store
 from adapters.store.inbox import Receipt
 from policy.answer import Answer
 from policy.categories import OTHER, normalise
-from policy.claim import MOST_UNITS
+from policy.claim import MOST_UNITS, Claim
 from policy.errors import ExpenseCheckError
 from policy.result import Cause
 from policy.terms import Engagement
@@ -41,12 +41,14 @@ class Registration:
     rechecked: int
 
 
-def submit(store: Store, payloads: Iterable[bytes], limits: Limits) -> list[Receipt]:
+def submit(
+    store: Store, payloads: Iterable[bytes], limits: Limits, *, sender: str | None = None
+) -> list[Receipt]:
     """Append to the stream as any producer does, and admit at once so the sender hears back."""
     receipts: list[Receipt] = []
     remaining = iter(payloads)
     while batch := list(islice(remaining, _SUBMIT_BATCH)):
-        receipts += admit(store, store.inbox.append(batch), limits)
+        receipts += admit(store, store.inbox.append(batch, sender or ""), limits)
     return receipts
 
 
@@ -70,6 +72,12 @@ def look_up(store: Store, claim_id: str) -> ClaimRecord:
     return record
 
 
+def open_claim(store: Store, limits: Limits, claim_id: str) -> tuple[Claim, Engagement | None]:
+    """The claim as it was last sent, and the terms that now govern it."""
+    claim = parse_claim(store.claims.payload(claim_id) or b"", limits)
+    return claim, store.terms.get(claim.engagement_id) or claim.engagement
+
+
 def replay(store: Store, claim_id: str, *, force: bool = False) -> None:
     record = _with_input(store, claim_id)
     if not record.state.is_final:
@@ -91,16 +99,29 @@ def discard(store: Store, claim_id: str) -> None:
 
 
 def answer(
-    store: Store, limits: Limits, claim_id: str, *, line: int, category: str, units: int, by: str
+    store: Store,
+    limits: Limits,
+    claim_id: str,
+    *,
+    line: int,
+    category: str,
+    units: int,
+    by: str,
+    revision: int | None = None,
 ) -> Answer:
-    """Log a person's reading of a line, and queue the claim for a new revision."""
+    """Log a person's reading of a line, and queue the claim for a new revision.
+
+    `revision` is the result that the person saw. If the claim has moved on, nothing is logged.
+    """
     if not by.strip():
         raise InvalidAnswerError("an answer needs the name of the person who gives it")
     if not 0 <= units <= MOST_UNITS:
         raise InvalidAnswerError(f"units must be from 0 to {MOST_UNITS:,}")
     record = _with_input(store, claim_id)
-    claim = parse_claim(store.claims.payload(claim_id) or b"", limits)
-    terms = store.terms.get(claim.engagement_id) or claim.engagement
+    is_bound = revision is not None
+    if is_bound and (record.state, record.revision) != (State.DONE, revision):
+        raise _changed(claim_id)
+    claim, terms = open_claim(store, limits, claim_id)
     if terms is None:
         raise WrongStateError(f"{claim_id} has no terms yet: register its engagement first")
     answered = next((each for each in claim.lines if each.line == line), None)
@@ -118,9 +139,9 @@ def answer(
         at=dt.datetime.now(dt.UTC),
     )
     # The answer is bound to the line's content, so a result published meanwhile does not spoil it.
-    while not store.claims.rerun(record, Cause.ANSWERED, stated):
+    while not store.claims.rerun(record, Cause.ANSWERED, stated, only_if_done=is_bound):
         seen, record = record, _with_input(store, claim_id)
-        if record.digest != seen.digest:
+        if is_bound or record.digest != seen.digest:
             raise _changed(claim_id)
     return stated
 
@@ -163,4 +184,4 @@ def _rerun(store: Store, seen: ClaimRecord, cause: Cause) -> None:
 
 
 def _changed(claim_id: str) -> WrongStateError:
-    return WrongStateError(f"{claim_id} has just changed: look at it again")
+    return WrongStateError(f"{claim_id} has changed: look at it again")

@@ -45,7 +45,7 @@ def read_as(line: LineResult) -> str:
     """The reading that the verdict rests on, and where it came from."""
     words = reading(line.true_category, line.covered_units, line.unit)
     if line.read_by == PERSON:
-        return f"{words}, by a person"
+        return f"{words}, by {line.answered_by}"
     return (
         f"{words}, from “{line.evidence}”" if line.read_by != COLUMNS and line.evidence else words
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from adapters.formats.documents import load_file
-from adapters.formats.encoding import file_text
+from adapters.formats.encoding import decode, file_text
 from adapters.formats.grids import is_workbook
 from adapters.formats.json_spans import TERMS_TABLES, cite_rows, items, next_token
 from adapters.formats.limits import Limits
@@ -36,6 +36,21 @@ def load_terms(path: Path, limits: Limits) -> list[Engagement]:
         within = error.path.removeprefix(file.name).removeprefix(": ")
         place = f"{file.name}: {within}" if within else file.name
         raise CheckError(error.code, error.message, path=place) from None
+
+
+def parse_terms(payload: bytes, engagement_id: str, limits: Limits) -> Engagement:
+    """One engagement in JSON, whose id is given apart from it and need not be repeated."""
+    limits.enforce("max_claim_bytes", len(payload))
+    text = decode(payload)
+    data = load_json(text)
+    if isinstance(data, dict):
+        cite_rows(data, text, next_token(text, 0), TERMS_TABLES)
+        data.setdefault("engagement_id", engagement_id)
+    terms = validated(Engagement, data, ErrorCode.INVALID_TERMS)
+    if terms.engagement_id != engagement_id.strip():
+        message = f"the terms name {terms.engagement_id}, but were sent for {engagement_id:.200}"
+        raise CheckError(ErrorCode.INVALID_TERMS, message, path="engagement_id")
+    return terms
 
 
 def starting_terms() -> str:

@@ -9,10 +9,11 @@ from adapters.store.claims import ClaimFilter, ClaimRecord, Claims, State
 from adapters.store.connection import Scripts, connect
 from adapters.store.inbox import Inbox
 from adapters.store.leases import Leases, Timing
+from adapters.store.listings import Listings, Page
 from adapters.store.terms import TermsRegistry
 from policy.errors import ExpenseCheckError
 
-__all__ = ["ClaimFilter", "ClaimRecord", "State", "Store", "Timing", "connect"]
+__all__ = ["ClaimFilter", "ClaimRecord", "Page", "State", "Store", "Timing", "connect"]
 
 _DURABLE = {
     "appendonly": ("yes", "a restart loses claims"),
@@ -29,6 +30,7 @@ class Store:
         self._scripts = Scripts(redis)
         self.inbox = Inbox(redis, self._scripts)
         self.claims = Claims(redis, self._scripts)
+        self.listings = Listings(redis, self.claims)
         self.leases = Leases(self._scripts, self.timing)
         self.terms = TermsRegistry(redis, self._scripts)
         self.gate = Gate(redis, self._scripts)

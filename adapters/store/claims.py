@@ -9,9 +9,10 @@ from uuid import uuid4
 
 from redis import Redis
 
-from adapters.store import keys
+from adapters.store import keys, review
 from adapters.store.connection import Scripts
 from policy.answer import Answer
+from policy.concerns import Concern
 from policy.errors import ErrorCode, WaitReason
 from policy.result import Cause, Failure, Result
 
@@ -41,10 +42,16 @@ _PLACES = {
     "done": State.DONE,
     "failed": State.FAILED,
 }
-_FIELDS = (
+_BRIEF_FIELDS = (
     *("place", "reason", "detail", "revision", "digest", "updated"),
-    *("client", "engagement", "code", "result", "error", "reply"),
+    *("client", "engagement", "sender", "code", "listing"),
 )
+_FIELDS = (*_BRIEF_FIELDS, "result", "error", "reply")
+
+
+def places_of(states: Collection[State]) -> list[str]:
+    """No state means every state."""
+    return [place for place, state in _PLACES.items() if not states or state in states]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +65,11 @@ class ClaimRecord:
     updated_at: dt.datetime
     client: str | None
     engagement_id: str | None
+    sender: str | None
+    """The submitter that owns the id; None if it came from a party that may send any id."""
     code: ErrorCode | None
+    concerns: frozenset[str]
+    """Empty unless the claim needs review."""
     expired: bool
     """Past its retention: only the digest and the revision counter are left."""
     result_json: str | None = field(repr=False)
@@ -84,6 +95,9 @@ class ClaimFilter:
     since: dt.date | None = None
     until: dt.date | None = None
     code: ErrorCode | None = None
+    needs_review: bool | None = None
+    concern: Concern | None = None
+    sender: str | None = None
 
     def admits(self, record: ClaimRecord) -> bool:
         day = record.updated_at.date()
@@ -92,6 +106,9 @@ class ClaimFilter:
             and (self.client is None or self.client.casefold() == (record.client or "").casefold())
             and (self.since or day) <= day <= (self.until or day)
             and self.code in (None, record.code)
+            and self.needs_review in (None, bool(record.concerns))
+            and (self.concern is None or self.concern in record.concerns)
+            and self.sender in (None, record.sender)
         )
 
 
@@ -103,24 +120,26 @@ class Claims:
     def get(self, claim_id: str) -> ClaimRecord | None:
         return next(self.get_many([claim_id]), None)
 
-    def get_many(self, claim_ids: Sequence[str]) -> Iterator[ClaimRecord]:
+    def get_many(
+        self, claim_ids: Sequence[str], *, with_outcomes: bool = True
+    ) -> Iterator[ClaimRecord]:
         """The records of those ids that are known, in the order asked for."""
+        fields = _FIELDS if with_outcomes else _BRIEF_FIELDS
         for start in range(0, len(claim_ids), _BATCH):
             batch = claim_ids[start : start + _BATCH]
             pipeline = self._redis.pipeline(transaction=False)
             for claim_id in batch:
-                pipeline.hmget(keys.record(claim_id), _FIELDS)
+                pipeline.hmget(keys.record(claim_id), fields)
             for claim_id, values in zip(batch, pipeline.execute(), strict=True):
-                stored = {k: v.decode() for k, v in zip(_FIELDS, values, strict=True) if v}
+                stored = {k: v.decode() for k, v in zip(fields, values, strict=True) if v}
                 if "digest" in stored:
                     yield _record(claim_id, stored)
 
     def find(self, wanted: ClaimFilter) -> Iterator[ClaimRecord]:
         """Matching claims, oldest first within each state."""
         snapshot = self._redis.pipeline()
-        for place, state in _PLACES.items():
-            if not wanted.states or state in wanted.states:
-                snapshot.zrange(keys.place(place), 0, -1)
+        for place in places_of(wanted.states):
+            snapshot.zrange(keys.place(place), 0, -1)
         claim_ids = [claim_id.decode() for place in snapshot.execute() for claim_id in place]
         return filter(wanted.admits, self.get_many(claim_ids))
 
@@ -147,11 +166,23 @@ class Claims:
         earlier, latest = snapshot.execute()
         return [Result.model_validate_json(result) for result in (*earlier, latest) if result]
 
-    def rerun(self, seen: ClaimRecord, cause: Cause, answer: Answer | None = None) -> bool:
+    def published_at(self, claim_id: str) -> list[dt.datetime]:
+        """When each of `revisions` was published."""
+        times: Any = self._redis.hget(keys.record(claim_id), "published") or b""
+        return [dt.datetime.fromtimestamp(int(each), dt.UTC) for each in times.split()]
+
+    def rerun(
+        self,
+        seen: ClaimRecord,
+        cause: Cause,
+        answer: Answer | None = None,
+        *,
+        only_if_done: bool = False,
+    ) -> bool:
         """Queue a claim again. False if its content or revision is no longer what was seen."""
         stated = answer.model_dump_json() if answer else ""
         arguments = (seen.claim_id, uuid4().hex, seen.digest, seen.revision, cause, stated)
-        return bool(self._scripts.run("rerun", *arguments))
+        return bool(self._scripts.run("rerun", *arguments, "done" if only_if_done else ""))
 
     def discard(self, claim_id: str) -> bool:
         """Drop a failed claim. False if it is not a failed one."""
@@ -171,7 +202,9 @@ def _record(claim_id: str, stored: dict[str, str]) -> ClaimRecord:
         updated_at=dt.datetime.fromtimestamp(float(stored["updated"]), dt.UTC),
         client=stored.get("client"),
         engagement_id=stored.get("engagement"),
+        sender=stored.get("sender"),
         code=ErrorCode(stored["code"]) if "code" in stored else None,
+        concerns=review.concerns_in(stored.get("listing")),
         expired=expired,
         result_json=stored.get("result") if state is State.DONE else None,
         failure_json=stored.get("error"),

@@ -12,6 +12,8 @@ from adapters.store import keys
 from adapters.store.connection import Scripts
 
 _BATCH = 64
+# Prefixed, so that a field which a producer adds for its own ends is never taken for it.
+_SENDER = b"expensecheck:sender"
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,11 +22,14 @@ class Entry:
     payload: bytes
     fault: str = ""
     """Why the entry holds no claim, if it does not."""
+    sender: str = ""
+    """A submitter, who may not replace another's claim."""
 
     @classmethod
     def from_stream(cls, entry_id: bytes, fields: Mapping[bytes, bytes]) -> "Entry":
         if b"claim" in fields:
-            return cls(entry_id.decode(), fields[b"claim"])
+            sender = fields.get(_SENDER, b"").decode(errors="replace")
+            return cls(entry_id.decode(), fields[b"claim"], sender=sender)
         everything = b"\n".join(b"%s: %s" % field for field in fields.items())
         return cls(entry_id.decode(), everything, "the stream entry has no field named 'claim'")
 
@@ -33,6 +38,8 @@ class Admission(StrEnum):
     ACCEPTED = "accepted"
     DUPLICATE = "duplicate"
     STALE = "stale"
+    FOREIGN = "foreign"
+    """The id belongs to someone else."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +53,13 @@ class Inbox:
         self._redis = redis
         self._scripts = scripts
 
-    def append(self, payloads: Sequence[bytes]) -> list[Entry]:
+    def append(self, payloads: Sequence[bytes], sender: str = "") -> list[Entry]:
+        signed: dict[Any, Any] = {_SENDER: sender} if sender else {}
         pipeline = self._redis.pipeline(transaction=False)
         for payload in payloads:
-            pipeline.xadd(keys.CLAIMS, {"claim": payload})
+            pipeline.xadd(keys.CLAIMS, {"claim": payload} | signed)
         added = zip(pipeline.execute(), payloads, strict=True)
-        return [Entry(entry_id.decode(), payload) for entry_id, payload in added]
+        return [Entry(entry_id.decode(), payload, sender=sender) for entry_id, payload in added]
 
     def take(self, consumer: str, *, wait_seconds: float) -> list[Entry]:
         """Entries that no worker has seen. They stay pending until they are admitted."""
@@ -88,6 +96,7 @@ class Inbox:
                 _sortable(identity.source_version),
                 identity.engagement_id or "",
                 identity.client or "",
+                entry.sender,
                 entry.fault,
                 entry.payload,
             )

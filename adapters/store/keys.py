@@ -15,6 +15,7 @@ TERMS = f"{PREFIX}terms"
 GATE = f"{PREFIX}gate"
 OPEN = f"{PREFIX}open"
 PAUSED = f"{PREFIX}paused"
+REVIEW_CLIENTS = f"{PREFIX}review-clients"
 ALLOWANCE = f"{PREFIX}allowance"
 
 FORMAT_VERSION = 1
@@ -35,6 +36,18 @@ def revisions(claim_id: str) -> str:
 
 def place(name: str) -> str:
     return f"{PREFIX}place:{name}"
+
+
+def review(concern: str, scope: str) -> str:
+    return f"{PREFIX}review:{concern}:{scope}"
+
+
+def review_totals(scope: str) -> str:
+    return f"{PREFIX}review-totals:{scope}"
+
+
+def sent_by(sender: str) -> str:
+    return f"{PREFIX}sent-by:{sender}"
 
 
 def budget(days_since_epoch: int) -> str:

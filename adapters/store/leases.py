@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import uuid4
 
-from adapters.store import keys
+from adapters.store import keys, review
 from adapters.store.connection import Argument, Scripts
 from adapters.store.terms import parse_terms
 from policy.answer import Answer
@@ -88,9 +88,8 @@ class Leases:
         self._scripts.run_each("release", [(lease.claim_id, lease.token) for lease in leases])
 
     def publish(self, lease: Lease, result: Result) -> bool:
-        return self._conclude(
-            "publish", lease, result.revision, result.client or "", result.model_dump_json()
-        )
+        filing = (result.revision, result.client or "", review.listing(result))
+        return self._conclude("publish", lease, *filing, result.model_dump_json())
 
     def fail(self, lease: Lease, failure: Failure, reply: str | None = None) -> bool:
         kept = (reply or "").encode(errors="replace")

@@ -18,8 +18,8 @@ ACTS = re.compile(
 )
 # A new field fails here until someone has asked whether it acts, and added it.
 REPORTING_FIELDS = """
-    also_breaches amount amount_at_issue amount_at_issue_total cached_tokens cap cause check
-    citation claim_id claimant clause client client_cap client_row client_source code
+    also_breaches amount amount_at_issue amount_at_issue_total answered_by cached_tokens cap
+    cause check citation claim_id claimant clause client client_cap client_row client_source code
     coded_category confidence conflict cost_usd covered_units currency date description details
     disposition engagement_id error evidence findings firm_cap firm_row firm_source input_sha256
     input_tokens line line_id lines message metadata model needs_review output_tokens path

@@ -7,6 +7,7 @@ import pytest
 from adapters.formats import Limits, load_terms
 from adapters.readers.columns import ColumnsReader
 from adapters.readers.embedded import EmbeddedReader
+from policy.registry import GivenTerms
 from policy.rules import Verdict
 from tasks.pipeline import Pipeline
 
@@ -14,11 +15,9 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def check_all(reader):
-    registered = {
-        each.engagement_id: each for each in load_terms(EXAMPLES / "terms.yaml", Limits())
-    }
+    registered = GivenTerms(load_terms(EXAMPLES / "terms.yaml", Limits()))
     paths = (EXAMPLES / "claims").iterdir()
-    results = (Pipeline(reader).check(path.read_bytes(), registered.get) for path in paths)
+    results = (Pipeline(reader).check(path.read_bytes(), registered) for path in paths)
     return {result.claim_id: result for result in results}
 
 

@@ -22,6 +22,7 @@ from worker.settings import load_settings
 
 if TYPE_CHECKING:
     from adapters.store import ClaimRecord, Store
+    from tasks.uploads import Sent
 
 
 class State(StrEnum):
@@ -142,7 +143,7 @@ def _matching(
     return store.claims.find(wanted)
 
 
-def _print_receipts(sent: Sequence[records.Sent | Failure], *, as_json: bool) -> None:
+def _print_receipts(sent: Sequence["Sent | Failure"], *, as_json: bool) -> None:
     for each in sent:
         if isinstance(each, Failure):
             _print_failure(each, as_json=as_json)

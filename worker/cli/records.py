@@ -2,8 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from rich.console import Group
@@ -18,43 +16,27 @@ from worker.cli.views import heading
 
 if TYPE_CHECKING:
     from adapters.store import ClaimRecord, Store
+    from tasks.uploads import Sent
 
-_BATCH = 100
 _WATCH_SECONDS = 0.5
-
-
-@dataclass(frozen=True, slots=True)
-class Sent:
-    claim_id: str
-    outcome: str
-    source: str
 
 
 def send(
     store: "Store", documents: Iterable[Document | Failure], limits: Limits
-) -> list[Sent | Failure]:
-    """Submit in batches. A file's failure keeps its place among the claims."""
-    from tasks.operations import submit
+) -> list["Sent | Failure"]:
+    from tasks import uploads
 
-    sent: list[Sent | Failure] = []
-    remaining = iter(documents)
+    sent = []
     with progress("Submitting") as advance:
-        while batch := list(islice(remaining, _BATCH)):
-            payloads = (each.payload for each in batch if isinstance(each, Document))
-            receipts = iter(submit(store, payloads, limits))
-            for each in batch:
-                if isinstance(each, Failure):
-                    sent.append(each)
-                else:
-                    receipt = next(receipts)
-                    sent.append(Sent(receipt.claim_id, receipt.outcome, each.place))
-            advance(len(batch))
+        for each in uploads.send(store, documents, limits):
+            sent.append(each)
+            advance(1)
     return sent
 
 
 def report_when_finished(
     store: "Store",
-    sent: Sequence[Sent | Failure],
+    sent: Sequence["Sent | Failure"],
     *,
     as_json: bool,
     timeout: float,

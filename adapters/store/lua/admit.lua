@@ -1,6 +1,8 @@
 -- Takes one stream entry into the ledger and acknowledges it.
-local group, format, entry, id, digest, version, engagement, client, fault, payload = unpack(ARGV)
-local known_entry, known_digest, known_version = get(id, 'entry', 'digest', 'source_version')
+local group, format, entry, id, digest, version, engagement, client, sender, fault, payload =
+  unpack(ARGV)
+local known_entry, known_digest, known_version, known_sender =
+  get(id, 'entry', 'digest', 'source_version', 'sender')
 
 -- Entries can be admitted out of order by different workers; the outcome is as if they were not.
 local function is_stale()
@@ -11,7 +13,9 @@ local function is_stale()
 end
 
 local outcome
-if entry == known_entry then
+if sender ~= '' and known_digest and sender ~= known_sender then
+  outcome = 'foreign'
+elseif entry == known_entry then
   outcome = get(id, 'admitted') == entry and 'accepted' or 'duplicate'
 elseif is_stale() then
   outcome = 'stale'
@@ -23,6 +27,11 @@ else
   set(id, 'format', format, 'entry', entry, 'admitted', entry, 'digest', digest,
       'engagement', engagement, 'client', client, 'fault', fault, 'payload', payload)
   if version ~= '' then set(id, 'source_version', version) end
+  local owner = known_sender or sender
+  if owner ~= '' then
+    set(id, 'sender', owner)
+    redis.call('ZADD', key('sent-by:' .. owner), 'NX', now, id)
+  end
   local ms, sequence = entry:match('(%d+)-(%d+)')
   reopen(id, 'submitted', math.min(now, ms / 1e3 + sequence / 1e6))
   outcome = 'accepted'

@@ -6,6 +6,7 @@ if last_operation == operation then return 1 end
 if place ~= 'failed' then return 0 end
 
 leave(id)
+unlist_sent(id)
 local format = get(id, 'format')
 redis.call('DEL', record(id), key('answers:' .. id), key('revisions:' .. id))
 set(id, 'format', format, 'entry', entry, 'revision', revision or 0, 'operation', operation)

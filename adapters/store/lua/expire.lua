@@ -3,7 +3,9 @@
 local expired = first('done', now - tonumber(ARGV[1]), tonumber(ARGV[2]))
 for _, id in ipairs(expired) do
   leave(id)
-  unset(id, 'payload', 'result', 'client', 'engagement', 'fault', 'cause', 'since', 'concluded')
+  unlist_sent(id)
+  unset(id, 'payload', 'result', 'published', 'client', 'engagement', 'fault', 'cause', 'since',
+        'concluded')
   redis.call('DEL', key('answers:' .. id), key('revisions:' .. id))
 end
 return #expired

@@ -20,13 +20,35 @@ local function first(place, until_score, count)
   return redis.call('ZRANGE', place_key(place), '-inf', until_score, 'BYSCORE', 'LIMIT', 0, count)
 end
 
+-- Puts a claim into the review lists and their totals, or takes it out. See review.py.
+local function file_for_review(id, stored, is_entering)
+  local listing = cjson.decode(stored)
+  for _, scope in ipairs(listing.scopes) do
+    for _, concern in ipairs(listing.concerns) do
+      local list = key('review:' .. concern .. ':' .. scope)
+      if is_entering then redis.call('ZADD', list, listing.rank, id) else redis.call('ZREM', list, id) end
+    end
+    local totals = key('review-totals:' .. scope)
+    for name, number in pairs(listing.tallies) do
+      local total = redis.call('HINCRBY', totals, name, is_entering and number or -number)
+      if total == 0 then redis.call('HDEL', totals, name) end
+    end
+    if redis.call('EXISTS', totals) == 0 then
+      redis.call('HDEL', key('review-clients'), scope)
+    elseif is_entering and scope ~= '' then
+      redis.call('HSET', key('review-clients'), scope, listing.client)
+    end
+  end
+end
+
 -- A claim is in one place at a time. Leaving a place revokes the lease and the reason for waiting.
 local function leave(id)
-  local place, engagement = get(id, 'place', 'engagement')
+  local place, engagement, listing = get(id, 'place', 'engagement', 'listing')
   if not place then return end
+  if listing then file_for_review(id, listing, false) end
   redis.call('ZREM', place_key(place), id)
   if place == 'unregistered' then redis.call('SREM', key('awaiting:' .. engagement), id) end
-  unset(id, 'place', 'token', 'reason', 'detail')
+  unset(id, 'place', 'token', 'reason', 'detail', 'listing')
 end
 
 local function move(id, place, score)
@@ -52,6 +74,11 @@ end
 local function close(id, place)
   move(id, place, now)
   redis.call('ZREM', key('open'), id)
+end
+
+local function unlist_sent(id)
+  local sender = get(id, 'sender')
+  if sender then redis.call('ZREM', key('sent-by:' .. sender), id) end
 end
 
 local function terms_version(engagement)
