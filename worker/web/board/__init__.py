@@ -1,0 +1,17 @@
+"""The review board: pages rendered on the server, which work without JavaScript."""
+
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from worker.web.board import claim
+from worker.web.board.pages import error_page
+
+__all__ = ["error_page", "install"]
+
+
+def install(app: FastAPI) -> None:
+    for page in (claim,):
+        app.include_router(page.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

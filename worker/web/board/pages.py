@@ -1,0 +1,84 @@
+"""What every page shares: its frame, its links, and a message that survives a redirect."""
+
+from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import urlencode
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from adapters.store import State
+from worker.web.board import labels
+from worker.web.context import context_of
+from worker.web.sessions import csrf_token, signed_in
+
+# The message travels in the session's cookie, which a browser drops whole if it is too long.
+_LONGEST_FLASH = 240
+
+
+def link(path: str, **query: object) -> str:
+    """Empty parameters are left out."""
+    given = urlencode({name: value for name, value in query.items() if value})
+    return f"{path}?{given}" if given else path
+
+
+def claim_url(claim_id: str) -> str:
+    """An id may hold slashes and dots, which a browser would tidy out of a path."""
+    return link("/claim", id=claim_id)
+
+
+def local_url(url: str | None, otherwise: str = "/") -> str:
+    """Browsers read a backslash as a slash and skip tabs, so neither may hide a second slash."""
+    if url and url.startswith("/") and url[1:2] not in ("/", "\\") and url.isprintable():
+        return url
+    return otherwise
+
+
+templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.globals.update(link=link, claim_url=claim_url)
+templates.filters.update(
+    money=labels.money,
+    number=labels.number,
+    counted=labels.count,
+    date=labels.date,
+    moment=labels.moment,
+    verdict=labels.verdict,
+)
+
+
+def render(request: Request, template: str, status: int = 200, **values: object) -> Response:
+    # A request can be turned away before it has a session.
+    has_session = "session" in request.scope
+    user = signed_in(request) if has_session else None
+    frame = {
+        "path": request.scope["path"],
+        "user": user,
+        "csrf_token": csrf_token(request) if has_session else "",
+        "flash": request.session.pop("flash", None) if has_session else None,
+        "held_up": _held_up(request) if user and status == HTTPStatus.OK else 0,
+    }
+    page = templates.get_template(template).render(frame | values)
+    return HTMLResponse(page, status, headers={"Cache-Control": "no-store"})
+
+
+def redirect(request: Request, url: str, flash: str | None = None) -> Response:
+    if flash:
+        too_long = len(flash) > _LONGEST_FLASH
+        request.session["flash"] = f"{flash[:_LONGEST_FLASH]}…" if too_long else flash
+    return RedirectResponse(url, HTTPStatus.SEE_OTHER)
+
+
+def error_page(request: Request, status: int, message: str) -> Response:
+    return render(request, "error.html", status, code=HTTPStatus(status), message=message)
+
+
+def _held_up(request: Request) -> int:
+    counts = context_of(request).store.claims.counts()
+    return counts[State.FAILED] + counts[State.WAITING]
