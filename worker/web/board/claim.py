@@ -1,0 +1,5 @@
+"""The claim page."""
+
+from fastapi import APIRouter
+
+router = APIRouter()
