@@ -60,6 +60,11 @@ class Settings(BaseSettings):
     metrics_host: str = "127.0.0.1"
     metrics_port: int = Field(default=9400, ge=0, le=65_535)
 
+    host: str = "127.0.0.1"
+    port: int = Field(default=8400, ge=0, le=65_535)
+    api_tokens: SecretStr | None = None
+    allowed_hosts: str = ""
+
     max_claim_bytes: int = Field(default=5_000_000, ge=1)
     max_lines: int = Field(default=2000, ge=1)
     max_description_chars: int = Field(default=4000, ge=1)

@@ -1,0 +1,42 @@
+"""The real web application under uvicorn, on a free loopback port."""
+
+import threading
+
+import httpx2
+
+from worker.settings import Settings
+from worker.web.listener import listen, url_of
+from worker.web.server import build_server
+
+ROLES = {"sam": "submitter", "sue": "submitter", "rita": "reviewer", "ada": "admin"}
+TOKENS = {name: f"token-{name[::-1]}-0123456789abcdef" for name in ROLES}
+API_TOKENS = ",".join(f"{name}:{role}:{TOKENS[name]}" for name, role in ROLES.items())
+
+
+class Site:
+    def __init__(self, store, **settings):
+        self.settings = Settings(**{"port": 0, "shutdown_seconds": 1} | settings)
+        self._server = build_server(self.settings, store)
+        self.app = self._server.config.app
+        self._clients = []
+        # The socket already listens, so a request may be sent before the thread has started.
+        listener = listen(self.settings)
+        self.url = url_of(listener)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+
+    def client(self, name=None):
+        """An HTTP client that keeps cookies, with the bearer token of a name in `TOKENS`."""
+        headers = {"Authorization": f"Bearer {TOKENS[name]}"} if name else {}
+        self._clients.append(
+            httpx2.Client(
+                base_url=self.url, headers=headers, trust_env=False, verify=False, timeout=30
+            )
+        )
+        return self._clients[-1]
+
+    def stop(self):
+        for client in self._clients:
+            client.close()
+        self._server.should_exit = True
+        self._thread.join(10)

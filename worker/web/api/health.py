@@ -1,0 +1,27 @@
+"""Probes. They need no token, and say nothing about any claim."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from worker.web.context import Given
+
+router = APIRouter(tags=["health"])
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+@router.get("/healthz")
+async def live() -> Health:
+    """The process answers."""
+    return Health(status="ok")
+
+
+@router.get("/readyz")
+def ready(given: Given) -> Health:
+    """Redis answers too."""
+    given.store.redis.ping()
+    return Health(status="ok")

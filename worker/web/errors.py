@@ -1,0 +1,132 @@
+"""Every exception becomes a response here: the contract's shape for the API, a page for people."""
+
+from typing import Literal
+from urllib.parse import quote, urlencode
+
+import structlog
+from fastapi import Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import RedirectResponse
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from redis import OutOfMemoryError, RedisError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from policy.errors import CheckError, ErrorCode, UsageError, json_path
+from tasks.operations import InvalidAnswerError, UnknownClaimError, WrongStateError
+from worker.web import board
+from worker.web.refusals import HttpCode, RefusedError
+
+log = structlog.get_logger()
+
+_API_ROOTS = {"v1", "healthz", "readyz", "openapi.json"}
+_CODES: dict[type[Exception], HttpCode] = {
+    UnknownClaimError: HttpCode.NOT_FOUND,
+    WrongStateError: HttpCode.WRONG_STATE,
+    InvalidAnswerError: HttpCode.INVALID_ANSWER,
+    UsageError: HttpCode.INVALID_REQUEST,
+}
+
+
+class ProblemDetail(BaseModel):
+    code: ErrorCode | HttpCode
+    path: str
+    message: str
+    retryable: bool
+
+
+class Problem(BaseModel):
+    """The shape of a failure, with the codes of HTTP added."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    schema_version: Literal[1] = 1
+    claim_id: str | None = Field(description="Null if the request names no claim.")
+    metadata: dict[str, JsonValue]
+    error: ProblemDetail
+
+
+def is_api(request: Request) -> bool:
+    return request.scope["path"].removeprefix("/").partition("/")[0] in _API_ROOTS
+
+
+async def respond(request: Request, error: Exception) -> Response:
+    refusal = _as_refusal(error)
+    if is_api(request):
+        response = _problem(request, refusal)
+    elif refusal.code is HttpCode.UNAUTHENTICATED:
+        response = RedirectResponse(f"/sign-in?{urlencode({'next': _way_back(request)})}", 303)
+    else:
+        message = ": ".join(filter(None, (refusal.path, refusal.detail)))
+        response = await run_in_threadpool(board.error_page, request, refusal.status_code, message)
+    if isinstance(error, HTTPException):
+        response.headers.update(error.headers or {})
+    if response.status_code == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if response.status_code == 503:
+        response.headers["Retry-After"] = "5"
+    return response
+
+
+def _as_refusal(error: Exception) -> RefusedError:
+    match error:
+        case RefusedError():
+            return error
+        case CheckError():
+            return RefusedError(error.code, error.message, path=error.path)
+        case RequestValidationError():
+            first = error.errors()[0]
+            path = json_path(first["loc"][1:])
+            return RefusedError(HttpCode.INVALID_REQUEST, first["msg"], path=path)
+        case HTTPException():
+            return _from_router(error)
+        case ClientDisconnect():
+            return RefusedError(HttpCode.INVALID_REQUEST, "the body ended early")
+        case RedisError():
+            log.error("web.store_unavailable", error=type(error).__name__)
+            fault = "is full" if isinstance(error, OutOfMemoryError) else "is not available"
+            return RefusedError(HttpCode.STORE_UNAVAILABLE, f"Redis {fault}: try again shortly")
+        case _ if type(error) in _CODES:
+            return RefusedError(_CODES[type(error)], str(error))
+    log.error("web.internal_error", exc_info=(type(error), error, error.__traceback__))
+    return RefusedError(ErrorCode.INTERNAL_ERROR, "something went wrong; the log has the details")
+
+
+def _from_router(error: HTTPException) -> RefusedError:
+    if error.status_code == 405:
+        return RefusedError(HttpCode.METHOD_NOT_ALLOWED, "this address does not take that method")
+    if error.status_code == 404 and error.detail == "Not Found":
+        return RefusedError(HttpCode.NOT_FOUND, "there is nothing at this address")
+    refusal = RefusedError(HttpCode.INVALID_REQUEST, error.detail)
+    refusal.status_code = error.status_code
+    return refusal
+
+
+def _problem(request: Request, refusal: RefusedError) -> Response:
+    code = refusal.code
+    problem = Problem(
+        claim_id=getattr(request.state, "claim_id", request.path_params.get("claim_id")),
+        metadata=getattr(request.state, "metadata", {}),
+        error=ProblemDetail(
+            code=code,
+            path=_printable(refusal.path),
+            message=_printable(refusal.detail),
+            retryable=code.retryable,
+        ),
+    )
+    return Response(problem.model_dump_json(), refusal.status_code, media_type="application/json")
+
+
+def _printable(text: str) -> str:
+    """A message may quote half a surrogate pair, which UTF-8 cannot carry."""
+    return text.encode(errors="replace").decode()
+
+
+def _way_back(request: Request) -> str:
+    """A form cannot be sent again by a redirect."""
+    if request.method != "GET":
+        return "/"
+    query = request.scope["query_string"].decode("latin-1")
+    path = quote(request.scope.get("raw_path") or request.scope["path"], safe="/%")
+    return f"{path}?{query}" if query else path
