@@ -1,4 +1,4 @@
-"""The whole service on one machine: a worker process, and a Redis if none is given."""
+"""The whole service on one machine: a worker, the web server, and a Redis if none is given."""
 
 import json
 import os
@@ -6,8 +6,9 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from socket import socket
 from typing import NoReturn, Self
 
 import structlog
@@ -25,15 +26,27 @@ _POLL_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 30.0
 
 
-class WorkerProcess:
-    """`expensecheck worker` as a child process with exactly the given settings."""
+class Child:
+    """One of our own modules as a child process, with exactly the given settings."""
 
-    def __init__(self, settings: Settings, *, grace_seconds: float) -> None:
+    def __init__(
+        self,
+        name: str,
+        command: Sequence[str],
+        settings: Settings,
+        grace_seconds: float,
+        sockets: Sequence[int] = (),
+    ) -> None:
+        self.name = name
+        self._command = command
         self._environment = os.environ | dict(_as_environment(settings))
         self._grace_seconds = grace_seconds
+        self._sockets = sockets
+        self._pause = 0.5
+        self._restart_at: float | None = None
 
     def __enter__(self) -> Self:
-        self.start()
+        self._start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -41,7 +54,7 @@ class WorkerProcess:
         try:
             self._process.wait(self._grace_seconds)
         except subprocess.TimeoutExpired:
-            pass  # Its claims are taken up again when their leases expire.
+            pass  # A worker's claims are taken up again when their leases expire.
         finally:
             self._process.kill()
             self._process.wait()
@@ -50,38 +63,56 @@ class WorkerProcess:
         """None while it runs. Raises if it refused its settings, which no restart would mend."""
         status = self._process.poll()
         if status == _WRONG_USAGE:
-            raise UsageError("The worker cannot run with these settings.")
+            raise UsageError(f"The {self.name} cannot run with these settings.")
         return status
 
-    def start(self) -> None:
+    def keep_running(self) -> None:
+        """Start it again if it has died, pausing longer each time if it keeps dying."""
+        if (status := self.poll()) is None:
+            return
+        now = time.monotonic()
+        if self._restart_at is None:
+            was_steady = now - self._started > _LONGEST_PAUSE_SECONDS
+            self._pause = 1.0 if was_steady else min(2 * self._pause, _LONGEST_PAUSE_SECONDS)
+            self._restart_at = now + self._pause
+            log.error(f"up.{self.name}_died", status=status, restart_in_seconds=self._pause)
+        elif now >= self._restart_at:
+            self._start()
+
+    def _start(self) -> None:
         self._process = subprocess.Popen(
             # Without -P, a `tasks.py` in the current directory would be imported in place of ours.
-            [sys.executable, "-P", "-m", "worker", "worker"],
+            [sys.executable, "-P", "-m", *self._command],
             env=self._environment,
             stdin=subprocess.DEVNULL,
             stdout=sys.stderr,
-            # Ctrl-C reaches only us, so that the worker stops first and Redis after it.
+            pass_fds=self._sockets,
+            # Ctrl-C reaches only us, so that our processes stop first and Redis after them.
             start_new_session=True,
         )
-        log.info("up.worker_started", pid=self._process.pid)
+        self._started, self._restart_at = time.monotonic(), None
+        log.info(f"up.{self.name}_started", pid=self._process.pid)
 
 
-def supervise(worker: WorkerProcess, redis: LocalRedis | None) -> NoReturn:
-    """Start again whichever process dies, pausing longer each time if it keeps dying."""
-    pause, started = 0.5, time.monotonic()
+def worker_process(settings: Settings, *, grace_seconds: float) -> Child:
+    return Child("worker", ["worker", "worker"], settings, grace_seconds)
+
+
+def server_process(settings: Settings, listener: socket, *, grace_seconds: float) -> Child:
+    """The socket stays ours, so a restart keeps the port and requests wait for the new process."""
+    command = ["worker.web", str(listener.fileno()), str(os.getpid())]
+    return Child("server", command, settings, grace_seconds, [listener.fileno()])
+
+
+def supervise(redis: LocalRedis | None, *children: Child) -> NoReturn:
+    """Start again whichever process dies."""
     while True:
         time.sleep(_POLL_SECONDS)
         if redis and not redis.running:
             log.error("up.redis_died")
             redis.start()
-        if (status := worker.poll()) is None:
-            continue
-        was_steady = time.monotonic() - started > _LONGEST_PAUSE_SECONDS
-        pause = 1.0 if was_steady else min(2 * pause, _LONGEST_PAUSE_SECONDS)
-        log.error("up.worker_died", status=status, restart_in_seconds=pause)
-        time.sleep(pause)
-        worker.start()
-        started = time.monotonic()
+        for child in children:
+            child.keep_running()
 
 
 @contextmanager

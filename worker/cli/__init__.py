@@ -14,7 +14,14 @@ from worker.cli.terminal import complain
 _PLUGINS = "expensecheck.commands"
 _COMMANDS = {
     "Check claims": (run.demo, check.check, schema.schema),
-    "Run the service": (run.up, run.worker, preflight.preflight, operate.pause, operate.resume),
+    "Run the service": (
+        run.up,
+        run.worker,
+        run.serve,
+        preflight.preflight,
+        operate.pause,
+        operate.resume,
+    ),
     "Use the service": (
         claims.submit,
         claims.status,

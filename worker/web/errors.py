@@ -1,6 +1,5 @@
 """Every exception becomes a response here: the contract's shape for the API, a page for people."""
 
-from typing import Literal
 from urllib.parse import quote, urlencode
 
 import structlog
@@ -8,7 +7,6 @@ from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import RedirectResponse
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from redis import OutOfMemoryError, RedisError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -16,7 +14,7 @@ from starlette.requests import ClientDisconnect
 from policy.errors import CheckError, ErrorCode, UsageError, json_path
 from tasks.operations import InvalidAnswerError, UnknownClaimError, WrongStateError
 from worker.web import board
-from worker.web.refusals import HttpCode, RefusedError
+from worker.web.refusals import HttpCode, Problem, ProblemDetail, RefusedError
 
 log = structlog.get_logger()
 
@@ -29,31 +27,13 @@ _CODES: dict[type[Exception], HttpCode] = {
 }
 
 
-class ProblemDetail(BaseModel):
-    code: ErrorCode | HttpCode
-    path: str
-    message: str
-    retryable: bool
-
-
-class Problem(BaseModel):
-    """The shape of a failure, with the codes of HTTP added."""
-
-    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
-
-    schema_version: Literal[1] = 1
-    claim_id: str | None = Field(description="Null if the request names no claim.")
-    metadata: dict[str, JsonValue]
-    error: ProblemDetail
-
-
-def is_api(request: Request) -> bool:
+def _is_api(request: Request) -> bool:
     return request.scope["path"].removeprefix("/").partition("/")[0] in _API_ROOTS
 
 
 async def respond(request: Request, error: Exception) -> Response:
     refusal = _as_refusal(error)
-    if is_api(request):
+    if _is_api(request):
         response = _problem(request, refusal)
     elif refusal.code is HttpCode.UNAUTHENTICATED:
         response = RedirectResponse(f"/sign-in?{urlencode({'next': _way_back(request)})}", 303)
@@ -78,7 +58,8 @@ def _as_refusal(error: Exception) -> RefusedError:
         case RequestValidationError():
             first = error.errors()[0]
             path = json_path(first["loc"][1:])
-            return RefusedError(HttpCode.INVALID_REQUEST, first["msg"], path=path)
+            message = first["msg"].removeprefix("Value error, ")
+            return RefusedError(HttpCode.INVALID_REQUEST, message, path=path)
         case HTTPException():
             return _from_router(error)
         case ClientDisconnect():

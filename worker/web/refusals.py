@@ -1,7 +1,9 @@
-"""Why a request is refused, when the fault is not in a claim or in terms."""
+"""Why a request is refused, and how the API says so."""
 
 from enum import StrEnum
+from typing import Literal
 
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from starlette.exceptions import HTTPException
 
 from policy.errors import ErrorCode
@@ -49,3 +51,21 @@ class RefusedError(HTTPException):
         super().__init__(_STATUSES.get(code, 422), message)
         self.code = code
         self.path = path
+
+
+class ProblemDetail(BaseModel):
+    code: ErrorCode | HttpCode
+    path: str
+    message: str
+    retryable: bool
+
+
+class Problem(BaseModel):
+    """The shape of a failure, with the codes of HTTP added."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    schema_version: Literal[1] = 1
+    claim_id: str | None = Field(description="Null if the request names no claim.")
+    metadata: dict[str, JsonValue]
+    error: ProblemDetail

@@ -2,8 +2,9 @@
 
 from fastapi import FastAPI
 
-from worker.web.api import health
+from worker.web.api import claims, engagements, files, health, openapi
 
 
 def install(app: FastAPI) -> None:
-    app.include_router(health.router)
+    for module in (claims, files, engagements, health, openapi):
+        app.include_router(module.router)

@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from fastapi import APIRouter
 from pydantic import BaseModel
 
+from worker.web.api.routing import api_router
 from worker.web.context import Given
 
-router = APIRouter(tags=["health"])
+router = api_router("health")
 
 
 class Health(BaseModel):

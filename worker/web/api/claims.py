@@ -1,0 +1,109 @@
+"""Submitting claims, looking them up, and running them again."""
+
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import Field, ValidationError
+
+from adapters.formats import identify, parse_claim
+from adapters.store import ClaimFilter, State
+from adapters.store.inbox import Admission
+from policy.claim import Claim
+from policy.concerns import Concern
+from policy.errors import CheckError, ErrorCode
+from policy.fields import Date, Frozen
+from tasks import operations
+from worker.web.access import ApiReviewer, ApiSubmitter
+from worker.web.api.routing import RawBody, api_router, takes
+from worker.web.api.shapes import Listing, NewAnswer, Queued, Status, Submitted
+from worker.web.context import Given
+from worker.web.refusals import HttpCode, RefusedError
+
+router = api_router("claims")
+
+
+class _ListQuery(Frozen):
+    """An unknown filter is refused: ignoring it would pass for an answer."""
+
+    state: list[State] = Field(default=[])
+    client: str | None = None
+    since: Date | None = None
+    until: Date | None = None
+    code: ErrorCode | None = None
+    needs_review: bool | None = None
+    concern: Concern | None = None
+    cursor: str | None = None
+    limit: int = Field(default=50, ge=1, le=200)
+
+
+@router.post("/v1/claims", status_code=202, openapi_extra=takes(Claim, "text/plain"))
+def submit_claim(
+    caller: ApiSubmitter, body: RawBody, given: Given, request: Request, response: Response
+) -> Submitted:
+    """Send one claim, in JSON or the text layout. 202 means that it is durably stored."""
+    try:
+        claim = parse_claim(body, given.limits)
+    except CheckError:
+        identity = identify(body, given.limits)
+        request.state.claim_id, request.state.metadata = identity.claim_id, identity.metadata
+        raise
+    request.state.claim_id, request.state.metadata = claim.claim_id, claim.metadata
+    [receipt] = operations.submit(given.store, [body], given.limits, sender=caller.sender)
+    if receipt.outcome is Admission.FOREIGN:
+        raise RefusedError(HttpCode.ID_TAKEN, "another sender has used this id", path="claim_id")
+    response.headers["Location"] = f"/v1/claims/{quote(receipt.claim_id, safe='')}"
+    return Submitted(claim_id=receipt.claim_id, outcome=receipt.outcome)
+
+
+@router.get("/v1/claims")
+def list_claims(
+    caller: ApiSubmitter, query: Annotated[_ListQuery, Query()], given: Given
+) -> Listing:
+    """A page of claims. A submitter sees only its own."""
+    filters = query.model_dump(exclude={"state", "cursor", "limit"})
+    wanted = ClaimFilter(states=query.state, sender=caller.sender, **filters)
+    page = given.store.listings.page(wanted, query.cursor, query.limit)
+    return Listing(claims=[Status.of(each) for each in page.records], next_cursor=page.next_cursor)
+
+
+@router.get("/v1/claims/{claim_id:text}")
+def get_claim(caller: ApiSubmitter, claim_id: str, given: Given) -> Status:
+    """A claim's state, with its result or its error."""
+    record = operations.look_up(given.store, claim_id)
+    if caller.sender not in (None, record.sender):
+        raise operations.UnknownClaimError(claim_id)
+    return Status.of(record)
+
+
+@router.post("/v1/claims/{claim_id:text}/replay", status_code=202)
+def replay_claim(_: ApiReviewer, claim_id: str, given: Given, force: bool = False) -> Queued:
+    """Run a failed claim again from its stored input. A finished one needs `force`."""
+    operations.replay(given.store, claim_id, force=force)
+    return Queued(claim_id=claim_id)
+
+
+@router.post("/v1/claims/{claim_id:text}/answers", status_code=202, openapi_extra=takes(NewAnswer))
+def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, given: Given) -> Queued:
+    """Give a person's reading of a line. A new revision follows."""
+    stated = _parse_answer(body)
+    operations.answer(
+        given.store,
+        given.limits,
+        claim_id,
+        line=stated.line,
+        category=stated.category,
+        units=stated.units,
+        by=caller.name or stated.by or "",
+        revision=stated.revision,
+    )
+    return Queued(claim_id=claim_id)
+
+
+def _parse_answer(body: bytes) -> NewAnswer:
+    try:
+        return NewAnswer.model_validate_json(body)
+    except ValidationError as error:
+        faults = [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
+        raise RequestValidationError(faults) from None

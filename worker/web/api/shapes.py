@@ -1,0 +1,89 @@
+"""The API's own requests and replies. Claims, terms and results are defined in `policy`."""
+
+import datetime as dt
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, StrictInt
+
+from adapters.store import ClaimRecord, State
+from adapters.store.inbox import Admission
+from policy.claim import MOST_UNITS
+from policy.errors import WaitReason
+from policy.fields import Frozen, Name
+from policy.result import ErrorDetail, Failure, Result
+
+
+class Submitted(BaseModel):
+    claim_id: str
+    outcome: Literal[Admission.ACCEPTED, Admission.DUPLICATE, Admission.STALE]
+
+
+class SentFromFile(BaseModel):
+    claim_id: str
+    outcome: Admission
+    source: str
+
+
+class PassedOver(BaseModel):
+    place: str
+    message: str
+
+
+class Uploaded(BaseModel):
+    sent: list[SentFromFile]
+    refused: list[Failure] = Field(description="Claims that could not be read, and were not sent.")
+    remarks: list[PassedOver] = Field(description="Rows that were passed over, such as totals.")
+
+
+class Status(BaseModel):
+    claim_id: str
+    state: State
+    reason: WaitReason | None = Field(description="Why the claim is waiting.")
+    detail: str | None
+    revision: int = Field(description="The latest published revision; 0 before the first.")
+    client: str | None
+    updated_at: dt.datetime
+    result: Result | None = Field(description="Null unless the claim is done.")
+    error: ErrorDetail | None = Field(description="Null unless the claim has failed.")
+
+    @classmethod
+    def of(cls, record: ClaimRecord) -> Self:
+        failure = record.failure
+        return cls(
+            claim_id=record.claim_id,
+            state=record.state,
+            reason=record.reason,
+            detail=record.detail,
+            revision=record.revision,
+            client=record.client,
+            updated_at=record.updated_at,
+            result=record.result,
+            error=failure.error if failure else None,
+        )
+
+
+class Listing(BaseModel):
+    claims: list[Status]
+    next_cursor: str | None = Field(description="Null on the last page.")
+
+
+class NewAnswer(Frozen):
+    line: StrictInt
+    category: Name
+    units: StrictInt = Field(ge=0, le=MOST_UNITS)
+    by: Name | None = Field(
+        default=None, description="Required without tokens. With them, the token's name is used."
+    )
+    revision: StrictInt | None = Field(
+        default=None, description="The revision that the person saw. Any other is refused."
+    )
+
+
+class Queued(BaseModel):
+    claim_id: str
+
+
+class Registered(BaseModel):
+    engagement_id: str
+    woken: int = Field(description="Claims that were waiting for these terms.")
+    rechecked: int
