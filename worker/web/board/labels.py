@@ -4,6 +4,7 @@ import datetime as dt
 from decimal import Decimal
 
 from policy.concerns import Concern
+from policy.errors import ErrorCode, WaitReason
 from policy.money import currency
 from policy.rules import Verdict
 
@@ -19,14 +20,42 @@ _CONCERNS: dict[Concern, str] = {
     "question": "Open question",
     "finding": "Finding",
 }
+_REASONS: dict[ErrorCode | WaitReason, str] = {
+    ErrorCode.MALFORMED: "The claim could not be read",
+    ErrorCode.TOO_LARGE: "The claim is over a size limit",
+    ErrorCode.INVALID_CLAIM: "A value in the claim is missing or wrong",
+    ErrorCode.INVALID_TERMS: "A value in the terms is missing or wrong",
+    ErrorCode.MISSING_TERMS: "The engagement is not registered",
+    ErrorCode.CURRENCY_MISMATCH: "The currency is not that of the terms",
+    ErrorCode.INVALID_REPLY: "The model's reply was unusable",
+    ErrorCode.REQUEST_REFUSED: "The model's provider would not take the request",
+    ErrorCode.PROVIDER_UNAVAILABLE: "The model's provider is unavailable",
+    ErrorCode.BUDGET_SPENT: "Today's budget is used up",
+    ErrorCode.WORKER_LOST: "Workers kept stopping on this claim",
+    ErrorCode.INTERNAL_ERROR: "A fault in expensecheck stopped the check",
+    WaitReason.BUDGET: "Today's budget is used up",
+    WaitReason.PROVIDER: "The model's provider is unavailable",
+    WaitReason.PAUSED: "Model calls are paused",
+    WaitReason.TERMS: "The engagement is not registered",
+}
 
 
 def verdict(concern: Concern) -> str:
     return _CONCERNS[concern]
 
 
+def reason(why: ErrorCode | WaitReason) -> str:
+    """Why a claim failed, or waits."""
+    return _REASONS[why]
+
+
 def money(amount: Decimal, code: str) -> str:
     return currency(code).show(amount)
+
+
+def usd(cost: Decimal) -> str:
+    """A call costs a fraction of a cent, which should not read as nothing."""
+    return f"${cost:.4f}" if 0 < cost < 1 and cost != round(cost, 2) else f"${cost:,.2f}"
 
 
 def number(count: int) -> str:

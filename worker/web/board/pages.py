@@ -50,18 +50,18 @@ templates.filters.update(
     date=labels.date,
     moment=labels.moment,
     verdict=labels.verdict,
+    reason=labels.reason,
+    usd=labels.usd,
 )
 
 
 def render(request: Request, template: str, status: int = 200, **values: object) -> Response:
-    # A request can be turned away before it has a session.
-    has_session = "session" in request.scope
-    user = signed_in(request) if has_session else None
+    user = signed_in(request)
     frame = {
         "path": request.scope["path"],
         "user": user,
-        "csrf_token": csrf_token(request) if has_session else "",
-        "flash": request.session.pop("flash", None) if has_session else None,
+        "csrf_token": csrf_token(request),
+        "flash": request.session.pop("flash", None),
         "held_up": _held_up(request) if user and status == HTTPStatus.OK else 0,
     }
     page = templates.get_template(template).render(frame | values)

@@ -1,0 +1,41 @@
+"""Claims that have no result: those that failed, and those that wait for something."""
+
+from fastapi import APIRouter, Request, Response
+
+from adapters.store import ClaimFilter, State
+from tasks import operations
+from worker.web.board import labels
+from worker.web.board.budget import Budget
+from worker.web.board.pages import redirect, render
+from worker.web.context import Given
+from worker.web.sessions import Reviewer
+
+router = APIRouter()
+
+PAGE_SIZE = 25
+
+
+@router.get("/attention")
+def attention(
+    request: Request, given: Given, _: Reviewer, failed: str = "", waiting: str = ""
+) -> Response:
+    """`failed` and `waiting` are the cursors of the two lists."""
+    cursors = {State.FAILED: failed, State.WAITING: waiting}
+    pages = {
+        state: given.store.listings.page(ClaimFilter(states=[state]), cursor or None, PAGE_SIZE)
+        for state, cursor in cursors.items()
+    }
+    return render(
+        request,
+        "attention.html",
+        pages=pages,
+        cursors=cursors,
+        counts=given.store.claims.counts(),
+        budget=Budget.today(given),
+    )
+
+
+@router.post("/attention/replay")
+def replay_all_failed(request: Request, given: Given, _: Reviewer) -> Response:
+    replayed = labels.count(len(operations.replay_failed(given.store)), "failed claim")
+    return redirect(request, "/attention", f"Queued {replayed} to be checked again.")

@@ -1,0 +1,55 @@
+"""The reviewer's workbook, as a download."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import BinaryIO
+
+from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
+
+from adapters.exports import write_workbook
+from adapters.store import ClaimFilter, ClaimRecord, State
+from policy.result import Failure, Result
+from worker.web.context import Given
+from worker.web.sessions import Reviewer
+
+router = APIRouter()
+
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_CHUNK_BYTES = 1 << 16
+
+
+@router.get("/workbook.xlsx")
+def workbook(given: Given, _: Reviewer, client: str = "", needs_review: bool = False) -> Response:
+    finished = ClaimFilter(states=[State.DONE, State.FAILED], client=client or None)
+    outcomes = _outcomes(given.store.claims.find(finished), needs_review=needs_review)
+    with ExitStack() as on_error:
+        # A file without a name leaves no personal data behind, however the download ends.
+        file = on_error.enter_context(TemporaryFile())
+        write_workbook(outcomes, file)
+        on_error.pop_all()
+    name = f"expensecheck-{dt.datetime.now(dt.UTC):%Y-%m-%d}.xlsx"
+    headers = {
+        "Content-Disposition": f'attachment; filename="{name}"',
+        "Content-Length": str(file.tell()),
+        "Cache-Control": "no-store",
+    }
+    return StreamingResponse(_chunks(file), media_type=_XLSX, headers=headers)
+
+
+def _outcomes(records: Iterable[ClaimRecord], *, needs_review: bool) -> Iterator[Result | Failure]:
+    """Failures always stay in, so that no claim goes missing unremarked."""
+    for record in records:
+        if needs_review and record.state is State.DONE and not record.concerns:
+            continue
+        if outcome := record.result or record.failure:
+            yield outcome
+
+
+def _chunks(file: BinaryIO) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while chunk := file.read(_CHUNK_BYTES):
+            yield chunk
