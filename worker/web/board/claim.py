@@ -1,5 +1,137 @@
-"""The claim page."""
+"""The claim page, and what a reviewer does there: answer, and replay."""
 
-from fastapi import APIRouter
+from functools import partial
+from http import HTTPStatus
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
+from pydantic import BaseModel, Field
+
+from adapters.exports import phrases
+from policy.claim import MOST_UNITS
+from policy.money import currency
+from tasks import operations
+from worker.web.board import claim_words
+from worker.web.board.claim_lines import Show, line_views, page_of
+from worker.web.board.claim_view import ClaimView, claim_view
+from worker.web.board.pages import claim_url, local_url, redirect, render
+from worker.web.context import Context, Given
+from worker.web.sessions import Reviewer
 
 router = APIRouter()
+
+# Long enough for an idle worker. After that, the page refreshes itself.
+_WAIT_SECONDS = 2
+_NAME_IN_SESSION = "answers_as"
+
+ClaimId = Annotated[str, Query(alias="id")]
+
+
+class Place(BaseModel):
+    """Where in a claim the reviewer is."""
+
+    show: Show | None = None
+    page: int = Field(default=1, ge=1)
+    line: int | None = None
+
+
+class ClaimQuery(Place):
+    id: str
+    revision: int | None = None
+
+
+class AnswerForm(BaseModel):
+    line: int
+    category: str
+    units: int
+    revision: int
+    show: Show | None = None
+    by: str = Field(default="", max_length=100)
+
+
+@router.get("/claim")
+def show_claim(
+    request: Request, given: Given, _: Reviewer, query: Annotated[ClaimQuery, Query()]
+) -> Response:
+    view = claim_view(given, query.id, query.revision)
+    if query.revision is not None and view.result is None and not view.record.expired:
+        raise HTTPException(HTTPStatus.NOT_FOUND, f"{query.id} has no revision {query.revision}")
+    return _page(request, view, query, pinned=query.revision)
+
+
+@router.post("/claim/answer")
+def answer(
+    request: Request,
+    given: Given,
+    caller: Reviewer,
+    claim_id: ClaimId,
+    form: Annotated[AnswerForm, Form()],
+) -> Response:
+    if caller.name is None and form.by.strip():
+        request.session[_NAME_IN_SESSION] = form.by.strip()
+    by = caller.name or request.session.get(_NAME_IN_SESSION)
+    if not by:
+        return render(request, "claim/name.html", claim_id=claim_id, answer=form, url=_url)
+    place = Place(show=form.show, line=form.line)
+    stated = form.model_dump(include={"line", "category", "units", "revision"})
+    try:
+        operations.answer(given.store, given.limits, claim_id, by=by, **stated)
+    except operations.WrongStateError:
+        _wait_for_worker(given, claim_id)
+        return _page(request, claim_view(given, claim_id), place, stale=form)
+    _wait_for_worker(given, claim_id)
+    return redirect(request, _url(claim_id, show=place.show, line=place.line))
+
+
+@router.post("/claim/replay")
+def replay(
+    request: Request,
+    given: Given,
+    _: Reviewer,
+    claim_id: ClaimId,
+    next_in_query: Annotated[str | None, Query(alias="next")] = None,
+    next_in_form: Annotated[str | None, Form(alias="next")] = None,
+) -> Response:
+    operations.replay(given.store, claim_id)
+    _wait_for_worker(given, claim_id)
+    destination = local_url(next_in_form or next_in_query, claim_url(claim_id))
+    return redirect(request, destination, f"{claim_id} was sent to be checked again.")
+
+
+def _page(
+    request: Request,
+    view: ClaimView,
+    place: Place,
+    *,
+    pinned: int | None = None,
+    stale: AnswerForm | None = None,
+) -> Response:
+    result = view.result
+    lines = line_views(result, view.claim, view.terms_used) if result else []
+    return render(
+        request,
+        "claim.html",
+        HTTPStatus.CONFLICT if stale else HTTPStatus.OK,
+        view=view,
+        page=page_of(lines, place.show, place.page, place.line),
+        place=place,
+        pinned=pinned,
+        stale=stale,
+        money=currency(result.currency) if result else None,
+        answers_as=request.session.get(_NAME_IN_SESSION),
+        url=partial(_url, view.record.claim_id, revision=pinned),
+        words=claim_words,
+        phrases=phrases,
+        most_units=MOST_UNITS,
+    )
+
+
+def _url(claim_id: str, **query: object) -> str:
+    """Unlike `link`, it keeps a zero: a line may have that number."""
+    given = {name: value for name, value in query.items() if value is not None}
+    return f"/claim?{urlencode({'id': claim_id} | given)}"
+
+
+def _wait_for_worker(given: Context, claim_id: str) -> None:
+    next(operations.wait_for(given.store, [claim_id], _WAIT_SECONDS))

@@ -1,0 +1,69 @@
+"""A line's verdict in a reviewer's words: the sums, the clause, and the words that were quoted."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from itertools import groupby
+from typing import NamedTuple
+
+from policy.money import Currency
+from policy.reading import find_quote
+from policy.result import LineResult
+from policy.rules import ALLOWED, BREACHES, Clause
+from policy.terms import Engagement
+from policy.wording import counted
+from worker.web.board import labels
+
+RULES = {rule.clause: rule for rule in (*BREACHES, ALLOWED)}
+
+CLAUSES = {
+    Clause.TERMS_PRECEDENCE: "The client's cap and the firm's differ, and neither is preferred.",
+    Clause.ENGAGEMENT_SCOPE: "An expense must fall within the engagement's matter and dates.",
+    Clause.CATEGORY_SCHEDULE: "Only a category that the schedule lists as reimbursable counts.",
+    Clause.NO_MARKUP: "An expense is passed on at cost, with no surcharge.",
+    Clause.PER_UNIT_CAP: "An expense may not exceed the cap for the units that it covers.",
+    Clause.RECEIPT_THRESHOLD: "An amount above the threshold needs a receipt.",
+    Clause.ADVANCE_APPROVAL: "This category needs the reference of an advance approval.",
+}
+
+
+class Segment(NamedTuple):
+    text: str
+    is_quoted: bool
+
+
+def segments(description: str, quotes: Iterable[str | None]) -> list[Segment]:
+    """The description in pieces of plain text, so that a template escapes every one."""
+    marked: set[int] = set()
+    for quote in quotes:
+        if spelling := find_quote(quote, description):
+            start = description.index(spelling)
+            marked.update(range(start, start + len(spelling)))
+    runs = groupby(enumerate(description), lambda placed: placed[0] in marked)
+    return [Segment("".join(letter for _, letter in run), quoted) for quoted, run in runs]
+
+
+def units(line: LineResult) -> str:
+    return counted(line.covered_units, line.unit) if line.unit else str(line.covered_units)
+
+
+def allowance(line: LineResult, cap: Decimal, money: Currency) -> str:
+    covered = counted(line.covered_units, line.unit or "unit")
+    return f"{covered} × {money.show(cap)} = {money.show(cap * line.covered_units)}"
+
+
+def arithmetic(line: LineResult, money: Currency) -> str | None:
+    """The cap's sum, for a line that it decided or that came in under it."""
+    if line.cap is None or line.amount <= 0:
+        return None
+    if not {line.clause, *line.also_breaches} & {Clause.PER_UNIT_CAP, Clause.NONE}:
+        return None
+    return f"{allowance(line, line.cap, money)}; charged {money.show(line.amount)}"
+
+
+def stated_in_terms(clause: Clause, terms: Engagement | None) -> str | None:
+    """What the terms say, for the clauses whose figures a result does not carry."""
+    if terms and clause is Clause.ENGAGEMENT_SCOPE:
+        return f"They are {terms.matter}, {labels.date(terms.start)} to {labels.date(terms.end)}."
+    if terms and clause is Clause.RECEIPT_THRESHOLD and terms.receipt_threshold is not None:
+        return f"The threshold is {labels.money(terms.receipt_threshold, terms.currency)}."
+    return None
