@@ -26,7 +26,7 @@ ENV PATH=/opt/expensecheck/bin:$PATH EXPENSECHECK_METRICS_HOST=0.0.0.0 EXPENSECH
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001
 WORKDIR /home/expensecheck
-EXPOSE 9400
+EXPOSE 8400 9400
 HEALTHCHECK --interval=15s --timeout=5s --start-period=60s \
     CMD ["python", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['EXPENSECHECK_METRICS_PORT'])); c.request('GET', '/healthz'); raise SystemExit(c.getresponse().status != 200)"]
 ENTRYPOINT ["expensecheck"]

@@ -52,6 +52,36 @@ services:
     cap_drop: [ALL]
     stop_grace_period: 40s # Longer than EXPENSECHECK_SHUTDOWN_SECONDS.
 
+  web:
+    <<: *service
+    build: ..
+    command: [serve, --host, 0.0.0.0]
+    env_file:
+      - path: worker.env # The same limits and budget as the workers.
+        required: false
+    environment:
+      EXPENSECHECK_REDIS_URL: redis://:${REDIS_PASSWORD}@redis:6379/0
+      EXPENSECHECK_API_TOKENS: ${API_TOKENS:?set it in deploy/.env, to name:role:token}
+      EXPENSECHECK_ALLOWED_HOSTS: web,${ALLOWED_HOSTS:-}
+      EXPENSECHECK_API_KEY: "" # It never calls a model.
+    ports: ["127.0.0.1:8400:8400"]
+    depends_on:
+      redis:
+        condition: service_healthy
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - >-
+          import http.client; c = http.client.HTTPConnection('127.0.0.1', 8400);
+          c.request('GET', '/readyz'); raise SystemExit(c.getresponse().status != 200)
+    init: true
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    stop_grace_period: 40s
+
   prometheus:
     <<: *service
     image: prom/prometheus:v3.5.0

@@ -18,6 +18,7 @@ from adapters.store import Store, connect
 from tests.support.claims import claim
 from tests.support.redis_servers import Server
 from tests.support.service import enqueue, environment, eventually, results, until
+from tests.support.web import API_TOKENS, Site
 from worker.settings import PREFIX, Settings
 
 ROOT = Path(__file__).parents[1]
@@ -37,7 +38,9 @@ def load(path):
 
 
 def by_kind(*texts):
-    return {each["kind"]: each for text in texts for each in yaml.safe_load_all(text)}
+    """The web server's Deployment and Service are named apart, as `web Service`."""
+    found = (each for text in texts for each in yaml.safe_load_all(text))
+    return {"web " * (each["metadata"]["name"] == "web") + each["kind"]: each for each in found}
 
 
 def manifests():
@@ -102,14 +105,41 @@ def test_probes_and_scrapes_use_the_port_that_a_worker_serves():
     assert endpoint["relabelings"][0]["replacement"] == job["job_name"]
 
 
-def test_a_worker_is_given_time_to_hand_its_claims_back():
-    compose = int(compose_services()["worker"]["stop_grace_period"].removesuffix("s"))
-    kubernetes = pod("Deployment")["spec"]["terminationGracePeriodSeconds"]
+def test_the_web_service_reaches_its_own_pods_on_the_port_that_they_serve():
+    found, labels = manifests(), pod("web Deployment")["metadata"]["labels"]
+    [port], [served] = found["web Service"]["spec"]["ports"], container("web Deployment")["ports"]
+
+    assert labels != pod("Deployment")["metadata"]["labels"]
+    assert found["web Service"]["spec"]["selector"] == labels
+    assert found["web Deployment"]["spec"]["selector"]["matchLabels"] == labels
+    assert served == {"name": port["targetPort"], "containerPort": DEFAULTS["port"]}
+    assert compose_services()["web"]["ports"][0].endswith(f":{DEFAULTS['port']}")
+    assert container("web Deployment")["args"] == compose_services()["web"]["command"]
+
+
+def test_the_web_server_passes_the_shipped_probes(store):
+    *_, script = compose_services()["web"]["healthcheck"]["test"]
+    probes = [value for key, value in container("web Deployment").items() if key.endswith("Probe")]
+    site = Site(store, api_tokens=API_TOKENS)
+    try:
+        port = site.url.rpartition(":")[2]
+        run(sys.executable, "-c", script.replace(str(DEFAULTS["port"]), port))
+        replies = [site.client().get(each["httpGet"]["path"]) for each in probes]
+    finally:
+        site.stop()
+
+    assert [each.status_code for each in replies] == [200, 200, 200]
+
+
+@pytest.mark.parametrize(("service", "kind"), [("worker", "Deployment"), ("web", "web Deployment")])
+def test_a_process_is_given_time_to_finish_its_work(service, kind):
+    compose = int(compose_services()[service]["stop_grace_period"].removesuffix("s"))
+    kubernetes = pod(kind)["spec"]["terminationGracePeriodSeconds"]
 
     assert min(compose, kubernetes) >= DEFAULTS["shutdown_seconds"] + 10
 
 
-@pytest.mark.parametrize("kind", ["Deployment", "StatefulSet"])
+@pytest.mark.parametrize("kind", ["Deployment", "web Deployment", "StatefulSet"])
 def test_pods_meet_the_restricted_standard_that_the_namespace_enforces(kind):
     context = pod(kind)["spec"]["securityContext"] | container(kind)["securityContext"]
 
@@ -174,7 +204,7 @@ def test_compose_accepts_the_file_and_insists_on_passwords(tmp_path):
         *(program("docker-compose", "docker-compose>=2.24"), "--env-file", tmp_path / "empty"),
         *("--file", DEPLOY / "compose.yaml", "config", "--format", "json"),
     ]
-    passwords = {"REDIS_PASSWORD": "one", "GRAFANA_PASSWORD": "two"}
+    passwords = {"REDIS_PASSWORD": "one", "GRAFANA_PASSWORD": "two", "API_TOKENS": "a:admin:three"}
 
     services = json.loads(run(*command, env=passwords))["services"].values()
 
@@ -192,9 +222,11 @@ def test_compose_accepts_the_file_and_insists_on_passwords(tmp_path):
 def test_kustomize_builds_the_manifests_with_this_version_and_its_settings():
     built = by_kind(run(program("kustomize", "kustomize>=5"), "build", KUBERNETES))
 
-    [worker] = built["Deployment"]["spec"]["template"]["spec"]["containers"]
-    assert worker["image"] == f"expensecheck:{version('expensecheck')}"
-    assert worker["envFrom"] == [{"configMapRef": {"name": built["ConfigMap"]["metadata"]["name"]}}]
+    settings = built["ConfigMap"]["metadata"]["name"]
+    for kind in ("Deployment", "web Deployment"):
+        [ours] = built[kind]["spec"]["template"]["spec"]["containers"]
+        assert ours["image"] == f"expensecheck:{version('expensecheck')}"
+        assert ours["envFrom"] == [{"configMapRef": {"name": settings}}]
 
 
 @pytest.mark.heavy

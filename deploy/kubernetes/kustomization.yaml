@@ -6,6 +6,7 @@ resources:
   - namespace.yaml
   - redis.yaml
   - worker.yaml
+  - web.yaml
   - scraping.yaml
   - scaling.yaml
 
@@ -15,7 +16,7 @@ images:
     newTag: 0.1.0
 
 configMapGenerator:
-  # Its name carries a hash, so a change here rolls the workers.
+  # Its name carries a hash, so a change here rolls the pods.
   - name: settings
     literals:
       - EXPENSECHECK_READER=embedded
