@@ -40,3 +40,11 @@ class Site:
             client.close()
         self._server.should_exit = True
         self._thread.join(10)
+
+
+def refusal(reply):
+    """The status and code of a reply, which must have the contract's error shape."""
+    body = reply.json()
+    assert body.keys() == {"schema_version", "claim_id", "metadata", "error"}, body
+    assert body["error"].keys() == {"code", "path", "message", "retryable"}
+    return reply.status_code, body["error"]["code"]

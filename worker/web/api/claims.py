@@ -53,7 +53,7 @@ def submit_claim(
     [receipt] = operations.submit(given.store, [body], given.limits, sender=caller.sender)
     if receipt.outcome is Admission.FOREIGN:
         raise RefusedError(HttpCode.ID_TAKEN, "another sender has used this id", path="claim_id")
-    response.headers["Location"] = f"/v1/claims/{quote(receipt.claim_id, safe='')}"
+    response.headers["Location"] = _address(receipt.claim_id)
     return Submitted(claim_id=receipt.claim_id, outcome=receipt.outcome)
 
 
@@ -107,3 +107,9 @@ def _parse_answer(body: bytes) -> NewAnswer:
     except ValidationError as error:
         faults = [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
         raise RequestValidationError(faults) from None
+
+
+def _address(claim_id: str) -> str:
+    segment = quote(claim_id, safe="")
+    # A client would take an id of . or .. for a step in the path.
+    return f"/v1/claims/{segment if segment.strip('.') else segment.replace('.', '%2E')}"
