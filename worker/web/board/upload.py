@@ -121,15 +121,15 @@ def _page(
     accounts: list[Account],
     problem: str | None = None,
 ) -> Response:
-    may_need_options = problem or any(each.fault or each.refused for each in accounts)
     return render(
         request,
         "upload.html",
-        HTTPStatus.BAD_REQUEST if problem else HTTPStatus.OK,
+        HTTPStatus.UNPROCESSABLE_ENTITY if problem else HTTPStatus.OK,
         accounts=accounts,
+        unread=sum(bool(each.fault or each.refused) for each in accounts),
         problem=problem,
         choices=choices,
-        show_options=may_need_options or choices != Choices(),
+        has_choices=choices != Choices(),
         engagements=context.store.terms.all(),
         presets=list(presets()),
         limits=context.limits,
