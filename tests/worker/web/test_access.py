@@ -39,6 +39,7 @@ BOARD = {
     "GET /attention": (REVIEWERS, 200, {}),
     "POST /attention/replay": (REVIEWERS, 303, {}),
     "GET /claim": (REVIEWERS, 200, OF_THE_CLAIM),
+    "GET /claim/next": (REVIEWERS, 303, OF_THE_CLAIM),
     "POST /claim/answer": (REVIEWERS, 303, OF_THE_CLAIM | {"data": ANSWER | {"revision": 1}}),
     "POST /claim/replay": (REVIEWERS, 303, {"params": {"id": "BAD"}}),
     "GET /upload": (REVIEWERS, 200, {}),
@@ -115,13 +116,14 @@ def test_each_caller_on_each_route_of_the_api(stocked, store, name):
 
 
 @pytest.mark.parametrize("name", sorted(ANYONE))
-def test_each_caller_on_each_route_of_the_board(stocked, store, name):
+def test_each_caller_on_each_route_of_the_board(stocked, store, start_worker, name):
+    if name in REVIEWERS:
+        start_worker().ready()  # An answer and a replay wait for one.
     token = TOKENS.get(name, TOKENS["ada"][:-1])
     browser = stocked.client() if name == "nobody" else sign_in(stocked, token)
     browser.headers["Authorization"] = f"Bearer {TOKENS['ada']}"  # The board must ignore it.
 
     for route, (allowed, status, options) in BOARD.items():
-        drain(store)
         csrf, before = csrf_of(browser), writes(store)
         reply = call(browser, route, options, csrf_token=csrf)
         sent_away = reply.headers.get("location", "").startswith("/sign-in?next=")

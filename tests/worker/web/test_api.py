@@ -248,14 +248,3 @@ def test_wrong_addresses_and_methods_have_the_same_shape(api):
     assert refusal(api.get("/v1/nothing")) == (404, "not-found")
     assert refusal(api.delete("/v1/claims")) == (405, "method-not-allowed")
     assert api.post("/healthz").headers["allow"] == "GET"
-
-
-def test_a_bug_is_a_500_that_quotes_nothing(api, store):
-    submit(store, claim())
-    store.redis.hset(keys.record("EX-1"), "updated", "A. Example")
-
-    reply = api.get("/v1/claims/EX-1")
-
-    assert refusal(reply) == (500, "internal-error")
-    assert "A. Example" not in reply.text
-    assert "content-security-policy" in reply.headers

@@ -13,7 +13,7 @@ import pytest
 from adapters.store import keys
 from tests.support.claims import claim
 from tests.support.service import eventually
-from tests.support.web import API_TOKENS, TOKENS
+from tests.support.web import API_TOKENS, TOKENS, refusal
 
 
 def read_until(stream, text):
@@ -43,13 +43,15 @@ def test_serve_logs_nothing_personal_and_stops_cleanly(cli, store, redis_server)
         assert api.post("/v1/claims", json=claim()).status_code == 202
         assert api.get("/v1/claims?client=Example Retail").status_code == 200
         store.redis.hset(keys.record("EX-1"), "updated", "A. Example")
-        assert api.get("/v1/claims/EX-1").status_code == 500
+        bug = api.get("/v1/claims/EX-1")
         serve.terminate()
         log = serve.stderr.read()
 
     assert serve.returncode == 0
     assert [json.loads(row)["error"] for row in log.splitlines()] == ["ValueError"]
-    assert "Example" not in log
+    assert refusal(bug) == (500, "internal-error")
+    assert "content-security-policy" in bug.headers
+    assert "Example" not in log + bug.text
     assert TOKENS["sam"] not in log
 
 
