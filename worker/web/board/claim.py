@@ -12,7 +12,7 @@ from adapters.exports import phrases
 from policy.claim import MOST_UNITS
 from policy.money import currency
 from tasks import operations
-from worker.web.board import claim_words
+from worker.web.board import claim_queue, claim_words
 from worker.web.board.claim_lines import Show, line_views, page_of
 from worker.web.board.claim_view import ClaimView, claim_view
 from worker.web.board.pages import claim_url, local_url, redirect, render
@@ -60,6 +60,14 @@ def show_claim(
     return _page(request, view, query, pinned=query.revision)
 
 
+@router.get("/claim/next")
+def next_claim(request: Request, given: Given, _: Reviewer, claim_id: ClaimId) -> Response:
+    record = operations.look_up(given.store, claim_id)
+    if following := claim_queue.following(request, given.store, record):
+        return redirect(request, claim_url(following))
+    return redirect(request, "/", "That was the last claim in the queue.")
+
+
 @router.post("/claim/answer")
 def answer(
     request: Request,
@@ -75,6 +83,7 @@ def answer(
         return render(request, "claim/name.html", claim_id=claim_id, answer=form, url=_url)
     place = Place(show=form.show, line=form.line)
     stated = form.model_dump(include={"line", "category", "units", "revision"})
+    claim_queue.keep_place(request, operations.look_up(given.store, claim_id))
     try:
         operations.answer(given.store, given.limits, claim_id, by=by, **stated)
     except operations.WrongStateError:

@@ -80,7 +80,7 @@ class LineView:
         offered: dict[tuple[str, int], Choice] = {}
         for name, units, origin in readings:
             if name and terms.knows(name):
-                unit = terms.categories[name].unit if name != OTHER else None
+                unit = terms.categories[name].unit if origin and name != OTHER else None
                 words = phrases.reading(name, units, unit)
                 offered.setdefault((name, units), Choice(name, units, words, origin))
         return list(offered.values())

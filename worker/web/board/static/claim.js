@@ -39,6 +39,7 @@ const actions = {
   k: () => move(false),
   n: () => move(true, ".flagged"),
   c: correct,
+  "]": () => document.querySelector("#next-claim")?.click(),
 };
 
 document.addEventListener("keydown", (event) => {
@@ -61,4 +62,7 @@ document.addEventListener("submit", (event) => {
   setTimeout(() => (document.body.ariaBusy = null), 3000);
 });
 
-for (const hint of document.querySelectorAll(".keys, [data-key] kbd")) hint.hidden = false;
+// The next revision is laid out differently, so its focused line decides where it scrolls to.
+history.scrollRestoration = document.querySelector("[http-equiv=refresh]") ? "manual" : "auto";
+
+for (const hint of document.querySelectorAll(".keys, .button kbd")) hint.hidden = false;
