@@ -83,7 +83,7 @@ def replay(store: Store, claim_id: str, *, force: bool = False) -> None:
     if not record.state.is_final:
         raise WrongStateError(f"{claim_id} is {record.state}: it will finish without a replay")
     if record.state is State.DONE and not force:
-        raise WrongStateError(f"{claim_id} is done: use --force to publish a new revision")
+        raise WrongStateError(f"{claim_id} is done: only a forced replay (--force) revises it")
     _rerun(store, record, Cause.REPLAYED)
 
 

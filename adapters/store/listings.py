@@ -5,6 +5,7 @@ import math
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -59,6 +60,12 @@ class Listings:
             records=[record for record in records if wanted.admits(record)],
             next_cursor=shown[-1].as_cursor() if len(found) > size else None,
         )
+
+    def next_for_review(self, at_issue: Decimal, claim_id: str) -> str | None:
+        """The claim that follows a place in the review queue, other than the one that held it."""
+        place = _Position(0, float(at_issue), claim_id)
+        ahead = self._matching(ClaimFilter(needs_review=True), place, 2)
+        return next((each.claim_id for each in ahead if each.claim_id != claim_id), None)
 
     def totals(self, client: str | None = None) -> review.Totals:
         stored: Any = self._redis.hgetall(keys.review_totals(review.scope(client)))

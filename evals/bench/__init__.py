@@ -1,4 +1,4 @@
 """Benchmarks, run as `python -m evals.bench [NAME...]`."""
 
-BENCHMARKS = ("reader", "cascade", "throughput", "in_flight", "backlog", "files")
+BENCHMARKS = ("reader", "cascade", "throughput", "in_flight", "backlog", "files", "board")
 """Each is a module of this package whose `measure()` yields `Figure`s."""

@@ -59,8 +59,19 @@ class Rig:
         self.store.prepare()
 
     @contextmanager
-    def process(self, *module: str, **settings: object) -> Iterator[int]:
-        """Run a module until the block ends, from when it logs `worker.ready`. Gives its pid."""
+    def without_fsync(self) -> Iterator[None]:
+        """For filling the store before a measurement, never for the measurement."""
+        redis = self.store.redis
+        redis.config_set("appendfsync", "no")
+        yield
+        redis.config_set("appendfsync", "always")
+        wait_until(lambda: not redis.info("persistence")["aof_rewrite_in_progress"])
+
+    @contextmanager
+    def started(
+        self, *module: str, **settings: object
+    ) -> Iterator[tuple[subprocess.Popen[bytes], Path]]:
+        """Run a module until the block ends. Gives its process and its log."""
         usual = {"redis_url": self.url, "metrics_port": 0}
         environment = {k: v for k, v in os.environ.items() if not k.startswith(PREFIX)}
         environment |= {f"{PREFIX}{k.upper()}": str(v) for k, v in (usual | settings).items()}
@@ -74,6 +85,12 @@ class Rig:
                 )
             )
             stack.callback(child.kill)
+            yield child, log
+
+    @contextmanager
+    def process(self, *module: str, **settings: object) -> Iterator[int]:
+        """The same from when it logs `worker.ready`. Gives its pid."""
+        with self.started(*module, **settings) as (child, log):
             wait_until(lambda: b"worker.ready" in log.read_bytes() or child.poll() is not None)
             if child.poll() is not None:
                 raise RuntimeError(log.read_text())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from evals.bench import backlog, in_flight, reader, throughput
+from evals.bench import backlog, board, in_flight, reader, throughput
 from evals.bench.figures import AtLeast, Figure, Under, print_figures
 
 
@@ -37,3 +37,11 @@ def test_the_service_benchmarks_run():
 
     assert all(figure.value > 0 for figure in figures)
     assert in_flight.steady_rate(4, warm_up=4, count=8) > 0
+
+
+@pytest.mark.heavy
+def test_the_queue_page_is_measured_at_two_sizes():
+    figures = list(board.measure(few=20, many=200, requests=3))
+
+    assert [figure.target for figure in figures if figure.target] == [Under(2), Under(2)]
+    assert all(figure.value > 0 for figure in figures)
