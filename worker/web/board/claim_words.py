@@ -51,13 +51,11 @@ def allowance(line: LineResult, cap: Decimal, money: Currency) -> str:
     return f"{covered} × {money.show(cap)} = {money.show(cap * line.covered_units)}"
 
 
-def arithmetic(line: LineResult, money: Currency) -> str | None:
-    """The cap's sum, for a line that it decided or that came in under it."""
-    if line.cap is None or line.amount <= 0:
-        return None
-    if not {line.clause, *line.also_breaches} & {Clause.PER_UNIT_CAP, Clause.NONE}:
-        return None
-    return f"{allowance(line, line.cap, money)}; charged {money.show(line.amount)}"
+def turns_on_cap(line: LineResult) -> bool:
+    """Whether the line is over a cap, or is allowed under one. A refund is neither."""
+    clauses = {line.clause, *line.also_breaches}
+    is_capped = line.cap is not None and line.amount > 0
+    return is_capped and not clauses.isdisjoint({Clause.PER_UNIT_CAP, Clause.NONE})
 
 
 def stated_in_terms(clause: Clause, terms: Engagement | None) -> str | None:
