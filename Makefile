@@ -31,7 +31,7 @@ lint: install ## Check style, formatting, types and the direction of imports
 test: install ## Run the tests, except the heavy ones
 	$(BIN)/pytest -n 2 -m "not heavy"
 
-test-heavy: install ## Run only the heavy tests, which download programs and a small model
+test-heavy: install ## Run only the heavy tests, which need Chromium and Tesseract and download a small model
 	$(BIN)/pytest -m heavy
 
 test-full: test test-heavy ## Run every test

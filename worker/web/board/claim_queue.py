@@ -4,10 +4,9 @@ from decimal import Decimal
 
 from fastapi import Request
 
-from adapters.store import ClaimFilter, ClaimRecord, Store
+from adapters.store import ClaimRecord, Store
 
 _PLACE_IN_SESSION = "found_at"
-_SCANNED_AT_ONCE = 200
 
 
 def keep_place(request: Request, record: ClaimRecord) -> None:
@@ -17,16 +16,9 @@ def keep_place(request: Request, record: ClaimRecord) -> None:
 
 def following(request: Request, store: Store, record: ClaimRecord) -> str | None:
     """The id of the claim after the place where the reviewer found this one."""
-    place = (_found_at(request, record), record.claim_id)
+    at_issue = _found_at(request, record)
     request.session.pop(_PLACE_IN_SESSION, None)
-    cursor = None
-    while True:
-        page = store.listings.page(ClaimFilter(needs_review=True), cursor, _SCANNED_AT_ONCE)
-        for each in page.records:
-            if each.claim_id != record.claim_id and (_at_issue(each), each.claim_id) < place:
-                return each.claim_id
-        if not (cursor := page.next_cursor):
-            return None
+    return store.listings.next_for_review(at_issue, record.claim_id)
 
 
 def _found_at(request: Request, record: ClaimRecord) -> Decimal:
