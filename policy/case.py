@@ -1,6 +1,6 @@
 """A claim joined to the terms that govern it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +9,8 @@ from policy.errors import CheckError, ErrorCode, NotYetError, WaitReason
 from policy.fields import Source
 from policy.money import Currency, currency
 from policy.reading import LineText
+from policy.reference import NoRateError, RateBook
+from policy.result import Conversion
 from policy.terms import Engagement
 
 
@@ -18,29 +20,42 @@ class Case:
     terms: Engagement
     terms_source: Literal["inline", "registered"]
     currency: Currency
+    """That of the terms."""
+    claim_currency: Currency
+    lines: tuple[Line, ...]
+    """The claim's lines, with their amounts in the currency of the terms."""
+    conversions: Mapping[int, Conversion]
+    """By line number. Empty unless the two currencies differ."""
+    rates: RateBook
     texts: tuple[LineText, ...]
     """What a reader is shown, in the order of the claim's lines."""
     warnings: tuple[str, ...]
 
 
-def open_case(claim: Claim, registered: Engagement | None, *, inline_terms: bool = True) -> Case:
+def open_case(
+    claim: Claim,
+    registered: Engagement | None,
+    *,
+    inline_terms: bool = True,
+    rates: RateBook | None = None,
+) -> Case:
     """Choose the terms and check the claim's money against them, before any reading is paid for."""
     terms = registered or (claim.engagement if inline_terms else None)
     if terms is None:
         raise _no_terms(claim)
-    if claim.currency not in (None, terms.currency):
-        raise CheckError(
-            ErrorCode.CURRENCY_MISMATCH,
-            f"the claim is in {claim.currency}, but its terms are in {terms.currency}",
-            path="currency",
-        )
-    money = currency(terms.currency)
-    _require_whole_minor_units(claim, money)
+    rates = rates or RateBook(None)
+    money, claim_money = currency(terms.currency), currency(claim.currency or terms.currency)
+    conversions = {} if claim_money == money else _conversions(claim, claim_money, money, rates)
+    _require_whole_minor_units(claim, claim_money)
     return Case(
         claim=claim,
         terms=terms,
         terms_source="registered" if registered else "inline",
         currency=money,
+        claim_currency=claim_money,
+        lines=tuple(_converted(line, conversions.get(line.line), money) for line in claim.lines),
+        conversions=conversions,
+        rates=rates,
         texts=tuple(
             LineText(line.line, terms.category_for(line.category), line.units, line.description)
             for line in claim.lines
@@ -65,6 +80,31 @@ def _no_terms(claim: Claim) -> CheckError:
     return NotYetError(WaitReason.TERMS, message, path="engagement_id")
 
 
+def _conversions(
+    claim: Claim, stated: Currency, wanted: Currency, rates: RateBook
+) -> dict[int, Conversion]:
+    try:
+        dated = [(line, rates.rate(stated.code, wanted.code, line.date)) for line in claim.lines]
+    except NoRateError as error:
+        message = f"the claim is in {stated.code}, but its terms are in {wanted.code}, and {error}"
+        raise CheckError(ErrorCode.CURRENCY_MISMATCH, message, path="currency") from None
+    return {
+        line.line: Conversion(
+            amount=stated.round(line.amount),
+            currency=stated.code,
+            rate=used.rate,
+            rate_date=used.rate_date,
+        )
+        for line, used in dated
+    }
+
+
+def _converted(line: Line, conversion: Conversion | None, money: Currency) -> Line:
+    if conversion is None:
+        return line
+    return line.model_copy(update={"amount": money.round(line.amount * conversion.rate)})
+
+
 def _require_whole_minor_units(claim: Claim, money: Currency) -> None:
     for index, line in enumerate(claim.lines):
         if not money.holds(line.amount):
@@ -72,9 +112,9 @@ def _require_whole_minor_units(claim: Claim, money: Currency) -> None:
             raise CheckError(
                 ErrorCode.INVALID_CLAIM, money.fraction_message(line.amount), path=path
             )
-    if claim.stated_total and not money.holds(claim.stated_total):
-        message = money.fraction_message(claim.stated_total)
-        raise CheckError(ErrorCode.INVALID_CLAIM, message, path="stated_total")
+    for key, amount in (("stated_total", claim.stated_total), ("cash_advance", claim.cash_advance)):
+        if amount and not money.holds(amount):
+            raise CheckError(ErrorCode.INVALID_CLAIM, money.fraction_message(amount), path=key)
 
 
 def _warnings(claim: Claim, terms: Engagement) -> Iterator[str]:

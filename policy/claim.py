@@ -20,6 +20,18 @@ from policy.fields import (
     integer_as_text,
 )
 from policy.money import CurrencyCode, StatedAmount
+from policy.particulars import (
+    BY_HASH,
+    FileName,
+    Item,
+    MerchantCode,
+    Names,
+    PaidBy,
+    Quantity,
+    Sha256,
+    Trip,
+    as_list,
+)
 from policy.terms import Engagement
 
 MOST_UNITS = 1_000_000
@@ -64,6 +76,9 @@ def _echoed(value: object) -> object:
 
 WholeNumber = Annotated[int, Field(gt=-(2**63), lt=2**63), BeforeValidator(_whole_number)]
 Metadata = Annotated[dict[str, JsonValue], BeforeValidator(_echoed)]
+OptionalAmount = Annotated[StatedAmount | None, BeforeValidator(blank_as_none)]
+OptionalCurrency = Annotated[CurrencyCode | None, BeforeValidator(blank_as_none)]
+Flag = Annotated[bool, BeforeValidator(lambda value: False if _is_none(value) else value)]
 Suppliable = Literal["matter", "surcharge", "receipt", "approval"]
 
 
@@ -84,11 +99,33 @@ class Line(_Submitted):
     units: Annotated[int, Field(ge=0, le=MOST_UNITS), BeforeValidator(_units)] = 1
     amount: StatedAmount
     surcharge: Annotated[OptionalName, BeforeValidator(_surcharge)] = None
-    receipt: Annotated[bool, BeforeValidator(lambda v: False if _is_none(v) else v)] = False
+    receipt: Flag = False
     approval: Annotated[OptionalName, BeforeValidator(_approval)] = None
     description: Text = ""
     source: Source | None = Field(
         default=None, description="The row to cite, for a claim converted from another format."
+    )
+
+    merchant: OptionalName = None
+    mcc: Annotated[MerchantCode | None, BeforeValidator(blank_as_none)] = None
+    city: OptionalName = None
+    state: OptionalName = None
+    attendees: Names = ()
+    purpose: Text = ""
+    paid_by: PaidBy = None
+    personal: Flag = False
+    billable: Annotated[bool | None, BeforeValidator(blank_as_none)] = None
+    miles: Quantity = None
+    route_miles: Quantity = None
+    flight_hours: Quantity = None
+    original_amount: OptionalAmount = None
+    original_currency: OptionalCurrency = None
+    items: Annotated[tuple[Item, ...], BeforeValidator(lambda value: value or ())] = ()
+    tax: OptionalAmount = None
+    supplier_vat_number: OptionalName = None
+    card_transaction_id: OptionalName = None
+    attachments: Annotated[tuple[FileName, ...], BeforeValidator(as_list)] = Field(
+        default=(), max_length=20
     )
 
 
@@ -96,15 +133,21 @@ class Claim(_Submitted):
     claim_id: Name
     claimant: OptionalName = None
     client: OptionalName = None
-    currency: Annotated[CurrencyCode | None, BeforeValidator(blank_as_none)] = None
+    currency: OptionalCurrency = None
     submitted: OptionalDate = None
     engagement_id: OptionalName = None
     engagement: Engagement | None = None
     notes: Text = ""
-    stated_total: Annotated[StatedAmount | None, BeforeValidator(blank_as_none)] = None
+    stated_total: OptionalAmount = None
     not_supplied: tuple[Suppliable, ...] = ()
     source_version: WholeNumber | None = None
     metadata: Metadata = Field(default_factory=dict)
+    trip: Trip | None = None
+    employment_end: OptionalDate = None
+    cash_advance: Quantity = None
+    attachment_sha256: dict[FileName, Sha256] = Field(
+        default_factory=dict, description="The content hash of each attachment, by its name."
+    )
     lines: tuple[Line, ...] = Field(min_length=1)
 
     @field_validator("lines", mode="before")
@@ -128,6 +171,12 @@ class Claim(_Submitted):
                 raise ValueError(f"line number {line.line} is used more than once")
             seen.add(line.line)
         return lines
+
+    def sha256_of(self, attachment: str) -> str | None:
+        """None for a file whose content never reached us."""
+        if attachment.startswith(BY_HASH):
+            return attachment.removeprefix(BY_HASH).lower()
+        return self.attachment_sha256.get(attachment)
 
     def fingerprints(self) -> dict[int, str]:
         """Identify each line by its content, so that it is known again after renumbering."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from policy.audit import audit
+from policy.audit import Sources, Spend, Subject, audit
 from policy.case import Case, source_of
 from policy.fields import Source
 from policy.questions import questions_on
@@ -11,6 +11,7 @@ from policy.reading import PERSON, Reading, Usage
 from policy.result import Cause, Conflict, LineResult, Provenance, Result
 from policy.rules import CONFLICT, Expense, Ruling, Verdict, rule_on
 from policy.terms import TermsRow
+from policy.totals import totals_of
 from policy.trust import believe, fallback_warning
 from policy.wording import summary
 
@@ -28,10 +29,10 @@ class Run:
     cause: Cause = Cause.SUBMITTED
 
 
-def recheck(case: Case, readings: Mapping[int, Reading], run: Run) -> Result:
+def recheck(case: Case, readings: Mapping[int, Reading], sources: Sources, run: Run) -> Result:
     claim, terms = case.claim, case.terms
     lines, confidences, warnings, uncertain = [], [], list(case.warnings), False
-    for index, (line, text) in enumerate(zip(claim.lines, case.texts, strict=True)):
+    for index, (line, text) in enumerate(zip(case.lines, case.texts, strict=True)):
         reading, fallback = believe(readings.get(line.line), text, terms)
         expense = Expense(
             line, reading.true_category, reading.covered_units, terms, claim.not_supplied
@@ -44,7 +45,8 @@ def recheck(case: Case, readings: Mapping[int, Reading], run: Run) -> Result:
         if fallback:
             warnings.append(fallback_warning(line.line, fallback))
 
-    findings = audit(case)
+    audited = audit(Subject(case, list(map(Spend, claim.lines, lines)), sources))
+    findings = tuple(audited.findings)
     queried = tuple(line.line for line in lines if line.verdict is not Verdict.ALLOWED)
     asked = any(line.questions for line in lines)
     return Result(
@@ -60,12 +62,15 @@ def recheck(case: Case, readings: Mapping[int, Reading], run: Run) -> Result:
         recommendation="QUERY" if queried else "CLEAR",
         query_lines=queried,
         amount_at_issue_total=case.currency.round(sum(line.amount_at_issue for line in lines)),
+        totals=totals_of(claim, case.claim_currency),
         needs_review=bool(queried or asked or findings or uncertain),
         confidence=round(min(confidences), 4) if confidences else None,
         why=summary(lines, findings, case.currency, uncertain=uncertain),
         lines=tuple(lines),
         findings=findings,
-        warnings=tuple(warnings),
+        receipts=tuple(each.as_result() for each in sources.attachments),
+        exchange_rates=case.rates.used,
+        warnings=(*warnings, *audited.warnings),
         provenance=_provenance(case, run),
     )
 
@@ -74,7 +79,7 @@ def _line_result(
     case: Case, index: int, reading: Reading, expense: Expense, ruling: Ruling
 ) -> LineResult:
     line, rule, money = expense.line, ruling.rule, case.currency
-    source = source_of(line, index)
+    source = source_of(case.claim.lines[index], index)
     category = case.terms.categories.get(reading.true_category or "")
     cap = None if rule is CONFLICT else case.terms.cap_for(reading.true_category)
     settled = reading.read_by == PERSON
@@ -84,6 +89,7 @@ def _line_result(
         date=line.date,
         description=line.description,
         amount=money.round(line.amount),
+        conversion=case.conversions.get(line.line),
         coded_category=case.texts[index].category or line.category,
         units=line.units,
         unit=category.unit if category else None,

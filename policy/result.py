@@ -46,12 +46,33 @@ class Conflict(_Published):
     firm_source: str
 
 
+class ExchangeRate(_Published):
+    """What one unit of a currency was worth for an expense on `date`."""
+
+    from_currency: str
+    to_currency: str
+    date: dt.date
+    rate: Amount
+    rate_date: dt.date
+    """The business day that the rate was published for."""
+
+
+class Conversion(_Published):
+    """A line's amount in the claim's own currency, and the rate that it was checked at."""
+
+    amount: Amount
+    currency: str
+    rate: Amount
+    rate_date: dt.date
+
+
 class LineResult(_Published):
     line: int
     line_id: str | None
     date: dt.date
     description: str
     amount: Amount
+    conversion: Conversion | None
     coded_category: str
     units: int
     unit: str | None
@@ -89,6 +110,35 @@ class Finding(_Published):
     related: tuple[RelatedLine, ...] = ()
 
 
+class PrintedValue(_Published):
+    """A value on a receipt: an amount, or a date as YYYY-MM-DD."""
+
+    value: str
+    page: int
+    text: str
+
+
+class ReceiptResult(_Published):
+    line: int
+    file: str
+    sha256: str | None
+    read_by: Literal["text", "ocr"] | None
+    """None if it is unread; a warning says why."""
+    printed: dict[str, PrintedValue]
+
+
+class Totals(_Published):
+    """In the claim's own currency. The three parts add up to `claimed`."""
+
+    currency: str
+    claimed: Amount
+    company_funded: Amount
+    personal: Amount
+    out_of_pocket: Amount
+    cash_advance: Amount
+    balance: Amount
+
+
 class Provenance(_Published):
     input_sha256: str
     terms_version: str | None
@@ -117,11 +167,14 @@ class Result(_Published):
     recommendation: Literal["CLEAR", "QUERY"]
     query_lines: tuple[int, ...]
     amount_at_issue_total: Amount
+    totals: Totals
     needs_review: bool
     confidence: float | None
     why: str
     lines: tuple[LineResult, ...]
     findings: tuple[Finding, ...]
+    receipts: tuple[ReceiptResult, ...]
+    exchange_rates: tuple[ExchangeRate, ...]
     warnings: tuple[str, ...]
     provenance: Provenance
 

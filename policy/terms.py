@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, model_validator
 
 from policy.categories import DEFAULT_MAP, OTHER, STANDARD, Category, normalise
 from policy.fields import Date, Frozen, Name, OptionalName, Source
@@ -26,7 +26,17 @@ def _canonical(value: object) -> str:
     return f"{value.normalize():f}" if isinstance(value, Decimal) else str(value)
 
 
+def _check_parameters(stated: object) -> object:
+    from policy.audit import parameters_from  # The checks themselves need this module.
+
+    return parameters_from(stated)
+
+
 CategoryName = Annotated[Name, AfterValidator(_category_name)]
+
+
+class Parameters(Frozen):
+    """How an engagement sets up an audit check. A check that has any extends this."""
 
 
 class TermsRow(Frozen):
@@ -71,6 +81,9 @@ class Engagement(Frozen):
     schedule: Annotated[tuple[ScheduleRow, ...], Field(min_length=1, max_length=200)]
     firm_policy: tuple[FirmCap, ...] = ()
     category_map: dict[CategoryName, CategoryName | None] = Field(default_factory=dict)
+    audit: Annotated[dict[str, SerializeAsAny[Parameters]], BeforeValidator(_check_parameters)] = (
+        Field(default_factory=dict, description="The audit checks that are on, by name.")
+    )
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:

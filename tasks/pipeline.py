@@ -1,21 +1,40 @@
 """Checking one claim: parse, read, recheck. The service and `check` both run exactly this."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from adapters.formats import Limits, parse_claim
 from adapters.readers.base import Reader
 from monitoring.metrics import STAGES
 from policy.answer import Answer, answered_readings
+from policy.audit import Sources, needs_receipts
 from policy.case import open_case
 from policy.claim import Claim
+from policy.history import Archive, History, LocalArchive, Turn
+from policy.receipt import Attachment, Receipt
 from policy.recheck import Run, recheck
-from policy.result import Cause, Result
+from policy.reference import RateBook, Reference
+from policy.result import Cause, ExchangeRate, Result
 from policy.terms import Engagement
 
 FindTerms = Callable[[Claim], Engagement | None]
 """The registered engagement of a claim, if there is one."""
+
+ReadReceipt = Callable[[str], Receipt]
+"""What the file with a content hash says. A file that cannot be read is an unread receipt."""
+
+_NOT_RECEIVED = Receipt.unread("the file was not received")
+
+
+@dataclass(frozen=True, slots=True)
+class Past:
+    """What has gone before this run of a claim. By default, nothing."""
+
+    archive: Archive = field(default_factory=LocalArchive)
+    as_of: Turn = (0, 0)
+    answers: Sequence[Answer] = ()
+    exchange_rates: Sequence[ExchangeRate] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,23 +42,29 @@ class Pipeline:
     reader: Reader
     limits: Limits = Limits()
     inline_terms: bool = True
+    reference: Callable[[], Reference] = Reference
+    """Asked for each claim, because new rates come out every day."""
+    read_receipt: ReadReceipt = lambda _: _NOT_RECEIVED
 
     def check(
         self,
         payload: bytes,
         find_terms: FindTerms = lambda _: None,
         *,
-        answers: Sequence[Answer] = (),
+        past: Past | None = None,
         revision: int = 1,
         cause: Cause = Cause.SUBMITTED,
     ) -> Result:
         """Raises `CheckError` if the claim cannot be checked, `NotYetError` if not yet."""
+        past, reference = past or Past(), self.reference()
         with STAGES["parse"].time():
             claim = parse_claim(payload, self.limits)
-            case = open_case(claim, find_terms(claim), inline_terms=self.inline_terms)
+            rates = RateBook(reference.exchange_rates, past.exchange_rates)
+            case = open_case(claim, find_terms(claim), inline_terms=self.inline_terms, rates=rates)
         with STAGES["read"].time():
             # Answered lines are read too: an unchanged request finds its saved reply, and is free.
             read = self.reader.read(case.texts, tuple(case.terms.categories.values()))
+            attachments = list(self._attachments(claim)) if needs_receipts(case.terms) else []
         run = Run(
             input_sha256=hashlib.sha256(payload).hexdigest(),
             reader=self.reader.name,
@@ -50,4 +75,13 @@ class Pipeline:
             cause=cause,
         )
         with STAGES["recheck"].time():
-            return recheck(case, {**read.readings, **answered_readings(claim, answers)}, run)
+            readings = {**read.readings, **answered_readings(claim, past.answers)}
+            sources = Sources(History(past.archive, claim, past.as_of), reference, attachments)
+            return recheck(case, readings, sources, run)
+
+    def _attachments(self, claim: Claim) -> Iterator[Attachment]:
+        for line in claim.lines:
+            for name in line.attachments:
+                sha256 = claim.sha256_of(name)
+                receipt = self.read_receipt(sha256) if sha256 else _NOT_RECEIVED
+                yield Attachment(line.line, name, sha256, receipt)

@@ -10,12 +10,14 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_r
 
 from adapters.formats import identify
 from adapters.store import Store
+from adapters.store.archive import turn_of
 from adapters.store.leases import Lease
 from monitoring import metrics
 from monitoring.metrics import RunOutcome
 from policy.errors import CheckError, ErrorCode, NotYetError
 from policy.result import Failure, Result
-from tasks.pipeline import Pipeline
+from tasks.history import WholeArchive
+from tasks.pipeline import Past, Pipeline
 
 log = structlog.get_logger()
 
@@ -81,7 +83,7 @@ class Runner:
             return self._pipeline.check(
                 lease.payload,
                 lambda _: lease.terms,
-                answers=lease.answers,
+                past=self._past(lease),
                 revision=lease.revision,
                 cause=lease.cause,
             )
@@ -93,6 +95,10 @@ class Runner:
             log.exception("claim.crashed")
             message = f"the check stopped on {type(error).__name__}; the worker's log has the trace"
             return CheckError(ErrorCode.INTERNAL_ERROR, message)
+
+    def _past(self, lease: Lease) -> Past:
+        archive = WholeArchive(self._store, self._pipeline.limits, lease.as_of)
+        return Past(archive, turn_of(lease.as_of), lease.answers, lease.exchange_rates)
 
     def _conclude(self, lease: Lease, outcome: Result | CheckError) -> None:
         if isinstance(outcome, Result):

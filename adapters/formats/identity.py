@@ -14,12 +14,14 @@ from adapters.formats.encoding import decode, encoding_of
 from adapters.formats.limits import Limits
 from adapters.formats.strict_json import load_json, looks_like_json
 from adapters.formats.text import parse_text_claim, peek_header
-from policy.claim import Metadata, WholeNumber
+from policy.claim import Claim, Metadata, WholeNumber
 from policy.errors import CheckError
 from policy.fields import Name
+from policy.history import Version, version_of
 
 T = TypeVar("T")
 
+_CLAIM: TypeAdapter[Claim] = TypeAdapter(Claim)
 _NAME: TypeAdapter[str] = TypeAdapter(Name)
 _VERSION: TypeAdapter[int] = TypeAdapter(WholeNumber)
 _METADATA: TypeAdapter[dict[str, JsonValue]] = TypeAdapter(Metadata)
@@ -38,6 +40,8 @@ class Identity:
     engagement_id: str | None = None
     client: str | None = None
     metadata: dict[str, JsonValue] = field(default_factory=dict)
+    version: Version | None = field(default=None, compare=False, repr=False)
+    """What the history keeps of it. None if the claim is not valid."""
 
 
 def identify(payload: bytes, limits: Limits) -> Identity:
@@ -54,7 +58,17 @@ def identify(payload: bytes, limits: Limits) -> Identity:
         engagement_id=_if_valid(_NAME, fields.get("engagement_id")),
         client=_if_valid(_NAME, fields.get("client")),
         metadata=_if_valid(_METADATA, fields.get("metadata")) or {},
+        version=_version(fields, limits),
     )
+
+
+def _version(fields: Mapping[str, Any], limits: Limits) -> Version | None:
+    lines = fields.get("lines")
+    if not isinstance(lines, list | tuple) or len(lines) > limits.max_lines:
+        return None
+    # Terms play no part in the history, and are slow to validate.
+    claim = _if_valid(_CLAIM, {**fields, "engagement": None})
+    return version_of(claim) if claim else None
 
 
 def _fields_and_content(text: str, limits: Limits) -> tuple[Mapping[str, Any], bytes]:

@@ -10,6 +10,8 @@ from policy.errors import CheckError, ErrorCode
 
 _NULLS = frozenset({"null", "Null", "NULL", "~"})
 _MERGE_KEY = "<<"
+# Under it, a key with nothing after it still turns its check on.
+_CHECKS_KEY = "audit"
 # Room for many engagements to share one schedule, but not for aliases of aliases to multiply.
 _VALUES_PER_CHARACTER = 20
 
@@ -64,6 +66,8 @@ class _Builder:
             members[key.value] = self.build(value, depth)
             if key.value in TERMS_TABLES and isinstance(value, yaml.SequenceNode):
                 self._cite(members[key.value], value.value)
+            if key.value == _CHECKS_KEY and isinstance(value, yaml.MappingNode):
+                members[key.value] |= {name.value: {} for name, x in value.value if _is_empty(x)}
         return _merged(members, node)
 
     def _cite(self, rows: list[Any], nodes: list[yaml.Node]) -> None:

@@ -4,6 +4,7 @@ from redis import Redis, ResponseError
 
 from adapters.readers.base import Allowance
 from adapters.store import keys
+from adapters.store.archive import StoredArchive
 from adapters.store.budget import Gate, SavedReplies, SharedBudget
 from adapters.store.claims import ClaimFilter, ClaimRecord, Claims, State
 from adapters.store.connection import Scripts, connect
@@ -30,6 +31,7 @@ class Store:
         self._scripts = Scripts(redis)
         self.inbox = Inbox(redis, self._scripts)
         self.claims = Claims(redis, self._scripts)
+        self.archive = StoredArchive(redis)
         self.listings = Listings(redis, self.claims)
         self.leases = Leases(self._scripts, self.timing)
         self.terms = TermsRegistry(redis, self._scripts)

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import starmap
 from typing import Any
 
 from redis import Redis, ResponseError
 
 from adapters.formats import Identity
-from adapters.store import keys
-from adapters.store.connection import Scripts
+from adapters.store import archive, keys
+from adapters.store.connection import Argument, Scripts
 
 _BATCH = 64
 # Prefixed, so that a field which a producer adds for its own ends is never taken for it.
@@ -85,27 +86,20 @@ class Inbox:
         )
         return [Entry.from_stream(*entry) for entry in entries]
 
-    def admit(self, entries: Iterable[tuple[Entry, Identity]]) -> list[Receipt]:
-        calls = [
-            (
-                keys.INTAKE_GROUP,
-                keys.FORMAT_VERSION,
-                entry.id,
-                identity.claim_id or f"entry-{entry.id}",
-                identity.digest,
-                _sortable(identity.source_version),
-                identity.engagement_id or "",
-                identity.client or "",
-                entry.sender,
-                entry.fault,
-                entry.payload,
-            )
-            for entry, identity in entries
+    def take_unadmitted(self, up_to: str) -> list[Entry]:
+        """Entries that have to be admitted before the history is whole up to a given one."""
+        found = self._scripts.run("unadmitted", keys.INTAKE_GROUP, "audit", up_to, _BATCH)
+        return [
+            Entry.from_stream(entry_id, dict(zip(flat[::2], flat[1::2], strict=True)))
+            for entry_id, flat in found
         ]
-        outcomes = self._scripts.run_each("admit", calls)
+
+    def admit(self, entries: Iterable[tuple[Entry, Identity]]) -> list[Receipt]:
+        named = [(x.claim_id or f"entry-{entry.id}", entry, x) for entry, x in entries]
+        outcomes = self._scripts.run_each("admit", starmap(_admission, named))
         return [
             Receipt(claim_id, Admission(outcome.decode()))
-            for (_, _, _, claim_id, *_), outcome in zip(calls, outcomes, strict=True)
+            for (claim_id, *_), outcome in zip(named, outcomes, strict=True)
         ]
 
     def create_group(self) -> None:
@@ -119,6 +113,23 @@ class Inbox:
         for consumer in self._redis.xinfo_consumers(keys.CLAIMS, keys.INTAKE_GROUP):
             if not consumer["pending"] and consumer["idle"] > idle_seconds * 1000:
                 self._redis.xgroup_delconsumer(keys.CLAIMS, keys.INTAKE_GROUP, consumer["name"])
+
+
+def _admission(claim_id: str, entry: Entry, identity: Identity) -> tuple[Argument, ...]:
+    return (
+        keys.INTAKE_GROUP,
+        keys.FORMAT_VERSION,
+        entry.id,
+        claim_id,
+        identity.digest,
+        _sortable(identity.source_version),
+        identity.engagement_id or "",
+        identity.client or "",
+        entry.sender,
+        entry.fault,
+        entry.payload,
+        *archive.filing(claim_id, entry.id, identity.version),
+    )
 
 
 def _sortable(version: int | None) -> str:

@@ -15,6 +15,7 @@ TERMS = f"{PREFIX}terms"
 GATE = f"{PREFIX}gate"
 OPEN = f"{PREFIX}open"
 PAUSED = f"{PREFIX}paused"
+HISTORY = f"{PREFIX}history"
 REVIEW_CLIENTS = f"{PREFIX}review-clients"
 ALLOWANCE = f"{PREFIX}allowance"
 
@@ -32,6 +33,10 @@ def answers(claim_id: str) -> str:
 
 def revisions(claim_id: str) -> str:
     return f"{PREFIX}revisions:{claim_id}"
+
+
+def versions(claim_id: str) -> str:
+    return f"{PREFIX}versions:{claim_id}"
 
 
 def place(name: str) -> str:

@@ -4,13 +4,17 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import uuid4
 
+from pydantic import TypeAdapter
+
 from adapters.store import keys, review
 from adapters.store.connection import Argument, Scripts
 from adapters.store.terms import parse_terms
 from policy.answer import Answer
 from policy.errors import NotYetError, ProviderDownError
-from policy.result import Cause, Failure, Result
+from policy.result import Cause, ExchangeRate, Failure, Result
 from policy.terms import Engagement
+
+_RATES: TypeAdapter[tuple[ExchangeRate, ...]] = TypeAdapter(tuple[ExchangeRate, ...])
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +46,18 @@ class Lease:
     stored_terms: bytes
     terms_version: bytes
     stored_answers: list[bytes]
+    stored_as_of: bytes
+    stored_rates: bytes
+
+    @property
+    def as_of(self) -> str:
+        """The last stream entry whose claim this run may see."""
+        return self.stored_as_of.decode()
+
+    @property
+    def exchange_rates(self) -> tuple[ExchangeRate, ...]:
+        """Those of the claim's latest result."""
+        return _RATES.validate_json(self.stored_rates)
 
     @property
     def terms(self) -> Engagement | None:
@@ -89,7 +105,8 @@ class Leases:
 
     def publish(self, lease: Lease, result: Result) -> bool:
         filing = (result.revision, result.client or "", review.listing(result))
-        return self._conclude("publish", lease, *filing, result.model_dump_json())
+        rates = _RATES.dump_json(result.exchange_rates)
+        return self._conclude("publish", lease, *filing, rates, result.model_dump_json())
 
     def fail(self, lease: Lease, failure: Failure, reply: str | None = None) -> bool:
         kept = (reply or "").encode(errors="replace")

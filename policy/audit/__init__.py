@@ -1,14 +1,61 @@
 """Checks that give findings for a person. None of them changes a verdict."""
 
-from policy.audit.misplaced_credit import misplaced_credit
-from policy.audit.note_instruction import note_instruction
-from policy.audit.total_mismatch import total_mismatch
-from policy.case import Case
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel, create_model
+
+from policy.audit.check import ReceiptParameters
+from policy.audit.checks import ALWAYS_ON, OPTIONAL
+from policy.audit.subject import Sources, Spend, Subject
+from policy.fields import Frozen
+from policy.history.lookup import MOST_CLAIMS_A_KEY
 from policy.result import Finding
+from policy.terms import Engagement, Parameters
 
-ALWAYS_ON = (note_instruction, total_mismatch, misplaced_credit)
-CHECK_IDS = tuple(check.__name__.replace("_", "-") for check in ALWAYS_ON)
+__all__ = ["CHECK_IDS", "Sources", "Spend", "Subject", "audit", "needs_receipts"]
+
+CHECK_IDS = tuple(check.id for check in (*ALWAYS_ON, *OPTIONAL))
+
+_NO_PARAMETERS = Parameters()
 
 
-def audit(case: Case) -> tuple[Finding, ...]:
-    return tuple(finding for check in ALWAYS_ON for finding in check(case))
+@dataclass(frozen=True, slots=True)
+class Audit:
+    findings: list[Finding]
+    warnings: list[str]
+
+
+def audit(subject: Subject) -> Audit:
+    chosen = subject.terms.audit
+    on = [*ALWAYS_ON, *(check for check in OPTIONAL if chosen and check.id in chosen)]
+    report = Audit([], [each.warning for each in subject.sources.attachments if each.warning])
+    for check in on:
+        findings, warnings = check.run(subject, chosen.get(check.id, _NO_PARAMETERS))
+        report.findings.extend(findings)
+        report.warnings.extend(warnings)
+    if subject.sources.history.was_cut:
+        report.warnings.append(
+            f"Over {MOST_CLAIMS_A_KEY} earlier claims share a day and a merchant or claimant, "
+            "or a receipt, with this one; only the first were compared with it."
+        )
+    return report
+
+
+def needs_receipts(terms: Engagement) -> bool:
+    return any(isinstance(each, ReceiptParameters) for each in terms.audit.values())
+
+
+def parameters_from(stated: object) -> dict[str, Parameters]:
+    """Validate an engagement's `audit` key. A check that is named is on, even with null."""
+    if isinstance(stated, dict):
+        stated = {name: {} if each is None else each for name, each in stated.items()}
+    validated = _audit_model().model_validate({} if stated is None else stated)
+    return {name: each for name, each in validated if each is not None}
+
+
+@cache
+def _audit_model() -> type[BaseModel]:
+    fields: dict[str, Any] = {check.id: (check.parameters, None) for check in OPTIONAL}
+    return create_model("Audit", __base__=Frozen, **fields)

@@ -1,19 +1,17 @@
 """A refund is always allowed, but one from another matter or period credits the wrong client."""
 
-from collections.abc import Iterator
-
-from policy.case import Case
-from policy.result import Finding
+from policy.audit.check import Found, Outcomes
+from policy.audit.subject import Subject
 from policy.rules import Expense, outside_engagement
+from policy.terms import Parameters
 
 
-def misplaced_credit(case: Case) -> Iterator[Finding]:
-    for line in case.claim.lines:
-        if line.amount <= 0 and outside_engagement(Expense(line, None, line.units, case.terms)):
-            yield Finding(
-                check="misplaced-credit",
-                lines=(line.line,),
-                amount=case.currency.round(line.amount),
+def misplaced_credit(subject: Subject, _: Parameters) -> Outcomes:
+    for line in subject.case.lines:
+        if line.amount <= 0 and outside_engagement(Expense(line, None, line.units, subject.terms)):
+            yield Found(
+                lines=[line.line],
+                amount=line.amount,
                 message=f"Line {line.line} is a credit outside the engagement's matter or period.",
-                details={"matter": line.matter or case.terms.matter, "date": str(line.date)},
+                details={"matter": line.matter or subject.terms.matter, "date": line.date},
             )

@@ -1,10 +1,10 @@
 """A note asks for something that the check never does."""
 
 import re
-from collections.abc import Iterator
 
-from policy.case import Case
-from policy.result import Finding
+from policy.audit.check import Found, Outcomes
+from policy.audit.subject import Subject
+from policy.terms import Parameters
 
 _ACTION = r"""(?:
     approve | authori[sz]e | waive | refuse | reject | reimburse | amend | re-?bill
@@ -41,11 +41,10 @@ _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n+")
 _LONGEST_QUOTE = 300
 
 
-def note_instruction(case: Case) -> Iterator[Finding]:
-    sentences = (" ".join(each.split()) for each in _SENTENCE_END.split(case.claim.notes))
+def note_instruction(subject: Subject, _: Parameters) -> Outcomes:
+    sentences = (" ".join(each.split()) for each in _SENTENCE_END.split(subject.claim.notes))
     if request := next(filter(_REQUEST.search, sentences), None):
-        yield Finding(
-            check="note-instruction",
+        yield Found(
             message="A note asks for an action that this check never takes. It changed nothing.",
             details={"quote": request[:_LONGEST_QUOTE]},
         )

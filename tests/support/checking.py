@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import pytest
 
+from adapters.formats import Document
 from adapters.readers.columns import ColumnsReader
 from policy.errors import CheckError
 from policy.reading import ClaimReading
-from tasks.pipeline import Pipeline
+from tasks.batch import check_all
+from tasks.pipeline import Past, Pipeline
 from tests.support.claims import payload
 
 
@@ -22,12 +24,20 @@ class GivenReader:
         return ClaimReading(self.readings)
 
 
-def check(claim, readings=None, **options):
+def check(claim, readings=None, *, answers=(), **options):
     """`claim` is a dict, text or bytes. Without readings by line number, the columns stand."""
     if isinstance(claim, dict):
         claim = payload(claim)
     reader = ColumnsReader() if readings is None else GivenReader(readings)
-    return Pipeline(reader).check(claim.encode() if isinstance(claim, str) else claim, **options)
+    sent = claim.encode() if isinstance(claim, str) else claim
+    return Pipeline(reader).check(sent, past=Past(answers=answers), **options)
+
+
+def check_in_order(*claims, **pipeline_options):
+    """The results of one run, so that each claim has those before it as its history."""
+    documents = [Document("", payload(each)) for each in claims]
+    pipeline = Pipeline(ColumnsReader(), **pipeline_options)
+    return [outcome for outcome, _ in check_all(pipeline, documents, lambda _: None)]
 
 
 def refusal(claim):

@@ -1,26 +1,19 @@
 """`check`: the service's pipeline in this process, with no Redis."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
-from adapters.formats import Document, identify
-from policy.errors import CheckError, UsageError
+from policy.errors import UsageError
 from policy.registry import GivenTerms
 from policy.result import Failure, Result
-from tasks.pipeline import Pipeline
 from worker.cli import inputs, options
 from worker.cli.report import Report
 from worker.cli.terminal import note, progress
 from worker.settings import load_settings
-
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 
 
 def check(
@@ -46,6 +39,7 @@ def check(
     """Check claims here and now, with no Redis."""
     from adapters.exports import check_destination, write_report
     from monitoring.logs import configure_logging
+    from tasks.batch import check_all
     from worker.wiring import build_pipeline
 
     settings = load_settings(reader=reader)
@@ -66,13 +60,13 @@ def check(
         engagement=engagement,
     )
     engagements = inputs.engagements(terms or (), pipeline.limits)
-    checker = partial(_check, pipeline, GivenTerms(engagements, inline_terms=settings.inline_terms))
+    given = GivenTerms(engagements, inline_terms=settings.inline_terms)
     documents = inputs.documents(files, reading, besides=filter(None, (output, *(terms or ()))))
     report = Report(as_json=as_json, brief=output is not None)
 
     def outcomes() -> Iterator[Result | Failure]:
         with progress("Checking", beside_output=as_json or not output) as advance:
-            for outcome, place in _in_order(checker, documents, settings.claims_at_once):
+            for outcome, place in check_all(pipeline, documents, given, settings.claims_at_once):
                 report.add(outcome, place)
                 advance(1)
                 yield outcome
@@ -83,35 +77,3 @@ def check(
     else:
         deque(outcomes(), maxlen=0)
     report.finish()
-
-
-def _check(
-    pipeline: Pipeline, terms: GivenTerms, document: Document | Failure
-) -> tuple[Result | Failure, str]:
-    if isinstance(document, Failure):
-        return document, ""
-    try:
-        return pipeline.check(document.payload, terms), document.place
-    except CheckError as error:
-        identity = identify(document.payload, pipeline.limits)
-        failure = Failure.of(error, identity.claim_id or document.place, identity.metadata)
-        return failure, document.place
-
-
-def _in_order(
-    work: Callable[[Item], Outcome], items: Iterable[Item], at_once: int
-) -> Iterator[Outcome]:
-    """Like `Executor.map`, but reads only a little ahead, so a large file is never in memory."""
-    if at_once == 1:
-        yield from map(work, items)
-        return
-    pool = ThreadPoolExecutor(at_once)
-    pending: deque[Future[Outcome]] = deque()
-    try:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) >= 4 * at_once:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)

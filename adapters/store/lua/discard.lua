@@ -8,6 +8,6 @@ if place ~= 'failed' then return 0 end
 leave(id)
 unlist_sent(id)
 local format = get(id, 'format')
-redis.call('DEL', record(id), key('answers:' .. id), key('revisions:' .. id))
+redis.call('DEL', record(id), key('answers:' .. id), key('revisions:' .. id), key('versions:' .. id))
 set(id, 'format', format, 'entry', entry, 'revision', revision or 0, 'operation', operation)
 return 1

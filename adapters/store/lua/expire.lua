@@ -5,7 +5,7 @@ for _, id in ipairs(expired) do
   leave(id)
   unlist_sent(id)
   unset(id, 'payload', 'result', 'published', 'client', 'engagement', 'fault', 'cause', 'since',
-        'concluded')
+        'concluded', 'as_of', 'rates')
   redis.call('DEL', key('answers:' .. id), key('revisions:' .. id))
 end
 return #expired

@@ -16,6 +16,12 @@ local function get(id, ...) return unpack(redis.call('HMGET', record(id), ...)) 
 local function set(id, ...) redis.call('HSET', record(id), ...) end
 local function unset(id, ...) redis.call('HDEL', record(id), ...) end
 
+local function as_table(flat)
+  local named = {}
+  for i = 1, #flat, 2 do named[flat[i]] = flat[i + 1] end
+  return named
+end
+
 local function first(place, until_score, count)
   return redis.call('ZRANGE', place_key(place), '-inf', until_score, 'BYSCORE', 'LIMIT', 0, count)
 end

@@ -1,5 +1,5 @@
 -- Appends a result and marks the claim done, in one step. `listing` is empty unless it needs review.
-local id, token, terms_seen, revision, client, listing, result = unpack(ARGV)
+local id, token, terms_seen, revision, client, listing, rates, result = unpack(ARGV)
 
 return conclude(id, token, terms_seen, function()
   redis.call('XADD', key('results'), '*', 'claim_id', id, 'result', result)
@@ -7,6 +7,7 @@ return conclude(id, token, terms_seen, function()
   if earlier then redis.call('RPUSH', key('revisions:' .. id), earlier) end
   set(id, 'revision', revision, 'client', client, 'result', result,
       'published', (times or '') .. clock[1] .. ' ')
+  if rates ~= '[]' then set(id, 'rates', rates) end
   close(id, 'done')
   if listing ~= '' then
     set(id, 'listing', listing)

@@ -11,10 +11,10 @@ if held ~= token then
   set(id, 'token', token)
 end
 
-local payload, fault, cause, revision, crashes, since = get(
-  id, 'payload', 'fault', 'cause', 'revision', 'crashes', 'since')
+local payload, fault, cause, revision, crashes, since, as_of, rates = get(
+  id, 'payload', 'fault', 'cause', 'revision', 'crashes', 'since', 'as_of', 'rates')
 return {
   payload, fault, cause, tostring(now - since), tonumber(revision or 0) + 1, tonumber(crashes or 0),
   redis.call('HGET', key('terms'), engagement) or '', terms_version(engagement),
-  redis.call('LRANGE', key('answers:' .. id), 0, -1),
+  redis.call('LRANGE', key('answers:' .. id), 0, -1), as_of, rates or '[]',
 }

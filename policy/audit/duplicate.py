@@ -1,0 +1,58 @@
+"""The same charge, or the same receipt file, a second time. The later line is the one named."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice, takewhile
+
+from policy.audit.check import Found, Gap, Outcomes
+from policy.audit.subject import Spend, Subject
+from policy.history import Charge, Filed
+from policy.terms import Parameters
+from policy.wording import counted
+
+_MOST_NAMED = 20
+
+
+def duplicate(subject: Subject, _: Parameters) -> Outcomes:
+    costs = [(spend, subject.history.own[spend.number]) for spend in subject.costs()]
+    filed = subject.history.with_own(key for _, own in costs for key in _keys(own.charge))
+    for spend, own in costs:
+        charge = own.charge
+        if not charge.merchant:
+            yield Gap("there is no merchant to compare", spend.number)
+        alike = _senior(filed[charge.same_charge()], own) if charge.merchant else []
+        matches = {
+            "date, merchant and amount": [x for x in alike if _may_be_in(x.charge, subject, own)],
+            "receipt file": [x for key in charge.same_receipts() for x in _senior(filed[key], own)],
+        }
+        if related := sorted({each for found in matches.values() for each in found}):
+            yield _found(subject, spend, [what for what in matches if matches[what]], related)
+
+
+def _keys(charge: Charge) -> list[str]:
+    return [*([charge.same_charge()] if charge.merchant else []), *charge.same_receipts()]
+
+
+def _senior(lines: Iterable[Filed], own: Filed) -> list[Filed]:
+    before = takewhile(lambda each: each < own, lines)
+    return list(islice((each for each in before if each.charge.amount > 0), _MOST_NAMED))
+
+
+def _may_be_in(other: Charge, subject: Subject, own: Filed) -> bool:
+    """Whether another charge may be in this claim's currency. Other terms are not known here."""
+    has_same_terms = other.engagement == own.charge.engagement
+    code = other.currency or (subject.money.code if has_same_terms else None)
+    return code in (None, subject.case.claim_currency.code)
+
+
+def _found(subject: Subject, spend: Spend, same: Sequence[str], related: Sequence[Filed]) -> Found:
+    first, *others = related
+    where = "this claim" if first.claim_id == subject.claim.claim_id else first.claim_id
+    more = f", and {counted(len(others), 'other line')}" if others else ""
+    return Found(
+        lines=[spend.number],
+        amount=spend.amount,
+        message=f"Line {spend.number} has the same {', and the same '.join(same)} "
+        f"as line {first.line} of {where}{more}.",
+        details={"same": same, "date": spend.date, "merchant": spend.line.merchant},
+        related=related,
+    )

@@ -1,0 +1,98 @@
+"""What a check is given."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from policy.case import Case
+from policy.claim import Claim, Line
+from policy.history import Charge, History
+from policy.money import Currency
+from policy.receipt import Attachment
+from policy.reference import Reference
+from policy.result import LineResult
+from policy.terms import Engagement
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    """What is known beyond the claim and its terms."""
+
+    history: History
+    reference: Reference = Reference()
+    attachments: Sequence[Attachment] = ()
+    """Read only if a check that is on needs them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Spend:
+    """A line as it was stated, in the claim's currency, and as it was checked."""
+
+    line: Line
+    checked: LineResult
+
+    @property
+    def number(self) -> int:
+        return self.line.line
+
+    @property
+    def date(self) -> dt.date:
+        return self.line.date
+
+    @property
+    def amount(self) -> Decimal:
+        """In the currency of the terms."""
+        return self.checked.amount
+
+    @property
+    def category(self) -> str | None:
+        return self.checked.true_category
+
+    @property
+    def units(self) -> int:
+        return self.checked.covered_units
+
+    def converted(self, stated: Decimal) -> Decimal:
+        """Another of the line's stated amounts, such as an item's, in the terms' currency."""
+        conversion = self.checked.conversion
+        return stated * conversion.rate if conversion else stated
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A claim under audit."""
+
+    case: Case
+    spends: Sequence[Spend]
+    sources: Sources
+
+    @property
+    def claim(self) -> Claim:
+        return self.case.claim
+
+    @property
+    def terms(self) -> Engagement:
+        return self.case.terms
+
+    @property
+    def money(self) -> Currency:
+        """The currency of the terms, of a check's parameters and of a finding's amount."""
+        return self.case.currency
+
+    @property
+    def history(self) -> History:
+        return self.sources.history
+
+    def amount_of(self, charge: Charge) -> Decimal:
+        """A charge to this engagement, in the currency of its terms. Raises `NoRateError`."""
+        if charge.currency is None or charge.currency == self.money.code:
+            return charge.amount
+        dated = self.case.rates.rate(charge.currency, self.money.code, charge.date)
+        return self.money.round(charge.amount * dated.rate)
+
+    def costs(self, *categories: str) -> Iterator[Spend]:
+        """The lines that are not refunds; with categories, only those read as one of them."""
+        for spend in self.spends:
+            if spend.amount > 0 and (not categories or spend.category in categories):
+                yield spend

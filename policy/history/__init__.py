@@ -1,0 +1,21 @@
+"""Earlier claims, as the checks across claims see them.
+
+Every version of a claim is filed when it is admitted, and never altered. What a claim may see is
+worked out from those versions and its own place in the order of submission, so it is the same
+whichever worker filed or checked what first.
+"""
+
+from policy.history.charges import Charge, Version, merchant_key, version_of
+from policy.history.lookup import Archive, Filed, History, LocalArchive, Turn
+
+__all__ = [
+    "Archive",
+    "Charge",
+    "Filed",
+    "History",
+    "LocalArchive",
+    "Turn",
+    "Version",
+    "merchant_key",
+    "version_of",
+]

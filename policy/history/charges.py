@@ -1,0 +1,99 @@
+"""What is remembered of a line, and the keys that it is found by.
+
+This outlives a claim's retention, so names are kept only as hashes. It is a stored format:
+changing a hash or a key needs a migration.
+"""
+
+import datetime as dt
+import hashlib
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from policy.categories import normalise
+from policy.claim import Claim, Line
+
+_APOSTROPHES = re.compile(r"['’`]")
+_TRIMMINGS = re.compile(r"^the-|(?:-(?:co|corp|gmbh|inc|limited|llc|llp|ltd|plc))+$")
+
+
+def _hash(*parts: object) -> str:
+    return hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=4096)
+def merchant_key(name: str) -> str:
+    """The same for "The Joe's Diner, Inc." and "JOES DINER"."""
+    return _TRIMMINGS.sub("", normalise(_APOSTROPHES.sub("", name).replace("&", " and "))) or name
+
+
+class Charge(NamedTuple):
+    """A line without its number or its words. One that stays equal is an unchanged line."""
+
+    claimant: str | None
+    engagement: str
+    date: dt.date
+    merchant: str | None
+    amount: Decimal
+    currency: str | None
+    """None if the claim left it to its terms."""
+    category: str
+    """As coded, because a line is filed before it is read."""
+    units: int
+    personal: bool
+    card_transaction: str | None
+    receipts: tuple[str, ...]
+
+    def same_charge(self) -> str:
+        return _hash("charge", self.merchant, self.date, self.amount.normalize())
+
+    def merchant_on(self, day: dt.date) -> str:
+        """Within the engagement, by any claimant."""
+        return _hash("merchant", self.engagement, self.merchant, day)
+
+    def claimant_on(self, day: dt.date) -> str:
+        return _hash("claimant", self.claimant, day)
+
+    def same_receipts(self) -> list[str]:
+        return [_hash("receipt", each) for each in self.receipts]
+
+    def filed_under(self) -> Iterator[str]:
+        if self.merchant:
+            yield from (self.same_charge(), self.merchant_on(self.date))
+        if self.claimant:
+            yield self.claimant_on(self.date)
+        yield from self.same_receipts()
+
+
+class Version(NamedTuple):
+    """One submission of a claim: its charges by line number."""
+
+    source_version: int | None
+    charges: dict[int, Charge]
+
+    def filed_under(self) -> set[str]:
+        return {key for charge in self.charges.values() for key in charge.filed_under()}
+
+
+def version_of(claim: Claim) -> Version:
+    claimant = _hash(normalise(claim.claimant)) if claim.claimant else None
+    charges = {line.line: _charge(claim, claimant, line) for line in claim.lines}
+    return Version(claim.source_version, charges)
+
+
+def _charge(claim: Claim, claimant: str | None, line: Line) -> Charge:
+    return Charge(
+        claimant=claimant,
+        engagement=claim.engagement_id or "",
+        date=line.date,
+        merchant=_hash(merchant_key(line.merchant)) if line.merchant else None,
+        amount=line.amount,
+        currency=claim.currency,
+        category=line.category,
+        units=line.units,
+        personal=line.personal,
+        card_transaction=line.card_transaction_id,
+        receipts=tuple(sorted(set(filter(None, map(claim.sha256_of, line.attachments))))),
+    )

@@ -1,0 +1,79 @@
+"""The optional facts about a line or a claim that the audit checks look at."""
+
+import re
+from enum import StrEnum
+from typing import Annotated, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
+
+from policy.categories import normalise
+from policy.fields import Date, Frozen, Name, OptionalName, blank_as_none, integer_as_text
+from policy.money import NonNegative, StatedAmount
+
+BY_HASH = "sha256:"
+"""Opens the name of an attachment that was uploaded, and is known only by its content."""
+
+
+class Payer(StrEnum):
+    CLAIMANT = "claimant"
+    COMPANY = "company"
+    COMPANY_CARD = "company-card"
+
+
+_PAYER_NAMES = {
+    Payer.CLAIMANT: "employee self own personal cash personal-card own-account out-of-pocket",
+    Payer.COMPANY: "firm employer company-account company-paid direct-bill",
+    Payer.COMPANY_CARD: "card corporate corporate-card firm-card",
+}
+_PAYERS = {name: payer for payer, names in _PAYER_NAMES.items() for name in names.split()}
+
+
+class Item(BaseModel):
+    """A row of an itemised bill or a hotel folio."""
+
+    model_config = ConfigDict(frozen=True)
+
+    description: Name
+    amount: StatedAmount
+    category: OptionalName = None
+
+
+class Trip(Frozen):
+    start: Date
+    end: Date
+
+    @model_validator(mode="after")
+    def _runs_forwards(self) -> Self:
+        if self.end < self.start:
+            raise ValueError(f"end {self.end} is before start {self.start}")
+        return self
+
+
+def _payer(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    name = normalise(value)
+    return _PAYERS.get(name, name) or None
+
+
+def _merchant_code(value: object) -> object:
+    """A spreadsheet drops the leading zero of a code such as 0742."""
+    text = integer_as_text(value)
+    if isinstance(text, str) and re.fullmatch(r"[0-9]{3,4}", text.strip()):
+        return text.strip().zfill(4)
+    raise ValueError(f"{value!r:.40} is not a merchant category code of four digits")
+
+
+def as_list(value: object) -> object:
+    """A single text stands for a list with semicolons between its items."""
+    if isinstance(value, str):
+        return [each for each in value.split(";") if each.strip()]
+    return () if value is None else value
+
+
+PaidBy = Annotated[Payer | None, BeforeValidator(_payer)]
+MerchantCode = Annotated[str, BeforeValidator(_merchant_code)]
+Quantity = Annotated[NonNegative | None, BeforeValidator(blank_as_none)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(as_list)]
+FileName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+Sha256 = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]

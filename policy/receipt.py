@@ -1,0 +1,65 @@
+"""What was read from a receipt."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+from policy.fields import Frozen
+from policy.money import Amount
+from policy.result import PrintedValue, ReceiptResult
+
+Value = TypeVar("Value")
+
+
+class Printed(Frozen, Generic[Value]):
+    value: Value
+    page: int
+    text: str
+
+
+class Receipt(Frozen):
+    """A value that could not be read with confidence is absent, never guessed."""
+
+    read_by: Literal["text", "ocr"] | None = None
+    remark: str | None = None
+    """Why it is unread, or that a limit cut the reading short."""
+    currencies: tuple[str, ...] = ()
+    """Those that its signs and codes allow; empty if it shows none."""
+    total: Printed[Amount] | None = None
+    subtotal: Printed[Amount] | None = None
+    tax: Printed[Amount] | None = None
+    tip: Printed[Amount] | None = None
+    date: Printed[dt.date] | None = None
+
+    @classmethod
+    def unread(cls, why: str) -> "Receipt":
+        return cls(remark=why)
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    line: int
+    file: str
+    sha256: str | None
+    receipt: Receipt
+
+    @property
+    def warning(self) -> str | None:
+        if self.receipt.remark is None:
+            return None
+        state = "was read in part" if self.receipt.read_by else "is unread"
+        return f"The receipt {self.file} on line {self.line} {state}: {self.receipt.remark}."
+
+    def as_result(self) -> ReceiptResult:
+        printed = {
+            name: PrintedValue(value=str(each.value), page=each.page, text=each.text)
+            for name, each in self.receipt
+            if isinstance(each, Printed)
+        }
+        return ReceiptResult(
+            line=self.line,
+            file=self.file,
+            sha256=self.sha256,
+            read_by=self.receipt.read_by,
+            printed=printed,
+        )
