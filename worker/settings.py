@@ -40,6 +40,10 @@ class Settings(BaseSettings):
     max_calls_per_day: int = Field(default=1000, ge=0)
     max_cost_per_day: Decimal | None = Field(default=None, ge=0)
 
+    ecb_rates: Path | None = None
+    gsa_rates: Path | None = None
+    card_statements: Path | None = None
+
     call_timeout_seconds: float = Field(default=60, gt=0)
     call_attempts: int = Field(default=3, ge=1)
     temperature: float | None = Field(default=None, ge=0)
@@ -72,6 +76,10 @@ class Settings(BaseSettings):
     max_rows: int = Field(default=500_000, ge=1)
     max_columns: int = Field(default=1000, ge=1)
     max_workbook_bytes: int = Field(default=100_000_000, ge=1)
+    max_receipt_bytes: int = Field(default=10_000_000, ge=1)
+    max_receipt_pages: int = Field(default=5, ge=1)
+    max_receipt_pixels: int = Field(default=50_000_000, ge=1)
+    max_receipt_seconds: float = Field(default=60, gt=0)
 
     @property
     def claims_at_once(self) -> int:

@@ -1,5 +1,6 @@
 """The one place where settings become objects."""
 
+from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ from adapters.readers.local import LocalBudget, LocalReplyCache
 from adapters.store import Store, Timing, connect
 from adapters.store.server import LocalRedis
 from policy.errors import ExpenseCheckError, UsageError
+from policy.reference import Reference
 from tasks.pipeline import Pipeline
 from worker.settings import PREFIX, ReaderName, Settings
 
@@ -47,7 +49,16 @@ def build_pipeline(
 ) -> Pipeline:
     """Without a store, the budget and the saved replies last as long as the process."""
     reader = build_reader(settings, store, save_replies=save_replies)
-    return Pipeline(reader, limits(settings), settings.inline_terms)
+    return Pipeline(reader, limits(settings), settings.inline_terms, _reference(settings))
+
+
+def _reference(settings: Settings) -> Callable[[], Reference]:
+    paths = (settings.ecb_rates, settings.gsa_rates, settings.card_statements)
+    if not any(paths):
+        return Reference
+    from adapters.rates import ReferenceFiles
+
+    return ReferenceFiles(*paths, limits=limits(settings))
 
 
 def build_reader(

@@ -35,6 +35,9 @@ def check(
     encoding: options.Encoding = None,
     sheet: options.SheetName = None,
     engagement: options.EngagementId = None,
+    ecb_rates: options.EcbRates = None,
+    gsa_rates: options.GsaRates = None,
+    card_statements: options.CardStatements = None,
 ) -> None:
     """Check claims here and now, with no Redis."""
     from adapters.exports import check_destination, write_report
@@ -42,7 +45,9 @@ def check(
     from tasks.batch import check_all
     from worker.wiring import build_pipeline
 
-    settings = load_settings(reader=reader)
+    settings = load_settings(
+        reader=reader, ecb_rates=ecb_rates, gsa_rates=gsa_rates, card_statements=card_statements
+    )
     configure_logging(settings.log_level if settings.log_level != "info" else "warning")
     if output:
         check_destination(output)
@@ -61,7 +66,9 @@ def check(
     )
     engagements = inputs.engagements(terms or (), pipeline.limits)
     given = GivenTerms(engagements, inline_terms=settings.inline_terms)
-    documents = inputs.documents(files, reading, besides=filter(None, (output, *(terms or ()))))
+    references = (settings.ecb_rates, settings.gsa_rates, settings.card_statements)
+    others = filter(None, (output, *(terms or ()), *references))
+    documents = inputs.documents(files, reading, besides=others)
     report = Report(as_json=as_json, brief=output is not None)
 
     def outcomes() -> Iterator[Result | Failure]:

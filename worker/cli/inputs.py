@@ -58,7 +58,7 @@ def documents(
 ) -> Iterator[Document | Failure]:
     """Every claim in the files and folders. A file that cannot be read is a failure of its own.
 
-    `besides` are files that a folder may hold and that are not claims: the terms, the output.
+    `besides` is what a folder may hold that is not a claim: terms, rates, the output.
     """
     excluded = {path.resolve() for path in besides}
     for given in paths:
@@ -88,7 +88,7 @@ def _in_folder(folder: Path, excluded: set[Path]) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
         # Excel leaves a "~$" file beside each workbook that is open.
         hidden = any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        if hidden or not path.is_file() or path.resolve() in excluded:
+        if hidden or not path.is_file() or any(map(path.resolve().is_relative_to, excluded)):
             continue
         if path.suffix.lower() in _CLAIM_SUFFIXES:
             yield path

@@ -80,3 +80,17 @@ EngagementId = Annotated[
         rich_help_panel=_READING,
     ),
 ]
+
+_REFERENCE = "Reference data, each a file or a folder"
+EcbRates = Annotated[
+    Path | None,
+    Option(metavar="PATH", help="The ECB's exchange rates.", rich_help_panel=_REFERENCE),
+]
+GsaRates = Annotated[
+    Path | None,
+    Option(metavar="PATH", help="The GSA's per diem rates.", rich_help_panel=_REFERENCE),
+]
+CardStatements = Annotated[
+    Path | None,
+    Option(metavar="PATH", help="Company card statements.", rich_help_panel=_REFERENCE),
+]
