@@ -23,6 +23,8 @@ class Receipt(Frozen):
     read_by: Literal["text", "ocr"] | None = None
     remark: str | None = None
     """Why it is unread, or that a limit cut the reading short."""
+    may_change: bool = False
+    """Whether the same file could be read otherwise with OCR installed, or with other limits."""
     currencies: tuple[str, ...] = ()
     """Those that its signs and codes allow; empty if it shows none."""
     total: Printed[Amount] | None = None
@@ -32,8 +34,8 @@ class Receipt(Frozen):
     date: Printed[dt.date] | None = None
 
     @classmethod
-    def unread(cls, why: str) -> "Receipt":
-        return cls(remark=why)
+    def unread(cls, why: str, *, may_change: bool = False) -> "Receipt":
+        return cls(remark=why, may_change=may_change)
 
 
 @dataclass(frozen=True, slots=True)
