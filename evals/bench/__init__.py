@@ -1,4 +1,13 @@
 """Benchmarks, run as `python -m evals.bench [NAME...]`."""
 
-BENCHMARKS = ("reader", "cascade", "throughput", "in_flight", "backlog", "files", "board")
+BENCHMARKS = (
+    "reader",
+    "cascade",
+    "throughput",
+    "in_flight",
+    "backlog",
+    "files",
+    "board",
+    "history",
+)
 """Each is a module of this package whose `measure()` yields `Figure`s."""

@@ -104,6 +104,7 @@ def _found(group: _Group, subject: Subject, rule: SplitLimit) -> Found:
     own = sorted(x.line for x in group.lines if x.claim_id == claim.claim_id)
     merchant = next(line.merchant for line in claim.lines if line.line == own[0])
     repeats = [] if None in group.claimants else _repeats(group, subject, rule)
+    involved = (filed for each in (group, *repeats) for filed in sorted(each.lines))
     who = "claimant" if len(group.claimants) == 1 else f"{len(group.claimants)} claimants"
     again = f" The same {who} passed it here on {counted(len(repeats), 'earlier occasion')}."
     return Found(
@@ -125,5 +126,5 @@ def _found(group: _Group, subject: Subject, rule: SplitLimit) -> Found:
                 for each in repeats
             ],
         },
-        related=sorted(x for x in group.lines if x.claim_id != claim.claim_id),
+        related=[x for x in dict.fromkeys(involved) if x.claim_id != claim.claim_id],
     )

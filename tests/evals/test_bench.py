@@ -2,7 +2,7 @@
 
 import pytest
 
-from evals.bench import backlog, board, in_flight, reader, throughput
+from evals.bench import backlog, board, history, in_flight, reader, throughput
 from evals.bench.figures import AtLeast, Figure, Under, print_figures
 
 
@@ -44,4 +44,13 @@ def test_the_queue_page_is_measured_at_two_sizes():
     figures = list(board.measure(few=20, many=200, requests=3))
 
     assert [figure.target for figure in figures if figure.target] == [Under(2), Under(2)]
+    assert all(figure.value > 0 for figure in figures)
+
+
+@pytest.mark.heavy
+def test_the_history_benchmark_finds_something_in_each_history(monkeypatch):
+    monkeypatch.setattr(history, "configure_logging", lambda _level: None)
+    figures = list(history.measure(few=300, many=600, probes=30))
+
+    assert [figure.target for figure in figures if figure.target] == [Under(1.5)]
     assert all(figure.value > 0 for figure in figures)

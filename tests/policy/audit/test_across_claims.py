@@ -112,7 +112,7 @@ def test_a_split_across_claimants_names_the_later_claim_and_the_repeats():
         splits("D", ("02-10", "40.00"), claimant="Ann"),
     )
     assert january.findings == first.findings == ()
-    assert (found(second), related(second)) == ([([1], "85.00")], [[("C", 1)]])
+    assert (found(second), related(second)) == ([([1], "85.00")], [[("C", 1), ("A", 1), ("B", 1)]])
     assert second.findings[0].details["repeats"] == [
         {"date": "2026-01-05", "total": "110.00", "claims": ["A", "B"]}
     ]

@@ -8,14 +8,15 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import Field, ValidationError
 
 from adapters.formats import identify, parse_claim
-from adapters.store import ClaimFilter, State
+from adapters.store import ClaimFilter, ClaimRecord, State, Store
 from adapters.store.inbox import Admission
 from policy.claim import Claim
 from policy.concerns import Concern
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Date, Frozen
 from tasks import operations
-from worker.web.access import ApiReviewer, ApiSubmitter
+from tasks.privacy import as_seen_by
+from worker.web.access import ApiReviewer, ApiSubmitter, Caller
 from worker.web.api.routing import RawBody, api_router, takes
 from worker.web.api.shapes import Listing, NewAnswer, Queued, Status, Submitted
 from worker.web.context import Given
@@ -65,7 +66,8 @@ def list_claims(
     filters = query.model_dump(exclude={"state", "cursor", "limit"})
     wanted = ClaimFilter(states=query.state, sender=caller.sender, **filters)
     page = given.store.listings.page(wanted, query.cursor, query.limit)
-    return Listing(claims=[Status.of(each) for each in page.records], next_cursor=page.next_cursor)
+    claims = [_status(record, caller, given.store) for record in page.records]
+    return Listing(claims=claims, next_cursor=page.next_cursor)
 
 
 @router.get("/v1/claims/{claim_id:text}")
@@ -74,7 +76,7 @@ def get_claim(caller: ApiSubmitter, claim_id: str, given: Given) -> Status:
     record = operations.look_up(given.store, claim_id)
     if caller.sender not in (None, record.sender):
         raise operations.UnknownClaimError(claim_id)
-    return Status.of(record)
+    return _status(record, caller, given.store)
 
 
 @router.post("/v1/claims/{claim_id:text}/replay", status_code=202)
@@ -99,6 +101,13 @@ def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, given: Given)
         revision=stated.revision,
     )
     return Queued(claim_id=claim_id)
+
+
+def _status(record: ClaimRecord, caller: Caller, store: Store) -> Status:
+    status = Status.of(record)
+    if caller.sender and status.result:
+        status.result = as_seen_by(store, status.result, caller.sender)
+    return status
 
 
 def _parse_answer(body: bytes) -> NewAnswer:

@@ -1,0 +1,107 @@
+"""Whether the checks across claims slow down as the history grows."""
+
+import datetime as dt
+import json
+import random
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from adapters.formats import Limits
+from adapters.readers.columns import ColumnsReader
+from adapters.store import keys
+from evals.bench.figures import Figure, Under
+from evals.bench.rig import Rig, rig
+from monitoring.logs import configure_logging
+from policy.terms import Engagement
+from tasks.operations import look_up, register_terms, submit
+from tasks.pipeline import Pipeline
+from tasks.runner import Runner
+
+_TODAY = dt.date(2026, 6, 30)
+_CLAIMS_A_DAY = 67
+_ENGAGEMENTS, _CLAIMANTS, _MERCHANTS, _LINES = 40, 800, 500, 5
+# A few merchants take most of the spending, as a taxi app or a hotel chain does.
+_POPULARITY = [1 / rank for rank in range(1, _MERCHANTS + 1)]
+_TERMS = {
+    "matter": "M",
+    "start": "2000-01-01",
+    "end": _TODAY,
+    "currency": "USD",
+    "receipt_threshold": None,
+    "schedule": [{"category": "meals", "reimbursable": True, "cap": "75"}],
+    "audit": {"duplicate": {}, "split-purchase": {"limit": "75"}, "daily-total": {}},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Ledger:
+    bench: Rig
+    runner: Runner
+
+    def seconds_for(self, payload: bytes) -> tuple[float, bool]:
+        """From submission to the published result, and whether that has a finding."""
+        store, started = self.bench.store, time.perf_counter()
+        (receipt,) = submit(store, [payload], Limits())
+        self.runner.run(receipt.claim_id)
+        seconds = time.perf_counter() - started
+        result = look_up(store, receipt.claim_id).result
+        assert result is not None
+        return seconds, bool(result.findings)
+
+
+def measure(few: int = 10_000, many: int = 100_000, probes: int = 500) -> Iterator[Figure]:
+    """The same new claims go to each ledger in turn, so that they share any noise."""
+    configure_logging("warning")
+    histories = {
+        f"{few:,} claims": (few, _CLAIMS_A_DAY),
+        f"{many:,} claims": (many, _CLAIMS_A_DAY),
+        f"{many:,} in as many days as {few:,}": (many, _CLAIMS_A_DAY * many // few),
+    }
+    with ExitStack() as stack:
+        ledgers = [_filled(stack.enter_context(rig()), *each) for each in histories.values()]
+        new = _claims("new", probes, probes // 30 + 1)
+        runs = zip(*([each.seconds_for(claim) for each in ledgers] for claim in new), strict=True)
+    means = []
+    for name, outcomes in zip(histories, runs, strict=True):
+        means.append(statistics.fmean(seconds for seconds, _ in outcomes))
+        yield Figure(f"{name}: ms a claim", 1000 * means[-1])
+        yield Figure(f"{name}: claims with a finding", sum(found for _, found in outcomes))
+    short, long, crowded = means
+    yield Figure("longer history ÷ short", long / short, Under(1.5))
+    yield Figure("busier days ÷ short", crowded / short)
+
+
+def _filled(bench: Rig, count: int, a_day: int) -> _Ledger:
+    store = bench.store
+    terms = (_TERMS | {"engagement_id": f"E{number}"} for number in range(_ENGAGEMENTS))
+    register_terms(store, [Engagement.model_validate(each) for each in terms])
+    with bench.without_fsync():
+        submit(store, _claims("old", count, a_day), Limits())
+        # As intake would have, had a worker been running.
+        store.redis.xgroup_setid(keys.CLAIMS, keys.INTAKE_GROUP, "$")
+    return _Ledger(bench, Runner(store, Pipeline(ColumnsReader()), longest_run_seconds=60))
+
+
+def _claims(prefix: str, count: int, a_day: int) -> Iterator[bytes]:
+    """From today backwards, so that a longer history adds only older claims."""
+    rng = random.Random(prefix)
+    for number in range(count):
+        lines = [
+            {
+                "date": str(_TODAY - dt.timedelta(number // a_day + rng.randrange(7))),
+                "category": "meals",
+                "amount": f"{rng.uniform(4, 45):.2f}",
+                "merchant": f"Merchant {merchant}",
+            }
+            for merchant in rng.choices(range(_MERCHANTS), _POPULARITY, k=_LINES)
+        ]
+        claim = {
+            "claim_id": f"{prefix}-{number}",
+            "claimant": f"Claimant {rng.randrange(_CLAIMANTS)}",
+            "engagement_id": f"E{rng.randrange(_ENGAGEMENTS)}",
+            "lines": lines,
+        }
+        yield json.dumps(claim).encode()
