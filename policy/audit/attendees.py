@@ -1,0 +1,48 @@
+"""A costly meal that does not say who ate it, and entertainment that does not say why."""
+
+from decimal import Decimal
+
+from pydantic import Field
+
+from policy.audit.check import Found, Gap, Outcomes
+from policy.audit.subject import Spend, Subject
+from policy.money import Currency, NonNegative
+from policy.terms import Parameters
+
+
+class AttendeeRule(Parameters):
+    per_person: NonNegative | None = Field(
+        default=None, description="A meal over this amount a person needs an attendee list."
+    )
+
+
+def attendees(subject: Subject, rule: AttendeeRule) -> Outcomes:
+    for spend in subject.costs("meals", "client-entertainment", "staff-entertainment"):
+        if spend.line.personal:
+            continue
+        if spend.category == "meals":
+            yield from _unlisted(spend, rule.per_person, subject.money)
+        elif not spend.line.purpose.strip():
+            yield Found(
+                lines=[spend.number],
+                amount=spend.amount,
+                message=f"Line {spend.number} is {subject.money.show(spend.amount)} "
+                f"of {spend.category} with no purpose stated.",
+                details={"missing": "purpose"},
+            )
+
+
+def _unlisted(spend: Spend, limit: Decimal | None, money: Currency) -> Outcomes:
+    if spend.line.attendees:
+        return
+    people = max(spend.units, 1)
+    if limit is None:
+        yield Gap("the terms set no per_person amount", spend.number)
+    elif spend.amount > limit * people:
+        yield Found(
+            lines=[spend.number],
+            amount=spend.amount,
+            message=f"Line {spend.number} is a meal of {money.show(spend.amount)} for {people} "
+            f"with no attendee list; one is needed over {money.show(limit)} a person.",
+            details={"missing": "attendees", "people": people, "per_person": money.round(limit)},
+        )

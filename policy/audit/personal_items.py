@@ -1,0 +1,56 @@
+"""The minibar, films and the like on a hotel's bill."""
+
+from functools import lru_cache
+
+from pydantic import Field
+
+from policy.audit.check import Found, Gap, Outcomes
+from policy.audit.itemised import claimed_for
+from policy.audit.phrases import PhraseList, Phrases
+from policy.audit.subject import Subject
+from policy.terms import Parameters
+
+_USUAL = """
+    minibar honor-bar honour-bar film movie pay-tv pay-per-view video-on-demand
+    spa massage sauna facial manicure pedicure salon haircut gym fitness health-club golf
+    in-room-entertainment gift-shop souvenir toiletries tobacco cigarettes cigars babysitting pet-fee
+"""
+# A room's row often carries the name of the hotel or the town.
+_PLACES = """
+    hotel-and-spa resort-and-spa spa-hotel spa-resort golf-hotel golf-resort bath-spa leamington-spa
+"""
+
+
+class PersonalItems(Parameters):
+    items: PhraseList = Field(
+        default=tuple(_USUAL.split()), min_length=1, description="Replaces the usual list."
+    )
+
+
+def personal_items(subject: Subject, rule: PersonalItems) -> Outcomes:
+    money, listed = subject.money, _phrases(rule.items)
+    for spend in subject.costs("hotel"):
+        if spend.line.personal:
+            continue
+        if not spend.line.items:
+            yield Gap("the hotel's bill is not itemised", spend.number)
+        items = [
+            item
+            for item in spend.line.items
+            if listed.first_in(item.description) or listed.first_in(item.category or "")
+        ]
+        if (stated := claimed_for(items, spend)) > 0:
+            personal = money.round(spend.converted(stated))
+            business = spend.amount - personal
+            yield Found(
+                lines=[spend.number],
+                amount=personal,
+                message=f"Line {spend.number} includes {money.show(personal)} of items that are "
+                f"listed as personal; the other {money.show(business)} is for business.",
+                details={"items": [item.description for item in items], "business": business},
+            )
+
+
+@lru_cache(maxsize=64)
+def _phrases(items: tuple[str, ...]) -> Phrases:
+    return Phrases(items, unless=_PLACES.split())

@@ -1,0 +1,68 @@
+"""A charge at a listed merchant, or under a listed merchant category code."""
+
+import re
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from policy.audit.check import Found, Gap, Outcomes
+from policy.audit.phrases import PhraseList, Phrases
+from policy.audit.subject import Spend, Subject
+from policy.history import merchant_key
+from policy.particulars import as_list
+from policy.terms import Parameters
+
+_CODE_OR_RANGE = re.compile(r"([0-9]{3,4})(?:\s*[-–]\s*([0-9]{3,4}))?")
+
+
+def _code_range(value: object) -> str:
+    if not (match := _CODE_OR_RANGE.fullmatch(str(value).strip())):
+        raise ValueError(f"{value!r:.40} is not a code such as 7995 or a range such as 7800-7802")
+    ends = [code.zfill(4) for code in match.groups() if code]
+    if ends[0] > ends[-1]:
+        raise ValueError(f"the range {value} ends before it starts")
+    return "-".join(ends)
+
+
+CodeRange = Annotated[str, BeforeValidator(_code_range)]
+
+
+class Restrictions(Parameters):
+    merchants: PhraseList = Field(default=(), description="Whole words of a merchant's name.")
+    mccs: Annotated[tuple[CodeRange, ...], BeforeValidator(as_list)] = Field(
+        default=(), description="Codes, and ranges such as 7800-7802."
+    )
+
+
+def restricted_merchant(subject: Subject, rule: Restrictions) -> Outcomes:
+    if not (rule.merchants or rule.mccs):
+        yield Gap("the terms list no merchants and no mccs")
+    names = _phrases(rule.merchants)
+    for spend in subject.costs():
+        line = spend.line
+        name = names.first_in(merchant_key(line.merchant)) if line.merchant else None
+        codes = next((x for x in rule.mccs if line.mcc and x[:4] <= line.mcc <= x[-4:]), None)
+        if name or codes:
+            yield _found(spend, name, codes)
+        elif line.miles is None:  # Mileage is paid to no merchant.
+            if rule.merchants and line.merchant is None:
+                yield Gap("there is no merchant to compare", spend.number)
+            if rule.mccs and line.mcc is None:
+                yield Gap("there is no merchant category code to compare", spend.number)
+
+
+@lru_cache(maxsize=64)
+def _phrases(merchants: tuple[str, ...]) -> Phrases:
+    return Phrases(map(merchant_key, merchants), plurals=False)
+
+
+def _found(spend: Spend, name: str | None, codes: str | None) -> Found:
+    line = spend.line
+    what = f"at {line.merchant}" if name else f"under merchant category code {line.mcc}"
+    return Found(
+        lines=[spend.number],
+        amount=spend.amount,
+        message=f"Line {spend.number} is a charge {what}, which is on the restricted list.",
+        details={"merchant": line.merchant, "mcc": line.mcc, "listed": name or codes},
+    )
