@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Protocol
 
@@ -40,17 +40,29 @@ class CardTransaction:
     date: dt.date
     merchant: str
     amount: Decimal
+    """Negative for a credit."""
     currency: str | None
-    source: str
+    """None if the statement names none."""
+    source: str = field(compare=False)
     """The statement and the row."""
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class Period:
+    first: dt.date
+    last: dt.date
+
+    def __contains__(self, day: dt.date) -> bool:
+        return self.first <= day <= self.last
+
+
 class CardStatements(Protocol):
-    def of(self, cardholder: str, first: dt.date, last: dt.date) -> Sequence[CardTransaction]: ...
+    def of(self, cardholder: str, period: Period) -> Sequence[CardTransaction]: ...
 
     def with_id(self, transaction_id: str) -> CardTransaction | None: ...
 
-    def covers(self, day: dt.date) -> bool: ...
+    def periods(self, cardholder: str | None) -> Sequence[Period]:
+        """When a purchase of theirs would be on a statement."""
 
 
 @dataclass(frozen=True, slots=True)

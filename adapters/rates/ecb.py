@@ -1,0 +1,126 @@
+"""The European Central Bank's euro reference rates, from its history file or its one-day file."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Context, Decimal
+from functools import cache, partial
+
+import holidays
+from babel import numbers
+
+from adapters.formats.grids import Cell, Row
+from adapters.formats.limits import Limits
+from adapters.formats.source import InputFile
+from adapters.formats.tables.amounts import DecimalMark
+from adapters.formats.tables.values import read_amount, read_text
+from adapters.rates.table import Columns, Layout, Table, tables_in
+from policy.reference import NoRateError
+from policy.result import ExchangeRate
+
+_PerEuro = dict[str, Decimal | None]
+"""None where the ECB wrote N/A."""
+
+_EURO = "EUR"
+_SATURDAY = 5
+# A claim is converted at the rounded rate, so the rate in its result reproduces its amounts.
+_TEN_DIGITS = Context(prec=10)
+_NO_RATE = frozenset({"", "-", "N/A", "NA", "#N/A"})
+_AS_PUBLISHED = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})?")
+# Each row has some thirty numbers, and the full history has 7,000 rows.
+_ROWS_THAT_SHOW_THE_MARK = 50
+
+
+class EcbRates:
+    def __init__(self, files: Iterable[InputFile], limits: Limits) -> None:
+        self._days: dict[dt.date, _PerEuro] = {}
+        first_seen: dict[dt.date, str] = {}
+        for table in tables_in(files, _LAYOUT, limits):
+            for row, day, rates in _rows(table):
+                known = self._days.setdefault(day, {})
+                place = first_seen.setdefault(day, table.place(row))
+                for code, rate in rates.items():
+                    if known.setdefault(code, rate) != rate:
+                        stated = f"{code} on {day} is {rate or 'N/A'}"
+                        raise table.error(row, f"{stated}, but {known[code] or 'N/A'} in {place}")
+        self._first = min(self._days, default=dt.date.max)
+        self._last = max(self._days, default=dt.date.min)
+
+    def rate(self, from_currency: str, to_currency: str, day: dt.date) -> ExchangeRate:
+        published = self._business_day(day)
+        rate = _TEN_DIGITS.divide(
+            self._per_euro(to_currency, published), self._per_euro(from_currency, published)
+        )
+        return ExchangeRate(
+            from_currency=from_currency,
+            to_currency=to_currency,
+            date=day,
+            rate=Decimal(f"{rate.normalize():f}"),
+            rate_date=published,
+        )
+
+    def _business_day(self, day: dt.date) -> dt.date:
+        """Step back over days with no publication, but never over one that the files lack."""
+        if not self._days:
+            raise NoRateError("the ECB files hold no rates")
+        if day < self._first:
+            raise NoRateError(f"the ECB rates begin on {self._first}, after {day}")
+        while day not in self._days and _is_closed(day):
+            day -= dt.timedelta(days=1)
+        if day > self._last:
+            raise NoRateError(f"the ECB rates end on {self._last}, before {day}")
+        if day not in self._days:
+            raise NoRateError(f"the ECB files have no row for {day}, a business day")
+        return day
+
+    def _per_euro(self, code: str, day: dt.date) -> Decimal:
+        if code == _EURO:
+            return Decimal(1)
+        if code not in self._days[day]:
+            raise NoRateError(f"the ECB rates for {day} do not list {code}")
+        if (rate := self._days[day][code]) is None:
+            raise NoRateError(f"the ECB published no rate for {code} on {day}")
+        return rate
+
+
+def _is_closed(day: dt.date) -> bool:
+    return day.weekday() >= _SATURDAY or day in _target_holidays(day.year)
+
+
+@cache
+def _target_holidays(year: int) -> frozenset[dt.date]:
+    return frozenset(holidays.financial_holidays("XECB", years=year))
+
+
+def _columns_in(headings: Sequence[str]) -> Columns | None:
+    codes = {each.upper(): index for index, each in enumerate(headings)}
+    rates = {code: index for code, index in codes.items() if numbers.is_currency(code)}
+    return {"date": headings.index("date"), **rates} if rates and "date" in headings else None
+
+
+_LAYOUT = Layout(_columns_in, "Date and currency codes, as in the ECB's eurofxref-hist.csv")
+
+
+def _rows(table: Table) -> Iterator[tuple[Row, dt.date, _PerEuro]]:
+    codes = [column for column in table.columns if column != "date"]
+    read_date = table.date_reader("date")
+    read_rate = partial(_rate, table.decimal_mark(*codes, most_rows=_ROWS_THAT_SHOW_THE_MARK))
+    for row in table.rows:
+        day = table.read(row, "date", read_date)
+        if len(row.cells) <= max(table.columns.values()):
+            raise table.error(row, "the row has fewer cells than the header; is the file whole?")
+        rates = {code: table.read(row, code, read_rate) for code in codes}
+        if rates.get(_EURO, 1) != 1:
+            raise table.error(row, "EUR is not 1, so these are not rates for one euro")
+        yield row, day, rates
+
+
+def _rate(mark: DecimalMark, cell: Cell) -> Decimal | None:
+    text = read_text(cell)
+    if text.upper() in _NO_RATE:
+        return None
+    is_plain = mark == "." and _AS_PUBLISHED.fullmatch(text)
+    rate = Decimal(text) if is_plain else read_amount(cell, mark).number
+    if rate <= 0:
+        raise ValueError(f"{text!r} is not a rate above zero")
+    return rate

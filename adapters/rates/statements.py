@@ -1,0 +1,159 @@
+"""Company card statements: a row for each transaction, under the usual column names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+from adapters.formats.grids import Row, cell_text
+from adapters.formats.limits import Limits
+from adapters.formats.source import InputFile
+from adapters.formats.tables.amounts import DecimalMark
+from adapters.formats.tables.values import Money, currencies_of, read_amount, read_name, read_text
+from adapters.rates.table import Columns, Layout, Table, named, tables_in
+from policy.categories import normalise
+from policy.reference import CardTransaction, Period
+
+_NAMES = {
+    "id": "transaction-id card-transaction-id id transaction-reference reference-number "
+    "reference ref transaction-number",
+    "cardholder": "cardholder card-holder cardholder-name card-holder-name card-member cardmember "
+    "employee employee-name claimant name",
+    "date": "transaction-date trans-date purchase-date date posting-date posted-date post-date",
+    "merchant": "merchant merchant-name vendor supplier payee description details",
+    "amount": "billing-amount billed-amount amount transaction-amount debit",
+    "credit": "credit",
+    "currency": "billing-currency billed-currency currency currency-code ccy",
+    "type": "transaction-type type",
+}
+_NEEDED = {"cardholder", "date", "merchant", "amount"}
+_PAYMENT = re.compile(
+    r"(?:(?:auto|autopay|automatic|card|online|mobile|direct-debit)-)*(?:payment|autopay)"
+    r"(?:-received)?(?:-thank-you)?"
+)
+_TOTAL = re.compile(r"(?:grand |sub-?)?total\b", re.IGNORECASE)
+_FEWEST_THAT_SHOW_THE_SIGN = 3
+
+
+class Statements:
+    def __init__(self, files: Iterable[InputFile], limits: Limits) -> None:
+        self._by_id: dict[str, CardTransaction] = {}
+        self._by_holder: dict[str, list[CardTransaction]] = {}
+        self._periods: dict[str | None, list[Period]] = {}
+        """Those under None are of statements for several cardholders, so for the company."""
+        earlier = Counter[CardTransaction]()
+        for table in map(_without_totals, tables_in(files, _LAYOUT, limits)):
+            listed = Counter[CardTransaction]()
+            for row, transaction in _transactions(table):
+                # Statements may overlap, while one statement may list two equal fares.
+                listed[transaction] += 1
+                if listed[transaction] > earlier[transaction]:
+                    self._add(transaction, table, row)
+            earlier |= listed
+            self._add_period(table, {_person(each.cardholder) for each in listed})
+
+    def of(self, cardholder: str, period: Period) -> list[CardTransaction]:
+        listed = self._by_holder.get(_person(cardholder), ())
+        return [each for each in listed if each.date in period]
+
+    def with_id(self, transaction_id: str) -> CardTransaction | None:
+        return self._by_id.get(transaction_id)
+
+    def periods(self, cardholder: str | None) -> list[Period]:
+        own = self._periods.get(_person(cardholder), []) if cardholder else []
+        return [*own, *self._periods.get(None, [])]
+
+    def _add(self, transaction: CardTransaction, table: Table, row: Row) -> None:
+        known = transaction
+        if transaction.id:
+            known = self._by_id.setdefault(transaction.id, transaction)
+        if known != transaction:
+            raise table.error(row, f"another transaction has the id {known.id!r} ({known.source})")
+        if known is transaction:
+            self._by_holder.setdefault(_person(known.cardholder), []).append(known)
+
+    def _add_period(self, table: Table, holders: set[str]) -> None:
+        if holders:
+            read_date = table.date_reader("date")
+            days = [table.read(row, "date", read_date) for row in table.rows]
+            holder = holders.pop() if len(holders) == 1 else None
+            self._periods.setdefault(holder, []).append(Period(min(days), max(days)))
+
+
+def _person(name: str) -> str:
+    """The same for "Daniel Reyes" and "REYES, DANIEL"."""
+    return " ".join(sorted(normalise(name).split("-")))
+
+
+def _columns_in(headings: Sequence[str]) -> Columns | None:
+    columns = named(headings, _NAMES)
+    return columns if columns.keys() >= _NEEDED else None
+
+
+_LAYOUT = Layout(_columns_in, "Cardholder, Date, Merchant and Amount")
+
+
+def _without_totals(table: Table) -> Table:
+    return replace(table, rows=[row for row in table.rows if not _is_total(table, row)])
+
+
+def _is_total(table: Table, row: Row) -> bool:
+    is_dated = any(map(str.isdigit, cell_text(table.cell(row, "date"))))
+    return not is_dated and any(_TOTAL.match(cell_text(cell).strip()) for cell in row.cells)
+
+
+def _transactions(table: Table) -> Iterator[tuple[Row, CardTransaction]]:
+    read_date, mark = table.date_reader("date"), table.decimal_mark("amount", "credit")
+    rows = [row for row in table.rows if not _is_payment(table, row)]
+    amounts = [_amount(table, row, mark) for row in rows]
+    is_inverted = _are_purchases_negative(amounts)
+    for row, money in zip(rows, amounts, strict=True):
+        if not (cardholder := table.read(row, "cardholder", read_text)):
+            raise table.error(row, "the row has no cardholder")
+        transaction = CardTransaction(
+            id=table.read(row, "id", read_name) or None,
+            cardholder=cardholder,
+            date=table.read(row, "date", read_date),
+            merchant=table.read(row, "merchant", read_text),
+            amount=-money.number if is_inverted else money.number,
+            currency=_currency(table, row, money),
+            source=PurePath(table.place(row)).name,
+        )
+        yield row, transaction
+
+
+def _is_payment(table: Table, row: Row) -> bool:
+    """The company settling the card, which no claim has a line for."""
+    labels = (table.read(row, column, read_text) for column in ("type", "merchant"))
+    return any(_PAYMENT.fullmatch(normalise(label)) for label in labels)
+
+
+def _amount(table: Table, row: Row, mark: DecimalMark) -> Money:
+    def read(column: str) -> Money:
+        return table.read(row, column, lambda cell: read_amount(cell, mark))
+
+    def is_stated(column: str) -> bool:
+        return bool(table.read(row, column, read_text) and read(column).number)
+
+    if is_stated("credit") and not is_stated("amount"):
+        credit = read("credit")
+        return credit._replace(number=-abs(credit.number))
+    return read("amount")
+
+
+def _are_purchases_negative(amounts: Sequence[Money]) -> bool:
+    """Some banks write a purchase with a minus. Refunds are never most of a statement."""
+    negative = sum(each.number < 0 for each in amounts)
+    return negative >= _FEWEST_THAT_SHOW_THE_SIGN and negative > 2 * (len(amounts) - negative)
+
+
+def _currency(table: Table, row: Row, money: Money) -> str | None:
+    """A sign that several currencies share, such as $, names none."""
+    stated = table.read(row, "currency", read_text)
+    codes = currencies_of(stated) if stated else money.currencies
+    if stated and not codes:
+        raise table.error(row, f"currency: {stated!r:.40} is not a code such as USD")
+    if money.currencies and not (codes := tuple(set(codes) & set(money.currencies))):
+        raise table.error(row, f"the amount is in {money.currencies[0]}, not in {stated}")
+    return codes[0] if len(codes) == 1 else None

@@ -1,0 +1,122 @@
+"""The rows under a header, in a CSV file or on each sheet of a workbook."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
+
+from adapters.formats.grids import Cell, Row, cell_text, read_sheets
+from adapters.formats.limits import Limits
+from adapters.formats.source import InputFile, ReadOptions
+from adapters.formats.tables.amounts import DecimalMark
+from adapters.formats.tables.values import date_order_of, decimal_mark_of, read_date
+from policy.categories import normalise
+from policy.errors import CheckError, ErrorCode
+
+Value = TypeVar("Value")
+Columns = Mapping[str, int]
+
+_MOST_TITLE_ROWS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    columns_in: Callable[[Sequence[str]], Columns | None]
+    """Given a row's normalised cells, where each column is; None if the row is no header."""
+    header: str
+    """What a header must have, for the error."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    heading: str
+    """The header and any title above it."""
+    columns: Columns
+    rows: Sequence[Row]
+
+    def cell(self, row: Row, column: str) -> Cell:
+        index = self.columns.get(column, len(row.cells))
+        return row.cells[index] if index < len(row.cells) else ""
+
+    def read(self, row: Row, column: str, reader: Callable[[Cell], Value]) -> Value:
+        try:
+            return reader(self.cell(row, column))
+        except ValueError as error:
+            raise self.error(row, f"{column}: {error}") from None
+
+    def date_reader(self, column: str) -> Callable[[Cell], dt.date]:
+        """One order of day and month for the whole column."""
+        try:
+            order = date_order_of(self._cells([column], self.rows))
+        except CheckError as error:
+            raise self._undecided(error, "dates as 2026-03-31") from None
+        return lambda cell: read_date(cell, order)
+
+    def decimal_mark(self, *columns: str, most_rows: int | None = None) -> DecimalMark:
+        try:
+            return decimal_mark_of(self._cells(columns, self.rows[:most_rows]))
+        except CheckError as error:
+            raise self._undecided(error, "numbers as 1234.50") from None
+
+    def place(self, row: Row) -> str:
+        return f"{self.name}: row {row.number}"
+
+    def error(self, row: Row, message: str) -> CheckError:
+        return CheckError(ErrorCode.MALFORMED, message, path=self.place(row))
+
+    def _cells(self, columns: Sequence[str], rows: Sequence[Row]) -> Iterator[tuple[str, Cell]]:
+        return ((f"row {row.number}", self.cell(row, name)) for row in rows for name in columns)
+
+    def _undecided(self, error: CheckError, remedy: str) -> CheckError:
+        doubt, _, _ = error.message.rpartition("; ")
+        return CheckError(error.code, f"{doubt}; write {remedy}", path=self.name)
+
+
+def tables_in(files: Iterable[InputFile], layout: Layout, limits: Limits) -> Iterator[Table]:
+    """Sheets that are hidden or have no header are passed over, but every file must have one."""
+    for file in files:
+        tables = [
+            _table(f"{file.name} [{sheet.name}]" if sheet.name else file.name, sheet.rows, layout)
+            for sheet in read_sheets(file, ReadOptions(limits=limits))
+            if not sheet.hidden
+        ]
+        if not any(tables):
+            message = f"no row is a header with {layout.header}"
+            raise CheckError(ErrorCode.MALFORMED, message, path=file.name)
+        yield from filter(None, tables)
+
+
+def _table(name: str, rows: Iterable[Row], layout: Layout) -> Table | None:
+    rows, heading = iter(rows), ""
+    for header in islice(rows, _MOST_TITLE_ROWS):
+        heading += f"{header.text}\n"
+        if columns := layout.columns_in([normalise(cell_text(cell)) for cell in header.cells]):
+            body = [row for row in rows if row.cells != header.cells and not _is_note(row)]
+            table = Table(name, heading, columns, body)
+            _require_aligned(table, len(header.cells))
+            return table
+    return None
+
+
+def _is_note(row: Row) -> bool:
+    """A line of words on its own, such as a footer. A lone date is a row that was cut short."""
+    filled = [text for cell in row.cells if (text := cell_text(cell).strip())]
+    return len(filled) <= 1 and not any(text[0].isdigit() for text in filled)
+
+
+def _require_aligned(table: Table, width: int) -> None:
+    """An unquoted comma moves every value after it into the wrong column."""
+    for row in table.rows:
+        if any(cell_text(cell).strip() for cell in row.cells[width:]):
+            raise table.error(row, f"the row has more cells than the header's {width}")
+
+
+def named(headings: Sequence[str], names: Mapping[str, str]) -> dict[str, int]:
+    """Find columns by their usual names, which are given best first with spaces between."""
+    found = {}
+    for column, usual in names.items():
+        if heading := next((each for each in usual.split() if each in headings), None):
+            found[column] = headings.index(heading)
+    return found
