@@ -1,10 +1,11 @@
 """Submitting the claims of a file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from adapters.formats import Document, InputFile, Limits, ReadOptions, Refusal, Remark, read_file
+from adapters.formats.source import Item
 from adapters.store import Store
 from adapters.store.inbox import Admission
 from policy.errors import UsageError
@@ -44,14 +45,17 @@ def send(
                 yield Sent(receipt.claim_id, receipt.outcome, each.place)
 
 
-def submit_file(
-    store: Store, file: InputFile, options: ReadOptions, *, sender: str | None = None
-) -> Upload:
-    """Raises `CheckError`, and submits nothing, if the file as a whole cannot be read."""
+def read_upload(file: InputFile, options: ReadOptions) -> list[Item]:
+    """Raises `CheckError` if the file as a whole cannot be read, so that none of it is sent."""
     _require_preset(options.mapping)
-    items = list(read_file(file, options))
+    return list(read_file(file, options))
+
+
+def submit_items(
+    store: Store, items: Sequence[Item], limits: Limits, *, sender: str | None = None
+) -> Upload:
     documents = (each for each in items if isinstance(each, Document))
-    sent = send(store, documents, options.limits, sender=sender)
+    sent = send(store, documents, limits, sender=sender)
     return Upload(
         sent=[each for each in sent if isinstance(each, Sent)],
         refused=[Failure.of(x.error, x.claim_id) for x in items if isinstance(x, Refusal)],

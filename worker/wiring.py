@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any, Literal
 
 from adapters.formats import Limits
@@ -9,16 +10,34 @@ from adapters.readers.base import Allowance, Reader
 from adapters.readers.columns import ColumnsReader
 from adapters.readers.hosted import HostedOptions, hosted_reader
 from adapters.readers.local import LocalBudget, LocalReplyCache
+from adapters.receipts import ReceiptLimits, read_receipt
+from adapters.receipts.attaching import Attacher
+from adapters.receipts.local import LocalReceipts
 from adapters.store import Store, Timing, connect
+from adapters.store.receipts import StoredReceipts
 from adapters.store.server import LocalRedis
 from policy.errors import ExpenseCheckError, UsageError
+from policy.receipt import Receipt
 from policy.reference import Reference
 from tasks.pipeline import Pipeline
+from tasks.receipts import ReadOnce
 from worker.settings import PREFIX, ReaderName, Settings
 
 
 def limits(settings: Settings) -> Limits:
     return Limits(**_matching(settings, Limits))
+
+
+def receipt_limits(settings: Settings) -> ReceiptLimits:
+    return ReceiptLimits(**_matching(settings, ReceiptLimits))
+
+
+def attacher(settings: Settings, receipts: LocalReceipts | StoredReceipts) -> Attacher:
+    return Attacher(limits(settings), receipt_limits(settings), receipts.keep)
+
+
+def local_receipts(settings: Settings) -> LocalReceipts:
+    return LocalReceipts(_receipt_reader(settings), receipt_limits(settings))
 
 
 def allowance(settings: Settings) -> Allowance:
@@ -49,7 +68,14 @@ def build_pipeline(
 ) -> Pipeline:
     """Without a store, the budget and the saved replies last as long as the process."""
     reader = build_reader(settings, store, save_replies=save_replies)
-    return Pipeline(reader, limits(settings), settings.inline_terms, _reference(settings))
+    pipeline = Pipeline(reader, limits(settings), settings.inline_terms, _reference(settings))
+    if store is None:
+        return pipeline
+    return replace(pipeline, read_receipt=ReadOnce(store.receipts, _receipt_reader(settings)))
+
+
+def _receipt_reader(settings: Settings) -> Callable[[bytes], Receipt]:
+    return partial(read_receipt, limits=receipt_limits(settings))
 
 
 def _reference(settings: Settings) -> Callable[[], Reference]:
@@ -100,5 +126,7 @@ def _hosted_reader(settings: Settings, store: Store | None, *, save_replies: boo
     )
 
 
-def _matching(settings: Settings, options: type[Limits | HostedOptions]) -> dict[str, Any]:
+def _matching(
+    settings: Settings, options: type[Limits | ReceiptLimits | HostedOptions]
+) -> dict[str, Any]:
     return {field.name: getattr(settings, field.name) for field in fields(options)}

@@ -1,11 +1,19 @@
 """What every format is given, and what it gives back."""
 
+import codecs
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from adapters.formats.limits import Limits
-from policy.errors import CheckError
+from policy.errors import CheckError, UsageError
+
+# Python has these among its text encodings, but no file is written in them.
+_NOT_CHARACTER_SETS = {"idna", "punycode", "raw-unicode-escape", "unicode-escape"}
+
+
+class OptionError(UsageError, ValueError):
+    """Also a `ValueError`, so that pydantic names the parameter that it came from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +39,28 @@ class ReadOptions:
     sheet: str | None = None
     engagement: str | None = None
     """The engagement of converted claims that name none."""
+
+    def __post_init__(self) -> None:
+        if self.encoding:
+            known_encoding(self.encoding)
+
+
+def known_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+        if codecs.lookup(name).name not in _NOT_CHARACTER_SETS:
+            return name
+    except (LookupError, ValueError):
+        pass
+    raise OptionError(f"{name!r:.80} is not a known text encoding; try utf-8 or windows-1252")
+
+
+def field_and_heading(column: str) -> tuple[str, str]:
+    name, equals, heading = (part.strip() for part in column.partition("="))
+    if not name or not equals:
+        raise OptionError(f'write the column {column!r:.80} as field=heading: amount="Total cost"')
+    is_quoted = len(heading) > 1 and heading[0] == heading[-1] == '"'
+    return name.lower(), heading[1:-1] if is_quoted else heading
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from adapters.store.connection import Scripts, connect
 from adapters.store.inbox import Inbox
 from adapters.store.leases import Leases, Timing
 from adapters.store.listings import Listings, Page
+from adapters.store.receipts import StoredReceipts
 from adapters.store.terms import TermsRegistry
 from policy.errors import ExpenseCheckError
 
@@ -35,6 +36,7 @@ class Store:
         self.listings = Listings(redis, self.claims)
         self.leases = Leases(self._scripts, self.timing)
         self.terms = TermsRegistry(redis, self._scripts)
+        self.receipts = StoredReceipts(redis, self._scripts)
         self.gate = Gate(redis, self._scripts)
         self.replies = SavedReplies(redis, self._scripts, self.timing.retention_seconds)
 
@@ -89,4 +91,5 @@ class Store:
         )
         while self._scripts.run("expire", retention, _EXPIRY_BATCH) == _EXPIRY_BATCH:
             pass
+        self.receipts.expire(retention)
         self.inbox.forget_gone_consumers(idle_seconds=86_400)

@@ -59,5 +59,9 @@ def budget(days_since_epoch: int) -> str:
     return f"{PREFIX}budget:{days_since_epoch}"
 
 
+def receipt(sha256: str) -> str:
+    return f"{PREFIX}receipt:{sha256}"
+
+
 def reply(request_hash: str) -> str:
     return f"{PREFIX}reply:{request_hash}"

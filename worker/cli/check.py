@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -43,7 +44,7 @@ def check(
     from adapters.exports import check_destination, write_report
     from monitoring.logs import configure_logging
     from tasks.batch import check_all
-    from worker.wiring import build_pipeline
+    from worker.wiring import attacher, build_pipeline, local_receipts
 
     settings = load_settings(
         reader=reader, ecb_rates=ecb_rates, gsa_rates=gsa_rates, card_statements=card_statements
@@ -53,7 +54,8 @@ def check(
         check_destination(output)
         if output.resolve() in {path.resolve() for path in (*files, *(terms or ()))}:
             raise UsageError(f"--output {output} would overwrite an input.")
-    pipeline = build_pipeline(settings)
+    receipts = local_receipts(settings)
+    pipeline = replace(build_pipeline(settings), read_receipt=receipts.reading)
     reading = inputs.read_options(
         pipeline.limits,
         columns=columns,
@@ -68,7 +70,7 @@ def check(
     given = GivenTerms(engagements, inline_terms=settings.inline_terms)
     references = (settings.ecb_rates, settings.gsa_rates, settings.card_statements)
     others = filter(None, (output, *(terms or ()), *references))
-    documents = inputs.documents(files, reading, besides=others)
+    documents = inputs.documents(files, reading, attacher(settings, receipts), besides=others)
     report = Report(as_json=as_json, brief=output is not None)
 
     def outcomes() -> Iterator[Result | Failure]:

@@ -51,7 +51,7 @@ def submit(
     engagement: options.EngagementId = None,
 ) -> None:
     """Send claims to the running service."""
-    from worker.wiring import limits
+    from worker.wiring import attacher, limits
 
     settings = load_settings()
     bounds = limits(settings)
@@ -66,7 +66,8 @@ def submit(
         engagement=engagement,
     )
     with connected(settings) as store:
-        sent = records.send(store, inputs.documents(files, reading), bounds)
+        documents = inputs.documents(files, reading, attacher(settings, store.receipts))
+        sent = records.send(store, documents, bounds)
         if wait:
             records.report_when_finished(store, sent, as_json=as_json, timeout=timeout)
         else:

@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from adapters.formats import (
     Document,
@@ -17,13 +18,18 @@ from adapters.formats import (
     load_terms,
     read_file,
 )
-from policy.errors import CheckError, ErrorCode, UsageError
+from adapters.formats.source import field_and_heading
+from policy.errors import CheckError, ErrorCode
 from policy.result import Failure
 from policy.terms import Engagement
 from worker.cli.terminal import note
 
+if TYPE_CHECKING:
+    from adapters.receipts.attaching import Attacher
+
 _STANDARD_INPUT = Path("-")
 _CLAIM_SUFFIXES = {".csv", ".dat", ".json", ".jsonl", ".ledes", ".ndjson", ".tsv", ".txt", ".xlsx"}
+_RECEIPT_SUFFIXES = {".jpeg", ".jpg", ".pdf", ".png", ".tif", ".tiff", ".webp"}
 
 
 def read_options(
@@ -37,13 +43,9 @@ def read_options(
     sheet: str | None,
     engagement: str | None,
 ) -> ReadOptions:
-    try:
-        "".encode(encoding or "utf-8")
-    except LookupError:
-        raise UsageError(f"--encoding {encoding} is unknown; try utf-8 or windows-1252") from None
     return ReadOptions(
         limits=limits,
-        columns=dict(map(_field_and_heading, columns or ())),
+        columns=dict(map(field_and_heading, columns or ())),
         mapping=mapping,
         date_order=date_order,
         decimal_mark=decimal_mark,
@@ -54,7 +56,11 @@ def read_options(
 
 
 def documents(
-    paths: Iterable[Path], options: ReadOptions, *, besides: Iterable[Path] = ()
+    paths: Iterable[Path],
+    options: ReadOptions,
+    attacher: "Attacher",
+    *,
+    besides: Iterable[Path] = (),
 ) -> Iterator[Document | Failure]:
     """Every claim in the files and folders. A file that cannot be read is a failure of its own.
 
@@ -68,20 +74,13 @@ def documents(
             yield Failure.of(error, str(given))
         for path in files:
             try:
-                yield from _claims_of(_load(path, options.limits), options)
+                yield from _claims_of(path, options, attacher)
             except CheckError as error:
                 yield Failure.of(error, str(path))
 
 
 def engagements(paths: Iterable[Path], limits: Limits) -> list[Engagement]:
     return [engagement for path in paths for engagement in load_terms(path, limits)]
-
-
-def _field_and_heading(option: str) -> tuple[str, str]:
-    field, equals, heading = (part.strip() for part in option.partition("="))
-    if not field or not equals:
-        raise UsageError(f'--column {option}: write FIELD=HEADING, as in amount="Total cost"')
-    return field.lower(), heading
 
 
 def _in_folder(folder: Path, excluded: set[Path]) -> Iterator[Path]:
@@ -92,7 +91,7 @@ def _in_folder(folder: Path, excluded: set[Path]) -> Iterator[Path]:
             continue
         if path.suffix.lower() in _CLAIM_SUFFIXES:
             yield path
-        else:
+        elif path.suffix.lower() not in _RECEIPT_SUFFIXES:
             note(f"{path}: passed over for its suffix; name it to have it read.")
 
 
@@ -102,8 +101,15 @@ def _load(path: Path, limits: Limits) -> InputFile:
     return load_file(path, limits)
 
 
-def _claims_of(file: InputFile, options: ReadOptions) -> Iterator[Document | Failure]:
-    for item in read_file(file, options):
+def _claims_of(
+    path: Path, options: ReadOptions, attacher: "Attacher"
+) -> Iterator[Document | Failure]:
+    from adapters.receipts.files import in_folder
+
+    file = _load(path, options.limits)
+    folder = path.parent if path != _STANDARD_INPUT and path.is_file() else None
+    find = partial(in_folder, folder, attacher.receipt_limits)
+    for item in attacher.attach(read_file(file, options), find):
         match item:
             case Remark(place, message):
                 within = "" if place.startswith(file.name) else f"{file.name}: "

@@ -63,7 +63,7 @@ def demo(
 
 def _run_examples(settings: Settings, process: "Child", *, as_json: bool) -> None:
     from tasks.operations import register_terms
-    from worker.wiring import limits
+    from worker.wiring import attacher, limits
 
     def require_worker() -> None:
         if (status := process.poll()) is not None:
@@ -72,9 +72,10 @@ def _run_examples(settings: Settings, process: "Child", *, as_json: bool) -> Non
     bounds = limits(settings)
     with connected(settings) as store:
         register_terms(store, inputs.engagements([_EXAMPLES / "terms.yaml"], bounds))
-        sent = records.send(
-            store, inputs.documents([_EXAMPLES / "claims"], ReadOptions(limits=bounds)), bounds
+        documents = inputs.documents(
+            [_EXAMPLES / "claims"], ReadOptions(limits=bounds), attacher(settings, store.receipts)
         )
+        sent = records.send(store, documents, bounds)
         note(f"Sent {counted(len(sent), 'claim')} to Redis at {address(settings)}.")
         note(f"A Celery worker is checking them with the {settings.reader} reader.")
         err.print()

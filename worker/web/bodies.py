@@ -17,7 +17,7 @@ _SMALL_BYTES = 65_536
 
 
 class _Allowance(NamedTuple):
-    setting: Literal["max_claim_bytes", "max_file_bytes"]
+    setting: Literal["max_claim_bytes", "max_file_bytes", "max_receipt_bytes"]
     caller: Callable[[Request], Caller | None]
     role: Role
     wrapping_bytes: int = 0
@@ -28,6 +28,7 @@ class _Allowance(NamedTuple):
 _LARGE = {
     ("POST", "/v1/claims"): _Allowance("max_claim_bytes", bearer, Role.SUBMITTER),
     ("POST", "/v1/files"): _Allowance("max_file_bytes", bearer, Role.SUBMITTER),
+    ("POST", "/v1/receipts"): _Allowance("max_receipt_bytes", bearer, Role.SUBMITTER),
     ("PUT", "/v1/engagements/"): _Allowance("max_claim_bytes", bearer, Role.ADMIN),
     ("POST", "/upload"): _Allowance("max_file_bytes", signed_in, Role.REVIEWER, _SMALL_BYTES),
 }
@@ -61,7 +62,7 @@ def _limit(request: Request) -> tuple[int, str]:
         if matches and request.method == method:
             # FastAPI reads a form before it runs a route's own check of the caller.
             require(allowance.caller(request), allowance.role)
-            limit: int = getattr(context_of(request).limits, allowance.setting)
+            limit: int = getattr(context_of(request).settings, allowance.setting)
             rule = f"{PREFIX}{allowance.setting.upper()} is {limit:,}"
             return limit + allowance.wrapping_bytes, rule
     return _SMALL_BYTES, f"this route takes {_SMALL_BYTES:,}"

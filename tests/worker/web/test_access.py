@@ -8,6 +8,8 @@ import pytest
 from fastapi.routing import iter_route_contexts
 from pydantic import SecretStr
 
+from adapters.receipts import ReceiptLimits
+from adapters.receipts.files import ReceiptFile
 from adapters.store import keys
 from policy.errors import UsageError
 from tests.support.claims import claim, payload, terms
@@ -19,12 +21,14 @@ from worker.web.sessions import COOKIE
 ANYONE = {"nobody", "impostor", "sam", "rita", "ada"}
 SUBMITTERS, REVIEWERS, ADMINS = {"sam", "rita", "ada"}, {"rita", "ada"}, {"ada"}
 ANSWER = {"line": 1, "category": "hotel", "units": 1}
+RECEIPT = ReceiptFile.of(b"%PDF-1.4", ReceiptLimits())
 OF_THE_CLAIM = {"params": {"id": "EX-1"}}
 
 # Who may call each route, the status that they get, and what to send.
 API = {
     "POST /v1/claims": (SUBMITTERS, 202, {"json": claim()}),
     "POST /v1/files": (SUBMITTERS, 202, {"json": claim(), "params": {"name": "a.json"}}),
+    "POST /v1/receipts": (SUBMITTERS, 200, {"content": RECEIPT.content}),
     "GET /v1/claims": (SUBMITTERS, 200, {}),
     "GET /v1/claims/{claim_id}": (SUBMITTERS, 200, {}),
     "POST /v1/claims/{claim_id}/replay": (REVIEWERS, 202, {"params": {"force": True}}),
@@ -42,6 +46,7 @@ BOARD = {
     "GET /claim/next": (REVIEWERS, 303, OF_THE_CLAIM),
     "POST /claim/answer": (REVIEWERS, 303, OF_THE_CLAIM | {"data": ANSWER | {"revision": 1}}),
     "POST /claim/replay": (REVIEWERS, 303, {"params": {"id": "BAD"}}),
+    "GET /receipt": (REVIEWERS, 200, {"params": {"sha256": RECEIPT.sha256}}),
     "GET /upload": (REVIEWERS, 200, {}),
     "POST /upload": (REVIEWERS, 200, {"files": {"files": ("a.json", payload(claim("NEW")))}}),
     "GET /workbook.xlsx": (REVIEWERS, 200, {}),
@@ -60,6 +65,7 @@ def site(serve):
 @pytest.fixture
 def stocked(site, store):
     site.client("sam").post("/v1/claims", json=claim())
+    store.receipts.keep(RECEIPT)
     submit(store, claim("BAD", currency="EUR"))
     drain(store)
     return site

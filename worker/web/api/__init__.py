@@ -2,9 +2,9 @@
 
 from fastapi import FastAPI
 
-from worker.web.api import claims, engagements, files, health, openapi
+from worker.web.api import claims, engagements, files, health, openapi, receipts
 
 
 def install(app: FastAPI) -> None:
-    for module in (claims, files, engagements, health, openapi):
+    for module in (claims, files, receipts, engagements, health, openapi):
         app.include_router(module.router)

@@ -5,13 +5,13 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from worker.web.board import attention, claim, queue, sign_in, upload, workbook
+from worker.web.board import attention, claim, queue, receipt, sign_in, upload, workbook
 from worker.web.board.pages import error_page
 
 __all__ = ["error_page", "install"]
 
 
 def install(app: FastAPI) -> None:
-    for page in (queue, claim, attention, upload, workbook, sign_in):
+    for page in (queue, claim, receipt, attention, upload, workbook, sign_in):
         app.include_router(page.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

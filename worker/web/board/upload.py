@@ -1,20 +1,25 @@
-"""Sending files of claims, and an account of what became of each."""
+"""Sending files of claims with their receipts, and an account of what became of each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, File, Form, Request, Response, UploadFile
 
-from adapters.formats import Limits, ReadOptions, Remark, load_stream
+from adapters.formats import InputFile, Limits, ReadOptions, Remark
+from adapters.formats.source import Item, field_and_heading
 from adapters.formats.tables.mappings import presets
+from adapters.receipts import media_type
+from adapters.receipts.files import Enclosures
 from adapters.store.inbox import Admission
 from policy.errors import CheckError, UsageError
 from policy.result import Failure
-from tasks.uploads import Sent, submit_file
+from tasks.uploads import Sent, Upload, read_upload, submit_items
 from worker.web.board.pages import render
 from worker.web.context import Context, Given
 from worker.web.sessions import Reviewer
+from worker.wiring import attacher
 
 router = APIRouter()
 
@@ -32,6 +37,7 @@ class Choices:
     columns: Annotated[str, Form()] = ""
 
     def read_options(self, limits: Limits) -> ReadOptions:
+        columns = filter(str.strip, self.columns.splitlines())
         return ReadOptions(
             limits=limits,
             engagement=self.engagement or None,
@@ -40,7 +46,7 @@ class Choices:
             decimal_mark=self.decimal_mark or None,
             sheet=self.sheet or None,
             encoding=self.encoding.strip() or None,
-            columns=dict(_column(line) for line in self.columns.splitlines() if line.strip()),
+            columns=dict(map(field_and_heading, columns)),
         )
 
 
@@ -57,6 +63,14 @@ class Account:
     passed_over: list[Remark] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class Receipts:
+    """What became of the PDFs and pictures. One that is left out of a claim is in its account."""
+
+    stored: int = 0
+    unmatched: Sequence[str] = ()
+
+
 _NOT_TAKEN = {
     Admission.STALE: "a later source_version of {} is already here",
     Admission.FOREIGN: "the id {} belongs to another sender",
@@ -65,7 +79,7 @@ _NOT_TAKEN = {
 
 @router.get("/upload")
 def upload_form(request: Request, given: Given, _: Reviewer) -> Response:
-    return _page(request, given, Choices(), [])
+    return _page(request, given, Choices())
 
 
 @router.post("/upload")
@@ -77,22 +91,45 @@ def upload(
     files: Annotated[list[UploadFile], File(default_factory=list)],
 ) -> Response:
     # A form sent with no file chosen holds one part without a name.
-    chosen = [file for file in files if file.filename]
+    chosen = [InputFile(file.filename, file.file.read()) for file in files if file.filename]
     if not chosen:
-        return _page(request, given, choices, [], "Choose at least one file.")
+        return _page(request, given, choices, problem="Choose at least one file.")
     try:
         options = choices.read_options(given.limits)
     except UsageError as error:
-        return _page(request, given, choices, [], str(error))
-    return _page(request, given, choices, [_submit(given, file, options) for file in chosen])
+        return _page(request, given, choices, problem=str(error))
+    return _page(request, given, choices, *_submit(given, chosen, options))
 
 
-def _submit(context: Context, file: UploadFile, options: ReadOptions) -> Account:
-    name = file.filename or ""
+def _submit(
+    context: Context, files: Sequence[InputFile], options: ReadOptions
+) -> tuple[list[Account], Receipts]:
+    receipts = [file for file in files if media_type(file.content)]
+    read = [(file.name, _read(file, options)) for file in files if not media_type(file.content)]
+    attaching = attacher(context.settings, context.store.receipts)
+    # Whether a file name is ambiguous depends on every claim that was sent.
+    named = attaching.names(x for _, items in read if isinstance(items, list) for x in items)
+    enclosed = Enclosures(receipts, named, attaching.receipt_limits)
+
+    def account(name: str, items: list[Item] | Account) -> Account:
+        if isinstance(items, Account):
+            return items
+        attached = list(attaching.attach(items, enclosed.find))
+        return _account(name, submit_items(context.store, attached, options.limits))
+
+    accounts = [account(*each) for each in read]
+    return accounts, Receipts(len(enclosed.found), enclosed.unnamed())
+
+
+def _read(file: InputFile, options: ReadOptions) -> list[Item] | Account:
     try:
-        outcome = submit_file(context.store, load_stream(name, file.file, options.limits), options)
+        options.limits.enforce("max_file_bytes", len(file.content))
+        return read_upload(file, options)
     except (CheckError, UsageError) as error:
-        return Account(name, fault=str(error).removeprefix(f"{name}: "))
+        return Account(file.name, fault=str(error).removeprefix(f"{file.name}: "))
+
+
+def _account(name: str, outcome: Upload) -> Account:
     not_taken = [
         Remark(each.source, _NOT_TAKEN[each.outcome].format(each.claim_id))
         for each in outcome.sent
@@ -107,18 +144,13 @@ def _submit(context: Context, file: UploadFile, options: ReadOptions) -> Account
     )
 
 
-def _column(line: str) -> tuple[str, str]:
-    name, equals, heading = (part.strip() for part in line.partition("="))
-    if not name or not equals:
-        raise UsageError(f"Columns: write “{line:.80}” as field=heading, like amount=Total cost.")
-    return name.lower(), heading.strip('"')
-
-
 def _page(
     request: Request,
     context: Context,
     choices: Choices,
-    accounts: list[Account],
+    accounts: Sequence[Account] = (),
+    receipts: Receipts | None = None,
+    *,
     problem: str | None = None,
 ) -> Response:
     return render(
@@ -126,6 +158,7 @@ def _page(
         "upload.html",
         HTTPStatus.UNPROCESSABLE_ENTITY if problem else HTTPStatus.OK,
         accounts=accounts,
+        receipts=receipts or Receipts(),
         unread=sum(bool(each.fault or each.refused) for each in accounts),
         problem=problem,
         choices=choices,

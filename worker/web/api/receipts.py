@@ -1,0 +1,24 @@
+"""Uploading a receipt, for claims to name."""
+
+from pydantic import BaseModel, Field
+
+from adapters.receipts.files import ReceiptFile
+from policy.particulars import BY_HASH
+from worker.web.access import ApiSubmitter
+from worker.web.api.routing import RawBody, api_router, takes
+from worker.web.context import Given
+from worker.wiring import receipt_limits
+
+router = api_router("claims")
+
+
+class StoredReceipt(BaseModel):
+    attachment: str = Field(description="The name to put in a line's `attachments`.")
+
+
+@router.post("/v1/receipts", openapi_extra=takes(None, "application/octet-stream"))
+def upload_receipt(_: ApiSubmitter, body: RawBody, given: Given) -> StoredReceipt:
+    """Send a PDF or a picture as the body, before the claim that names it."""
+    file = ReceiptFile.of(body, receipt_limits(given.settings))
+    given.store.receipts.keep(file)
+    return StoredReceipt(attachment=f"{BY_HASH}{file.sha256}")
