@@ -1,0 +1,1 @@
+"""Generated receipts with their truth, and the receipt reader's score on them."""

@@ -1,0 +1,58 @@
+"""Scores the receipt reader on generated receipts. The exit status is 1 if a target was missed."""
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from adapters.receipts import ReceiptLimits, read_receipt
+from evals.bench.figures import print_figures
+from evals.receipts.catalogue import SETS
+from evals.receipts.generator import Specimen, generate, write
+from evals.receipts.scoring import Outcome, figures, judge
+from evals.receipts.typeset import MissingFontError
+from worker.cli.terminal import print_table
+
+_AT_ONCE = 2
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="python -m evals.receipts", description=__doc__)
+    parser.add_argument("--set", choices=SETS, required=True)
+    parser.add_argument(
+        "--write", type=Path, metavar="FOLDER", help="keep the receipts and truth.jsonl there"
+    )
+    arguments = parser.parse_args()
+    specimens = generate(arguments.set)
+    with TemporaryDirectory() as scratch:
+        folder = arguments.write or Path(scratch)
+        try:
+            write(specimens, folder)
+        except (MissingFontError, OSError) as error:
+            parser.error(str(error))
+        outcomes = _read(specimens, folder)
+    if missed := [each for each in outcomes if each.misses]:
+        print_table(("Receipt", "Layout", "Form", "Miss"), map(_row, missed))
+    measured = list(figures(outcomes))
+    print_figures(measured)
+    raise SystemExit(any(figure.missed for figure in measured))
+
+
+def _read(specimens: Sequence[Specimen], folder: Path) -> list[Outcome]:
+    truths = [each.truth for each in specimens]
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        receipts = pool.map(
+            lambda truth: read_receipt((folder / truth.file).read_bytes(), ReceiptLimits()), truths
+        )
+        return list(map(judge, truths, receipts))
+
+
+def _row(outcome: Outcome) -> tuple[str, ...]:
+    truth = outcome.truth
+    form = ", ".join((truth.form, *truth.flaws))
+    return truth.file, truth.layout, form, "; ".join(outcome.misses)
+
+
+if __name__ == "__main__":
+    main()
