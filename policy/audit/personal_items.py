@@ -12,8 +12,8 @@ from policy.terms import Parameters
 
 _USUAL = """
     minibar honor-bar honour-bar film movie pay-tv pay-per-view video-on-demand
-    spa massage sauna facial manicure pedicure salon haircut gym fitness health-club golf
-    in-room-entertainment gift-shop souvenir toiletries tobacco cigarettes cigars babysitting pet-fee
+    in-room-entertainment spa massage sauna facial manicure pedicure salon haircut gym fitness
+    health-club golf gift-shop souvenir toiletries tobacco cigarettes cigars babysitting pet-fee
 """
 # A room's row often carries the name of the hotel or the town.
 _PLACES = """

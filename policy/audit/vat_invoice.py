@@ -45,7 +45,7 @@ def _faults(line: Line, country: str | None) -> list[str]:
         faults.append(_UNTESTED if is_valid is None else "invalid-number")
     if line.tax is None:
         faults.append("missing-amount")
-    elif not min(line.amount, 0) <= line.tax <= max(line.amount, 0):
+    elif not min(line.amount, Decimal(0)) <= line.tax <= max(line.amount, Decimal(0)):
         faults.append("impossible-amount")
     return faults
 
