@@ -5,13 +5,16 @@ from policy.audit.alcohol import alcohol
 from policy.audit.attendees import attendees
 from policy.audit.billable_flag import billable_flag
 from policy.audit.cabin import cabin
+from policy.audit.card_match import card_match
 from policy.audit.check import Check
 from policy.audit.claim_age import claim_age
 from policy.audit.daily_total import daily_total
 from policy.audit.duplicate import duplicate
+from policy.audit.exchange_rate import exchange_rate
 from policy.audit.mileage import mileage
 from policy.audit.misplaced_credit import misplaced_credit
 from policy.audit.note_instruction import note_instruction
+from policy.audit.per_diem import per_diem
 from policy.audit.personal_items import personal_items
 from policy.audit.restricted_merchant import restricted_merchant
 from policy.audit.split_purchase import split_purchase
@@ -25,7 +28,9 @@ OPTIONAL = (
     Check(split_purchase),
     Check(daily_total),
     Check(claim_age),
+    Check(per_diem),
     Check(mileage),
+    Check(exchange_rate),
     Check(attendees),
     Check(alcohol),
     Check(restricted_merchant),
@@ -33,6 +38,7 @@ OPTIONAL = (
     Check(cabin),
     Check(billable_flag),
     Check(after_employment),
+    Check(card_match),
     Check(vat_invoice),
 )
 """An engagement turns these on under `audit`. Findings come in this order."""
