@@ -8,6 +8,7 @@ from policy.audit.check import Found, Gap, Outcomes
 from policy.audit.subject import Spend, Subject
 from policy.money import Currency, NonNegative
 from policy.terms import Parameters
+from policy.wording import counted
 
 
 class AttendeeRule(Parameters):
@@ -42,7 +43,8 @@ def _unlisted(spend: Spend, limit: Decimal | None, money: Currency) -> Outcomes:
         yield Found(
             lines=[spend.number],
             amount=spend.amount,
-            message=f"Line {spend.number} is a meal of {money.show(spend.amount)} for {people} "
-            f"with no attendee list; one is needed over {money.show(limit)} a person.",
+            message=f"Line {spend.number} is a meal of {money.show(spend.amount)} for "
+            f"{counted(people, 'person')} with no attendee list; "
+            f"one is needed over {money.show(limit)} a person.",
             details={"missing": "attendees", "people": people, "per_person": money.round(limit)},
         )

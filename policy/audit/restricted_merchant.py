@@ -38,13 +38,13 @@ class Restrictions(Parameters):
 def restricted_merchant(subject: Subject, rule: Restrictions) -> Outcomes:
     if not (rule.merchants or rule.mccs):
         yield Gap("the terms list no merchants and no mccs")
-    names = _phrases(rule.merchants)
+    names, as_listed = _names(rule.merchants)
     for spend in subject.costs():
         line = spend.line
         name = names.first_in(merchant_key(line.merchant)) if line.merchant else None
         codes = next((x for x in rule.mccs if line.mcc and x[:4] <= line.mcc <= x[-4:]), None)
         if name or codes:
-            yield _found(spend, name, codes)
+            yield _found(spend, name and as_listed[name], codes)
         elif line.miles is None:  # Mileage is paid to no merchant.
             if rule.merchants and line.merchant is None:
                 yield Gap("there is no merchant to compare", spend.number)
@@ -53,8 +53,9 @@ def restricted_merchant(subject: Subject, rule: Restrictions) -> Outcomes:
 
 
 @lru_cache(maxsize=64)
-def _phrases(merchants: tuple[str, ...]) -> Phrases:
-    return Phrases(map(merchant_key, merchants), plurals=False)
+def _names(merchants: tuple[str, ...]) -> tuple[Phrases, dict[str, str]]:
+    as_listed = {merchant_key(each): each for each in merchants}
+    return Phrases(as_listed, plurals=False), as_listed
 
 
 def _found(spend: Spend, name: str | None, codes: str | None) -> Found:

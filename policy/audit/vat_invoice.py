@@ -58,7 +58,7 @@ def _found(spend: Spend, faults: Sequence[str], reclaimable: Decimal, money: Cur
     number, tax = spend.line.supplier_vat_number, _tax(spend, money)
     wording = {
         "missing-number": "the supplier's VAT number is missing",
-        "invalid-number": f"the supplier's VAT number {number} is not in a valid form",
+        "invalid-number": f"the supplier's VAT number {number} has a wrong form or checksum",
         "missing-amount": "the amount of VAT is missing",
         "impossible-amount": f"that cannot be part of a line of {money.show(spend.amount)}",
     }

@@ -11,13 +11,13 @@ INVOICE = {"tax": "40.00", "supplier_vat_number": "GB 980 7806 84"}
 @pytest.mark.parametrize(
     ("merchant", "mcc", "listed"),
     [
-        ("BET365 LTD 0042", 5812, "bet365"),
-        ("Bet 365", 5812, "bet365"),
+        ("BET365 LTD 0042", 5812, "Bet365"),
+        ("Bet 365", 5812, "Bet365"),
         ("Bet3650", 5812, None),
-        ("Harbour Spa", 5812, "spa"),
+        ("Harbour Spa", 5812, "Spa"),
         ("Spar", 5812, None),
         ("Autogrill S.p.A.", 5812, None),
-        ("JOES BAR & GRILL", 5812, "joes-bar"),
+        ("JOES BAR & GRILL", 5812, "The Joe's Bar Ltd"),
         ("Joe's Barbers", 5812, None),
         ("Shop", "0742", "0742"),
         ("Shop", 7799, None),
