@@ -7,7 +7,7 @@ WORKDIR /opt/source
 
 # Dependencies first, so that a change of code does not download them again.
 COPY pyproject.toml uv.lock ./
-RUN /opt/uv/bin/uv sync --locked --no-dev --no-install-project
+RUN /opt/uv/bin/uv sync --locked --no-dev --extra ocr --no-install-project
 
 COPY README.md LICENSE ./
 COPY adapters adapters
@@ -17,7 +17,7 @@ COPY monitoring monitoring
 COPY policy policy
 COPY tasks tasks
 COPY worker worker
-RUN /opt/uv/bin/uv sync --locked --no-dev --no-editable
+RUN /opt/uv/bin/uv sync --locked --no-dev --extra ocr --no-editable
 
 FROM base
 RUN useradd --uid 10001 --create-home expensecheck
