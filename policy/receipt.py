@@ -1,7 +1,9 @@
 """What was read from a receipt."""
 
 import datetime as dt
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Generic, Literal, TypeVar
 
 from policy.fields import Frozen
@@ -9,6 +11,8 @@ from policy.money import Amount
 from policy.result import PrintedValue, ReceiptResult
 
 Value = TypeVar("Value")
+
+_MOST_SUMS = 10_000
 
 
 class Printed(Frozen, Generic[Value]):
@@ -32,6 +36,12 @@ class Receipt(Frozen):
     tax: Printed[Amount] | None = None
     tip: Printed[Amount] | None = None
     date: Printed[dt.date] | None = None
+    other_totals: tuple[Amount, ...] = ()
+    """What else a line may rightly state: the bill before its tip, or one card's share of it."""
+    other_rows: tuple[Amount, ...] = ()
+    """What else may lie between subtotal and total: discounts, fees, deposits and rounding."""
+    other_dates: tuple[dt.date, ...] = ()
+    """The other reading of a date such as 03/04/2026, and the days of a stay or a journey."""
 
     @classmethod
     def unread(cls, why: str, *, may_change: bool = False) -> "Receipt":
@@ -65,3 +75,17 @@ class Attachment:
             read_by=self.receipt.read_by,
             printed=printed,
         )
+
+
+def possible_sums(choices: Iterable[Sequence[Decimal]]) -> set[Decimal]:
+    """The sums of one amount from each choice. Once they are many, only first amounts count."""
+    sums = {Decimal(0)}
+    for choice in choices:
+        amounts = choice if len(sums) * len(choice) <= _MOST_SUMS else choice[:1]
+        sums = {so_far + amount for so_far in sums for amount in amounts}
+    return sums
+
+
+def either_way(amount: Decimal) -> tuple[Decimal, ...]:
+    """What a row may add. A discount is often printed unsigned, and some rows only inform."""
+    return amount, -amount, Decimal(0)

@@ -16,6 +16,8 @@ from policy.audit.misplaced_credit import misplaced_credit
 from policy.audit.note_instruction import note_instruction
 from policy.audit.per_diem import per_diem
 from policy.audit.personal_items import personal_items
+from policy.audit.receipt_arithmetic import receipt_arithmetic
+from policy.audit.receipt_match import receipt_match
 from policy.audit.restricted_merchant import restricted_merchant
 from policy.audit.split_purchase import split_purchase
 from policy.audit.total_mismatch import total_mismatch
@@ -39,6 +41,8 @@ OPTIONAL = (
     Check(billable_flag),
     Check(after_employment),
     Check(card_match),
+    Check(receipt_match),
+    Check(receipt_arithmetic),
     Check(vat_invoice),
 )
 """An engagement turns these on under `audit`. Findings come in this order."""

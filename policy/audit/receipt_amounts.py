@@ -1,0 +1,34 @@
+"""A line's amount in the currency of its receipt, and the way back."""
+
+from decimal import Decimal
+
+from policy.audit.subject import Spend, Subject
+from policy.receipt import Receipt
+
+_TOO_LARGE = Decimal(10) ** 20
+
+
+def stated_amounts(subject: Subject, spend: Spend) -> dict[str | None, Decimal]:
+    """By currency, the original first. None stands for an original currency that is not named."""
+    line, claimed = spend.line, subject.case.claim_currency.code
+    amounts: dict[str | None, Decimal] = {}
+    if line.original_amount:
+        amounts[line.original_currency] = line.original_amount.copy_sign(line.amount)
+    if line.original_amount or line.original_currency in (None, claimed):
+        amounts[claimed] = line.amount
+    return amounts
+
+
+def may_be_in(receipt: Receipt, code: str | None) -> bool:
+    return code is None or not receipt.currencies or code in receipt.currencies
+
+
+def in_terms_currency(
+    subject: Subject, spend: Spend, receipt: Receipt, printed: Decimal
+) -> Decimal | None:
+    """At the line's own rate. None if the line states nothing in the receipt's currency."""
+    for code, stated in stated_amounts(subject, spend).items():
+        if stated and may_be_in(receipt, code):
+            converted = printed * spend.amount / stated
+            return converted if converted < _TOO_LARGE else None
+    return None
