@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -14,13 +14,13 @@ from adapters.exports.workbook import write_workbook
 from policy.errors import ExpenseCheckError, UsageError
 from policy.result import Failure, Result
 
-_WRITERS = {".csv": write_csv, ".xlsx": write_workbook}
+_WRITERS = {".xlsx": write_workbook, ".csv": write_csv}
 
 
-def check_destination(path: Path) -> None:
+def check_destination(path: Path, suffixes: Collection[str] = tuple(_WRITERS)) -> None:
     """Refuse a report that could not be written, before any work is spent on it."""
-    if path.suffix.lower() not in _WRITERS:
-        raise UsageError(f"Cannot write {path}: the name must end in .xlsx or .csv.")
+    if path.suffix.lower() not in suffixes:
+        raise UsageError(f"Cannot write {path}: the name must end in {' or '.join(suffixes)}.")
     try:
         fault = _fault(_behind_links(path))
     except OSError as error:
@@ -32,9 +32,13 @@ def check_destination(path: Path) -> None:
 def write_report(outcomes: Iterable[Result | Failure], path: Path) -> None:
     """Write in the format that the suffix names. The outcomes are read once, and not kept."""
     check_destination(path)
+    write_file(path, lambda stream: _WRITERS[path.suffix.lower()](outcomes, stream))
+
+
+def write_file(path: Path, write: Callable[[BinaryIO], None]) -> None:
     try:
         with _replacing(_behind_links(path)) as stream:
-            _WRITERS[path.suffix.lower()](outcomes, stream)
+            write(stream)
     except BrokenPipeError:
         raise  # Not the file's: the caller prints each outcome as it yields it.
     except OSError as error:

@@ -2,13 +2,13 @@
 
 import codecs
 import csv
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import BinaryIO
 
 from adapters.exports import phrases
 from adapters.exports.text import looks_like_formula, visible
 from policy.money import currency
-from policy.result import Failure, LineResult, Result
+from policy.result import Failure, Finding, LineResult, Result
 
 _OF_THE_CLAIM = ("claim_id", "revision", "client", "claimant", "engagement_id", "submitted")
 _OF_THE_LINE = (
@@ -20,6 +20,11 @@ _OF_A_CONFLICT = (
     *("client_cap", "client_row", "client_source"),
     *("firm_cap", "firm_row", "firm_source"),
 )
+_OF_A_CONVERSION = ("amount", "currency", "rate", "rate_date")
+_OF_THE_TOTALS = (
+    *("currency", "claimed", "company_funded", "personal"),
+    *("out_of_pocket", "cash_advance", "balance"),
+)
 _HEADER = (
     *_OF_THE_CLAIM,
     *("recommendation", "needs_review", "currency"),
@@ -27,6 +32,9 @@ _HEADER = (
     *_OF_A_CONFLICT,
     *("arithmetic", "also_breaches", "unchecked", "questions", "findings", "warnings"),
     *("error_code", "error_path", "error_message"),
+    *("answered_by", "finding_details", "related", "receipts", "exchange_rates"),
+    *(f"conversion_{name}" for name in _OF_A_CONVERSION),
+    *(f"totals_{name}" for name in _OF_THE_TOTALS),
 )
 
 Row = Mapping[str, object]
@@ -48,6 +56,7 @@ def _line_rows(result: Result) -> Iterator[Row]:
     claim = _fields(result, (*_OF_THE_CLAIM, "recommendation", "currency"))
     for line in result.lines:
         is_first = line is result.lines[0]
+        receipts = (each for each in result.receipts if each.line == line.line)
         yield {
             **claim,
             **_fields(line, _OF_THE_LINE),
@@ -57,16 +66,37 @@ def _line_rows(result: Result) -> Iterator[Row]:
             "also_breaches": phrases.listed(line.also_breaches),
             "unchecked": phrases.listed(line.unchecked),
             "questions": " | ".join(question.text for question in line.questions),
-            "findings": " | ".join(_findings(result, line, is_first=is_first)),
-            "warnings": " | ".join(result.warnings) if is_first else "",
+            "answered_by": line.answered_by,
+            "receipts": " | ".join(map(phrases.receipt, receipts)),
+            **_findings(result, line, is_first=is_first),
+            **(
+                _fields(line.conversion, _OF_A_CONVERSION, "conversion_") if line.conversion else {}
+            ),
+            **(_once_a_claim(result) if is_first else {}),
         }
 
 
-def _findings(result: Result, line: LineResult, *, is_first: bool) -> Iterator[str]:
+def _once_a_claim(result: Result) -> Row:
+    """Totals on every row would be counted many times over by a sum of their column."""
+    return {
+        "warnings": " | ".join(result.warnings),
+        "exchange_rates": " | ".join(map(phrases.exchange_rate, result.exchange_rates)),
+        **_fields(result.totals, _OF_THE_TOTALS, "totals_"),
+    }
+
+
+def _findings(result: Result, line: LineResult, *, is_first: bool) -> Row:
     """A finding about the whole claim goes with its first line."""
-    for finding in result.findings:
-        if line.line in finding.lines or (is_first and not finding.lines):
-            yield f"{finding.check}: {finding.message}"
+    found = [x for x in result.findings if line.line in x.lines or (is_first and not x.lines)]
+
+    def by_check(words: Callable[[Finding], str]) -> str:
+        return " | ".join(f"{each.check}: {text}" for each in found if (text := words(each)))
+
+    return {
+        "findings": by_check(lambda each: each.message),
+        "finding_details": by_check(lambda each: " · ".join(phrases.details(each))),
+        "related": by_check(phrases.related),
+    }
 
 
 def _failure_row(failure: Failure) -> Row:
@@ -79,8 +109,8 @@ def _failure_row(failure: Failure) -> Row:
     }
 
 
-def _fields(source: object, names: Iterable[str]) -> Row:
-    return {name: getattr(source, name) for name in names}
+def _fields(source: object, names: Iterable[str], prefix: str = "") -> Row:
+    return {prefix + name: getattr(source, name) for name in names}
 
 
 def _inert(value: object) -> object:

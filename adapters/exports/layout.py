@@ -6,12 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-Cell = str | int | Decimal | dt.date | None
-"""A Decimal is money, in the currency of its row."""
-
 _LINE_POINTS = 15
 _PADDING_POINTS = 3
 _MOST_LINES = 27  # A row is at most 409 points tall.
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A number that keeps its own decimals: a rate, or money in another currency than its row."""
+
+    value: Decimal
+
+
+Cell = str | int | Decimal | Figure | dt.date | None
+"""A Decimal is money, in the currency of its row."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +38,8 @@ class Layout:
     frozen_columns: int = 1
     """These are also repeated on every printed page."""
     pages_wide: int = 1
+    is_list: bool = True
+    """The heading of a list leaves room for its filter buttons."""
 
     def row_height(self, cells: Sequence[Cell]) -> int:
         """In points. LibreOffice does not fit a row to its wrapped text on opening."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from adapters.exports import phrases
-from adapters.exports.layout import Cell, Column, Layout
-from policy.money import currency
+from adapters.exports.layout import Cell, Column, Figure, Layout
+from policy.money import Currency, currency
 from policy.result import Failure, LineResult, Result
 from policy.rules import Verdict
 from policy.wording import REASONS
@@ -39,6 +39,11 @@ def _reason(verdict: Verdict) -> str:
     return REASONS[verdict].capitalize()
 
 
+def _sums(line: LineResult, money: Currency) -> str:
+    steps = phrases.conversion(line, money), phrases.arithmetic(line, money)
+    return "\n".join(filter(None, steps))
+
+
 QUERIES = Layout(
     "Queries",
     "No line is queried.",
@@ -68,7 +73,7 @@ def queries(result: Result) -> Rows:
             *_line(result, line),
             _reason(line.verdict),
             line.clause,
-            phrases.arithmetic(line, currency(result.currency)),
+            _sums(line, currency(result.currency)),
             phrases.read_as(line),
             phrases.listed(line.also_breaches),
             line.conflict.client_cap if line.conflict else None,
@@ -130,7 +135,7 @@ def findings(result: Result) -> Rows:
         yield (
             *(result.claim_id, phrases.listed(finding.lines), *parties),
             *(finding.check, finding.message, result.currency, finding.amount),
-            *(phrases.details(finding), phrases.related(finding)),
+            *("\n".join(phrases.details(finding)), phrases.related(finding)),
         )
     for warning in result.warnings:
         yield result.claim_id, None, *parties, "warning", warning, result.currency, None, None, None
@@ -149,6 +154,10 @@ ALL_LINES = Layout(
         Column("Claim needs review", 14),
         Column("Engagement", 15),
         Column("Place", 20),
+        Column("Converted from", 11),
+        Column("Amount as stated", 11, numeric=True),
+        Column("ECB rate", 11, numeric=True),
+        Column("Rate of", 12),
     ),
     frozen_columns=2,
     pages_wide=2,
@@ -161,11 +170,15 @@ def all_lines(result: Result) -> Rows:
             *_line(result, line),
             *(line.verdict, phrases.coded(line), phrases.read_as(line), line.cap),
             *(phrases.listed(line.unchecked), phrases.yes_or_no(result.needs_review)),
-            *(result.engagement_id, line.source),
+            *(result.engagement_id, line.source, *_conversion(line)),
         )
 
 
-OF_A_RESULT = {QUERIES: queries, QUESTIONS: questions, FINDINGS: findings, ALL_LINES: all_lines}
+def _conversion(line: LineResult) -> tuple[Cell, ...]:
+    if made := line.conversion:
+        return made.currency, Figure(made.amount), Figure(made.rate), made.rate_date
+    return None, None, None, None
+
 
 NOT_CHECKED = Layout(
     "Not checked",

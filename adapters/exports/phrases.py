@@ -1,13 +1,19 @@
-"""Parts of a result, put into words for one cell."""
+"""Parts of a result, put into the words that the terminal, the files and the board all use."""
 
-import json
+import datetime as dt
 from collections.abc import Iterable
+from decimal import Decimal
 
-from policy.money import Currency
+from pydantic import JsonValue
+
+from policy.money import Currency, currency
 from policy.reading import COLUMNS, PERSON
-from policy.result import Finding, LineResult
+from policy.result import ExchangeRate, Finding, LineResult, ReceiptResult, Result
 from policy.rules import Clause, Verdict
 from policy.wording import counted
+
+_ABBREVIATIONS = frozenset({"ecb", "gsa", "id", "mcc", "vat"})
+_RECEIPT_READ_BY = {"text": "read from its text", "ocr": "read by OCR", None: "unread"}
 
 
 def listed(items: Iterable[object]) -> str:
@@ -16,6 +22,17 @@ def listed(items: Iterable[object]) -> str:
 
 def yes_or_no(fact: bool) -> str:
     return "yes" if fact else "no"
+
+
+def date(day: dt.date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+def title(name: str) -> str:
+    """A check's id or a key as a heading: `vat-invoice` is "VAT invoice"."""
+    words = name.replace("-", " ").replace("_", " ").split()
+    spelled = " ".join(word.upper() if word in _ABBREVIATIONS else word for word in words)
+    return spelled[:1].upper() + spelled[1:]
 
 
 def arithmetic(line: LineResult, money: Currency) -> str:
@@ -60,12 +77,83 @@ def cited_rows(line: LineResult) -> list[tuple[str, str]]:
     return rows
 
 
-def details(finding: Finding) -> str:
-    return "\n".join(
-        f"{name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
-        for name, value in finding.details.items()
-    )
+def conversion(line: LineResult, money: Currency) -> str:
+    if (made := line.conversion) is None:
+        return ""
+    stated = currency(made.currency).show(made.amount)
+    return f"{stated} × {_published(made.rate, made.rate_date)} = {money.show(line.amount)}"
 
 
-def related(finding: Finding) -> str:
-    return listed(f"{other.claim_id} line {other.line}" for other in finding.related)
+def exchange_rate(used: ExchangeRate) -> str:
+    worth = _published(used.rate, used.rate_date)
+    return f"{used.from_currency} to {used.to_currency} on {date(used.date)}: {worth}"
+
+
+def other_rates(result: Result) -> list[ExchangeRate]:
+    """Those that a check used, and that no line's conversion shows."""
+    shown = {(x.conversion.currency, result.currency, x.date) for x in result.lines if x.conversion}
+    rates = result.exchange_rates
+    return [x for x in rates if (x.from_currency, x.to_currency, x.date) not in shown]
+
+
+def _published(rate: Decimal, day: dt.date) -> str:
+    return f"{rate:f} (ECB, {date(day)})"
+
+
+def totals(result: Result) -> dict[str, str]:
+    """Who bore the cost, in the claim's currency. Empty if the sum of the lines says it all."""
+    sums = result.totals
+    shown = {"Claimed": sums.claimed}
+    if sums.company_funded or sums.personal:
+        others = {"Paid by the company": sums.company_funded, "Personal": sums.personal}
+        shown |= {name: amount for name, amount in others.items() if amount}
+        shown["Out of pocket"] = sums.out_of_pocket
+    if sums.cash_advance:
+        shown |= {"Cash advance": sums.cash_advance, "Balance": sums.balance}
+    if len(shown) == 1 and sums.currency == result.currency:
+        return {}
+    return {name: currency(sums.currency).show(amount) for name, amount in shown.items()}
+
+
+def how_read(attached: ReceiptResult) -> str:
+    return _RECEIPT_READ_BY[attached.read_by]
+
+
+def receipt(attached: ReceiptResult) -> str:
+    values = listed(f"{name} {each.value}" for name, each in attached.printed.items())
+    return f"{attached.file}, {how_read(attached)}{': ' if values else ''}{values}"
+
+
+def kinds_of_finding(result: Result) -> list[str]:
+    return list(dict.fromkeys(title(found.check) for found in result.findings))
+
+
+def finding(found: Finding, money: Currency) -> str:
+    amount = "" if found.amount is None else f", {money.show(found.amount)}"
+    return f"{title(found.check)}{amount}: {found.message}"
+
+
+def details(found: Finding) -> list[str]:
+    """One for each key that has a value."""
+    return [f"{title(key)}: {_detail(x)}" for key, x in found.details.items() if is_stated(x)]
+
+
+def is_stated(value: JsonValue) -> bool:
+    return value not in (None, "", [], {})
+
+
+def _detail(value: JsonValue) -> str:
+    match value:
+        case bool():
+            return yes_or_no(value)
+        case dict():
+            pairs = ((key.replace("_", " "), x) for key, x in value.items() if is_stated(x))
+            return f"({listed(f'{name} {_detail(each)}' for name, each in pairs)})"
+        case list():
+            return "; ".join(map(_detail, value))
+        case _:
+            return "none" if value is None else str(value)
+
+
+def related(found: Finding) -> str:
+    return listed(f"{other.claim_id} line {other.line}" for other in found.related)

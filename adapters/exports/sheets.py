@@ -1,11 +1,13 @@
 """Writing rows to a worksheet, within what a spreadsheet can hold and without losing any."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
-from typing import TYPE_CHECKING
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, BinaryIO
 
-from adapters.exports.layout import Cell, Column, Layout
+from adapters.exports.layout import Cell, Column, Figure, Layout
 from adapters.exports.styles import Styles
 from adapters.exports.text import looks_like_formula, visible
 from policy.money import Currency
@@ -53,6 +55,27 @@ class Book:
             self._long_text.finish()
 
 
+@contextmanager
+def open_book(stream: BinaryIO, title: str) -> Iterator[Book]:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
+
+    # The rows hold personal data, so they must not outlive an interrupted run.
+    with TemporaryDirectory(prefix="expensecheck-") as scratch:
+        workbook = Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        workbook.set_properties({"title": title})
+        try:
+            book = Book(workbook)
+            yield book
+            book.finish()
+            workbook.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # The OSError that it wraps.
+        finally:
+            for page in workbook.worksheets():
+                page.row_data_fh.close()
+
+
 class Sheet:
     """A table under a frozen heading. When a worksheet is full, it goes on in another."""
 
@@ -80,6 +103,11 @@ class Sheet:
     def add_total(self, cells: Sequence[Cell], money: Currency | None = None) -> None:
         self._write_row(cells, money, "total")
 
+    def start_table(self, columns: Sequence[Column]) -> None:
+        """Begin a second table, under the first and its totals."""
+        self._row += 1
+        self._write_heading(columns, has_filter=False)
+
     def _start_part(self) -> None:
         self._parts += 1
         name = self._layout.name + (f" ({self._parts})" if self._parts > 1 else "")
@@ -98,12 +126,18 @@ class Sheet:
         page.set_header("&L&B&A", {"scale_with_doc": False})
         page.set_footer("&RPage &P of &N", {"scale_with_doc": False})
 
-        page.set_row(0, _HEADING_HEIGHT)
-        for index, column in enumerate(self._layout.columns):
-            page.set_column(index, index, self._widths[index])
+        for index, width in enumerate(self._widths):
+            page.set_column(index, index, width)
+        self._row = 0
+        self._write_heading(self._layout.columns, has_filter=self._layout.is_list)
+
+    def _write_heading(self, columns: Sequence[Column], *, has_filter: bool) -> None:
+        fitted = self._layout.row_height([column.heading for column in columns])
+        self._page.set_row(self._row, max(fitted, _HEADING_HEIGHT if has_filter else 0))
+        for index, column in enumerate(columns):
             style = self._book.styles.heading(numeric=column.numeric)
-            page.write_string(0, index, column.heading, style)
-        self._row = 1
+            self._page.write_string(self._row, index, column.heading, style)
+        self._row += 1
 
     def _filter(self) -> None:
         self._page.autofilter(0, 0, min(self._row, _MOST_ROWS) - 1, len(self._widths) - 1)
@@ -114,8 +148,12 @@ class Sheet:
             self._start_part()
         self._page.set_row(self._row, self._layout.row_height(cells))
         for column, cell in enumerate(cells):
-            if isinstance(cell, int | Decimal):
-                self._write_number(column, cell, money if isinstance(cell, Decimal) else None, role)
+            if isinstance(cell, Figure):
+                self._write_number(column, cell.value, role)
+            elif isinstance(cell, Decimal) and money:
+                self._write_number(column, money.round(cell), role)
+            elif isinstance(cell, int | Decimal):
+                self._write_number(column, cell, role)
             elif isinstance(cell, dt.date) and cell >= _FIRST_DATE:
                 self._page.write_datetime(self._row, column, cell, self._book.styles.date(role))
             elif cell:
@@ -124,16 +162,16 @@ class Sheet:
                 self._page.write_blank(self._row, column, None, self._book.styles.text(role))
         self._row += 1
 
-    def _write_number(
-        self, column: int, number: int | Decimal, money: Currency | None, role: str
-    ) -> None:
-        exact = money.round(number) if money else Decimal(number)
+    def _write_number(self, column: int, number: int | Decimal, role: str) -> None:
+        exact = Decimal(number)
         shown = f"{exact:,f}"
         # A number that is wider than its column is shown as ###.
         if (width := len(shown) + 3) > self._widths[column]:
             self._widths[column] = width
             self._page.set_column(column, column, width)
-        style = self._book.styles.number(role, money)
+        style = self._book.styles.number(
+            role, None if isinstance(number, int) else _decimals(shown)
+        )
         if len(exact.normalize().as_tuple().digits) > _MOST_EXACT_DIGITS:
             self._page.write_string(self._row, column, shown, style)
         else:
@@ -149,3 +187,7 @@ class Sheet:
             self._page.write_rich_string(self._row, column, "<", "r", text[2:], style)
         else:
             self._page.write_string(self._row, column, text, style)
+
+
+def _decimals(shown: str) -> int:
+    return len(shown.partition(".")[2])

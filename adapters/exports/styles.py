@@ -3,8 +3,6 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from policy.money import Currency
-
 if TYPE_CHECKING:
     from xlsxwriter import Workbook  # type: ignore[import-untyped]
     from xlsxwriter.format import Format  # type: ignore[import-untyped]
@@ -36,9 +34,9 @@ class Styles:
     def date(self, role: str) -> "Format":
         return self._format(role, num_format="yyyy-mm-dd", align="left")
 
-    def number(self, role: str, money: Currency | None) -> "Format":
-        """A count, or an amount with the decimals of its currency."""
-        digits = f"#,##{money.round(0)}" if money else "0"
+    def number(self, role: str, decimals: int | None) -> "Format":
+        """With no `decimals` it is a count, whose thousands are not grouped."""
+        digits = "0" if decimals is None else f"#,##{0:.{decimals}f}"
         # "_0" leaves the width of a digit between the number and the next column.
         return self._format(role, num_format=f"{digits}_0", align="right")
 

@@ -1,13 +1,14 @@
-"""Totals by client and currency. Amounts in different currencies are never added."""
+"""Totals by client, and findings by check. Amounts in different currencies are never added."""
 
 from collections import defaultdict
 from dataclasses import astuple, dataclass
 from decimal import Decimal
 
+from adapters.exports import phrases
 from adapters.exports.layout import Column, Layout
 from adapters.exports.sheets import Sheet
 from policy.money import currency
-from policy.result import Result
+from policy.result import Finding, Result
 from policy.rules import Disposition
 
 _COUNTS = ("Claims", "Claims queried", "Claims to review", "Lines", "Lines queried")
@@ -23,6 +24,11 @@ SUMMARY = Layout(
         *(Column(heading, 12, numeric=True) for heading in ("Questions", "Findings")),
         *(Column(heading, 16, numeric=True) for heading in (*_SUMS, "of which caps conflict")),
     ),
+)
+_BY_CHECK = (
+    Column("Findings by check", 28),
+    Column("Currency", 11),
+    *(Column(heading, 11, numeric=True) for heading in ("Claims", "Findings", "Amount")),
 )
 
 
@@ -63,14 +69,33 @@ def _at_issue(result: Result, disposition: Disposition) -> Decimal:
     return sum(amounts, Decimal(0))
 
 
+@dataclass(slots=True)
+class _Findings:
+    """In the order of the columns."""
+
+    claims: int = 0
+    findings: int = 0
+    amount: Decimal | None = None
+
+    def add(self, of_one_claim: list[Finding]) -> None:
+        self.claims += 1
+        self.findings += len(of_one_claim)
+        if amounts := [each.amount for each in of_one_claim if each.amount is not None]:
+            self.amount = sum(amounts, self.amount or Decimal(0))
+
+
 class Summary:
     def __init__(self) -> None:
         self._by_client: defaultdict[tuple[str, str], _Totals] = defaultdict(_Totals)
         self._by_currency: defaultdict[str, _Totals] = defaultdict(_Totals)
+        self._by_check: defaultdict[tuple[str, str], _Findings] = defaultdict(_Findings)
 
     def add(self, result: Result) -> None:
         self._by_client[result.client or "(no client named)", result.currency].add(result)
         self._by_currency[result.currency].add(result)
+        for check in {finding.check for finding in result.findings}:
+            found = [finding for finding in result.findings if finding.check == check]
+            self._by_check[check, result.currency].add(found)
 
     def write(self, sheet: Sheet, *, not_checked: int) -> None:
         for client, code in sorted(self._by_client, key=lambda key: (key[0].casefold(), key)):
@@ -79,3 +104,7 @@ class Summary:
         for code, totals in sorted(self._by_currency.items()):
             sheet.add_total(("All clients", code, *astuple(totals)), currency(code))
         sheet.add_total(("Claims not checked", None, not_checked))
+        if self._by_check:
+            sheet.start_table(_BY_CHECK)
+        for (check, code), found in sorted(self._by_check.items()):
+            sheet.add((phrases.title(check), code, *astuple(found)), currency(code))

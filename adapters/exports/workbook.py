@@ -1,22 +1,30 @@
 """The reviewer's workbook. Rows go to disk as they come."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from tempfile import TemporaryDirectory
+from collections.abc import Iterable
 from typing import BinaryIO
 
-from adapters.exports import listings
-from adapters.exports.sheets import Book, Sheet
+from adapters.exports import listings, registers
+from adapters.exports.sheets import Sheet, open_book
 from adapters.exports.summary import SUMMARY, Summary
 from policy.money import currency
 from policy.result import Failure, Result
 
+_OF_A_RESULT = {
+    registers.CLAIMS: registers.claims,
+    listings.QUERIES: listings.queries,
+    listings.QUESTIONS: listings.questions,
+    listings.FINDINGS: listings.findings,
+    listings.ALL_LINES: listings.all_lines,
+    registers.RECEIPTS: registers.receipts,
+    registers.EXCHANGE_RATES: registers.exchange_rates,
+}
+
 
 def write_workbook(outcomes: Iterable[Result | Failure], stream: BinaryIO) -> None:
     """Nothing reaches the stream until the last outcome has been read. It is left open."""
-    with _book(stream) as book:
+    with open_book(stream, "Expense check") as book:
         summary, front = Summary(), Sheet(book, SUMMARY)
-        sheets = {Sheet(book, layout): rows for layout, rows in listings.OF_A_RESULT.items()}
+        sheets = {Sheet(book, layout): rows for layout, rows in _OF_A_RESULT.items()}
         failures = Sheet(book, listings.NOT_CHECKED)
 
         for outcome in outcomes:
@@ -31,24 +39,3 @@ def write_workbook(outcomes: Iterable[Result | Failure], stream: BinaryIO) -> No
         for sheet in (*sheets, failures):
             sheet.finish()
         summary.write(front, not_checked=failures.rows)
-
-
-@contextmanager
-def _book(stream: BinaryIO) -> Iterator[Book]:
-    from xlsxwriter import Workbook  # type: ignore[import-untyped]
-    from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
-
-    # The rows hold personal data, so they must not outlive an interrupted run.
-    with TemporaryDirectory(prefix="expensecheck-") as scratch:
-        workbook = Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        workbook.set_properties({"title": "Expense check"})
-        try:
-            book = Book(workbook)
-            yield book
-            book.finish()
-            workbook.close()
-        except FileCreateError as error:
-            raise error.args[0] from None  # The OSError that it wraps.
-        finally:
-            for page in workbook.worksheets():
-                page.row_data_fh.close()

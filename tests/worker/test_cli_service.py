@@ -60,7 +60,7 @@ def test_a_month_end_from_submission_to_answer(cli, redis):
 
         cli("answer", "A", "--line", 1, "--category", "hotel", "--units", 3, "--by", "R. Viewer")
         assert finished(cli, "A", 2)["recommendation"] == "CLEAR"
-        assert "hotel, 3 nights, by a person" in cli("status", "A").stdout
+        assert "hotel, 3 nights, by R. Viewer" in cli("status", "A").stdout
 
         assert cli("replay", "C").status == 1
         assert cli("replay", "nobody", "C", "--force").status == 1

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from policy.errors import ExpenseCheckError, UsageError
-from worker.cli import check, claims, export, operate, preflight, run, schema, terms
+from worker.cli import check, claims, export, operate, preflight, run, sample, schema, terms
 from worker.cli.terminal import complain
 
 _PLUGINS = "expensecheck.commands"
@@ -28,6 +28,7 @@ _COMMANDS = {
         claims.results,
         claims.failed,
         export.export,
+        sample.sample,
         operate.answer,
         operate.replay,
         operate.discard,

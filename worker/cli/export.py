@@ -17,6 +17,10 @@ from worker.settings import load_settings
 if TYPE_CHECKING:
     from adapters.store import ClaimRecord
 
+NeedsReview = Annotated[
+    bool, typer.Option("--needs-review", help="Leave out the claims that need no review.")
+]
+
 
 def export(
     file: Annotated[
@@ -26,9 +30,7 @@ def export(
     client: Client = None,
     since: Since = None,
     until: Until = None,
-    needs_review: Annotated[
-        bool, typer.Option("--needs-review", help="Leave out the claims that need no review.")
-    ] = False,
+    needs_review: NeedsReview = False,
     as_json: AsJson = False,
 ) -> None:
     """Write the latest results, and the failures, to a workbook or a CSV file."""

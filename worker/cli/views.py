@@ -8,9 +8,10 @@ from rich.rule import Rule
 from rich.table import Column, Table
 from rich.text import Text
 
+from adapters.exports import phrases
 from policy.money import Currency, currency
 from policy.reading import COLUMNS, PERSON
-from policy.result import Failure, Finding, LineResult, Result
+from policy.result import Failure, Finding, LineResult, ReceiptResult, Result
 from policy.rules import Clause, Disposition, Verdict
 from policy.wording import counted, line_numbers
 from worker.cli.terminal import plain
@@ -31,14 +32,15 @@ Remark = tuple[str, Text]
 
 def result_view(result: Result) -> Group:
     money = currency(result.currency)
+    remarks = list(_claim_remarks(result, money))
     return Group(
         heading(result.claim_id, _outcome(result, money)),
         plain(" · ".join(_particulars(result)), "dim"),
         plain(result.why),
         "",
-        *_lines(result.lines, money),
-        *([""] if result.findings or result.warnings else []),
-        *_remarks(_claim_remarks(result, money), indent=0),
+        *_lines(result.lines, result.receipts, money),
+        *([""] if remarks else []),
+        *_remarks(remarks, indent=0),
         "",
     )
 
@@ -71,7 +73,9 @@ def _particulars(result: Result) -> Iterator[str]:
         yield f"revision {result.revision} ({result.cause})"
 
 
-def _lines(lines: Sequence[LineResult], money: Currency) -> Iterator[RenderableType]:
+def _lines(
+    lines: Sequence[LineResult], receipts: Sequence[ReceiptResult], money: Currency
+) -> Iterator[RenderableType]:
     """Rows of a table. Each is its own grid, so that its remarks can run under every column."""
     amounts = (amount for line in lines for amount in (line.amount, line.amount_at_issue))
     money_width = max(9, *(len(money.show(amount)) for amount in amounts))
@@ -96,22 +100,28 @@ def _lines(lines: Sequence[LineResult], money: Currency) -> Iterator[RenderableT
     yield row("Line", "Coded as", "Amount", "Verdict", "At issue", style="bold")
     for line in lines:
         colour = _COLOURS[line.disposition]
-        units = "" if line.units == 1 else f" × {line.units}"
         yield row(
             str(line.line),
-            plain(f"{line.coded_category or '(blank)'}{units}"),
+            plain(phrases.coded(line)),
             money.show(line.amount),
             Text(line.verdict, colour),
             Text(money.show(line.amount_at_issue) if line.amount_at_issue else "", colour),
         )
-        yield from _remarks(_line_remarks(line, money), indent=number_width + _GAP)
+        attached = [each for each in receipts if each.line == line.line]
+        yield from _remarks(_line_remarks(line, attached, money), indent=number_width + _GAP)
 
 
-def _line_remarks(line: LineResult, money: Currency) -> Iterator[Remark]:
+def _line_remarks(
+    line: LineResult, receipts: Iterable[ReceiptResult], money: Currency
+) -> Iterator[Remark]:
     if line.description:
         yield str(line.date), plain(line.description, "dim")
     if line.read_by == PERSON or (line.read_by != COLUMNS and line.evidence):
-        yield "read as", plain(_reading(line), "cyan")
+        yield "read as", plain(phrases.read_as(line), "cyan")
+    if line.conversion:
+        yield "converted", plain(phrases.conversion(line, money))
+    for receipt in receipts:
+        yield "receipt", plain(phrases.receipt(receipt))
     if line.verdict is not Verdict.ALLOWED:
         yield "clause", plain(f"{_clause(line, money)}; cites {line.source}")
     if line.also_breaches:
@@ -120,17 +130,6 @@ def _line_remarks(line: LineResult, money: Currency) -> Iterator[Remark]:
         yield "unchecked", plain(", ".join(line.unchecked), "yellow")
     for question in line.questions:
         yield "question", plain(question.text, "yellow")
-
-
-def _reading(line: LineResult) -> str:
-    reading = line.true_category or "no category"
-    if line.unit:
-        reading += f", {counted(line.covered_units, line.unit)}"
-    return (
-        f"{reading}, by a person"
-        if line.read_by == PERSON
-        else f"{reading}, from “{line.evidence}”"
-    )
 
 
 def _clause(line: LineResult, money: Currency) -> str:
@@ -145,8 +144,16 @@ def _clause(line: LineResult, money: Currency) -> str:
 
 
 def _claim_remarks(result: Result, money: Currency) -> Iterator[Remark]:
+    if totals := phrases.totals(result):
+        yield "totals", plain(" · ".join(f"{name} {amount}" for name, amount in totals.items()))
+    for rate in phrases.other_rates(result):
+        yield "rate", plain(phrases.exchange_rate(rate))
     for finding in result.findings:
         yield "finding", plain(_finding(finding, money), "yellow")
+        if details := phrases.details(finding):
+            yield "", plain(" · ".join(details), "dim")
+        if finding.related:
+            yield "related", plain(phrases.related(finding))
     for warning in result.warnings:
         yield "warning", plain(warning, "yellow")
 

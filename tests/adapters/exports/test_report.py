@@ -12,6 +12,7 @@ from policy.errors import CheckError, ErrorCode, ExpenseCheckError, UsageError
 from policy.result import Failure
 from tests.support.checking import check
 from tests.support.claims import claim, line, terms
+from tests.support.rich_result import rich_result
 
 both_formats = pytest.mark.parametrize("name", ["report.csv", "report.XLSX"])
 
@@ -50,6 +51,16 @@ def test_a_csv_has_both_caps_and_puts_each_finding_with_its_line(as_csv):
     assert (first["client_cap"], first["firm_cap"]) == ("280.00", "250.00")
     assert first["findings"].startswith("note-instruction")
     assert second["findings"].startswith("misplaced-credit")
+
+
+def test_a_csv_has_conversions_and_states_a_claims_totals_once(as_csv):
+    first, second = as_csv(rich_result())
+    assert (first["conversion_amount"], second["conversion_rate"]) == ("100.00", "1.1684")
+    assert (first["totals_currency"], first["totals_balance"]) == ("EUR", "-50.00")
+    assert second["totals_balance"] == second["receipts"] == second["related"] == ""
+    assert first["receipts"] == "parc.pdf, read by OCR: total 90.00"
+    assert first["related"] == "vat-to-come: EX-9 line 4"
+    assert first["finding_details"].endswith("claims A; B) · Late: no")
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\tx", " =1", "\n=1"])

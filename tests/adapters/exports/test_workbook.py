@@ -11,8 +11,12 @@ from policy.reading import Doubt, Reading
 from policy.result import Failure
 from tests.support.checking import check
 from tests.support.claims import claim, line, terms
+from tests.support.rich_result import SHA256, rich_result
 
-SHEETS = ["Summary", "Queries", "Questions", "Findings", "All lines", "Not checked"]
+SHEETS = [
+    *("Summary", "Claims", "Queries", "Questions", "Findings", "All lines"),
+    *("Receipts", "Exchange rates", "Not checked"),
+]
 
 
 def written(*outcomes):
@@ -125,6 +129,28 @@ def test_amounts_are_numbers_in_their_currencys_decimals(code, amount, shown):
     assert (cell.value, cell.number_format) == (float(amount), f"{shown}_0")
 
 
+def test_totals_and_conversions_keep_their_own_currency_and_decimals():
+    book = workbook(rich_result(), in_currency("JPY", "1000"))
+    headings = "Terms' currency", "Claim's currency", "Claimed", "Paid by the company", "Balance"
+    assert values(book["Claims"], *headings)[0] == ("USD", "EUR", 140, 40, -50)
+    assert cells(book["Claims"])[1]["Claimed"].number_format == "#,##0_0"
+    converted = values(
+        book["All lines"], "Amount", "Converted from", "Amount as stated", "ECB rate"
+    )
+    assert converted[::2] == [(116.84, "EUR", 100, 1.1684), (1000, None, None, None)]
+    assert cells(book["All lines"])[0]["ECB rate"].number_format == "#,##0.0000_0"
+    assert values(book["Exchange rates"], "From", "To") == [("EUR", "USD"), ("GBP", "EUR")]
+    assert values(book["Receipts"], "Reading", "SHA-256") == [("read by OCR", SHA256)]
+
+
+def test_findings_are_readable_and_are_counted_by_check():
+    result = rich_result()
+    book = workbook(result, result.model_copy(update={"findings": result.findings * 2}))
+    details = "Repeats: (far miles 0, claims A; B)\nLate: no"
+    assert values(book["Findings"], "Details", "Related lines")[0] == (details, "EX-9 line 4")
+    assert list(book["Summary"].values)[-1][:5] == ("VAT to come", "USD", 2, 3, 36)
+
+
 def test_values_that_a_spreadsheet_would_alter_are_kept_as_text():
     sheet = workbook(check(claim("A", line(amount="999999999999999.99"))))["All lines"]
     assert values(sheet, "Amount") == [("999,999,999,999,999.99",)]
@@ -146,7 +172,7 @@ def test_every_sheet_can_be_filtered_scrolled_and_printed():
 
 
 def test_an_empty_sheet_says_so():
-    assert [sheet["A2"].value[:3] for sheet in workbook()] == ["No "] * 3 + ["The", "No ", "No "]
+    assert [sheet["A2"].value[:3] for sheet in workbook()] == ["No "] * 4 + ["The"] + ["No "] * 4
 
 
 @pytest.mark.parametrize(
@@ -158,7 +184,7 @@ def test_text_stays_text(text):
     cell = cells(load_workbook(stream)["Not checked"])[0]["Cause"]
     assert (cell.value, cell.data_type, cell.hyperlink) == (text, "s", None)
     assert cell.quotePrefix == (text[0] in "=+-@\t")
-    assert b"<f>" not in zipfile.ZipFile(stream).read("xl/worksheets/sheet6.xml")
+    assert b"<f>" not in zipfile.ZipFile(stream).read("xl/worksheets/sheet9.xml")
 
 
 def test_control_characters_are_spelled_out():
@@ -180,7 +206,7 @@ def test_rows_go_on_in_another_sheet_when_one_is_full(monkeypatch):
     book = workbook(check(claim("A", *[line()] * 7)))
     parts = [book[name] for name in ("All lines", "All lines (2)", "All lines (3)")]
     assert [number for part in parts for (number,) in values(part, "Line")] == list(range(1, 8))
-    assert [part.auto_filter.ref for part in parts] == ["A1:Q4", "A1:Q4", "A1:Q2"]
+    assert [part.auto_filter.ref for part in parts] == ["A1:U4", "A1:U4", "A1:U2"]
 
 
 def test_a_row_is_as_tall_as_its_wrapped_text():

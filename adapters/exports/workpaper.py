@@ -1,0 +1,109 @@
+"""The audit workpaper of a sample: what was done, what it projects to, and each line's tests."""
+
+from typing import BinaryIO
+
+from adapters.exports import phrases
+from adapters.exports.layout import Cell, Column, Layout
+from adapters.exports.method import Scope, statement
+from adapters.exports.sheets import Sheet, open_book
+from policy.money import currency
+from policy.rules import BREACHES
+from policy.sampling import Drawn, Projection, Sample, outcome_of
+
+_SUMMARY = Layout("Summary", "", (Column("Audit sample", 26), Column("", 112)), is_list=False)
+
+_PROJECTION = Layout(
+    "Projection",
+    "",
+    (
+        Column("Currency", 10),
+        Column("Lines in population", 12, numeric=True),
+        Column("Value of population", 13, numeric=True),
+        Column("of which refunds", 11, numeric=True),
+        Column("Lines in sample", 9, numeric=True),
+        Column("Value of sample", 12, numeric=True),
+        Column("Exceptions in sample", 12, numeric=True),
+        Column("At issue in sample", 12, numeric=True),
+        Column("At issue in sample ÷ lines in sample × lines in population", 34),
+        Column("Projected error", 13, numeric=True),
+        Column("Actually at issue in population", 14, numeric=True),
+        Column("Projected less actual", 13, numeric=True),
+    ),
+    is_list=False,
+)
+
+_LINES = Layout(
+    "Sample",
+    "",
+    (
+        Column("No.", 6, numeric=True),
+        Column("Claim", 14),
+        Column("Line", 7, numeric=True),
+        Column("Revision", 10, numeric=True),
+        Column("Client", 18),
+        Column("Claimant", 16),
+        Column("Date", 12),
+        Column("Description", 34),
+        Column("Read as", 24),
+        Column("Currency", 10),
+        Column("Amount", 11, numeric=True),
+        *(Column(f"{rule.id} {rule.clause.replace('-', ' ')}", 12) for rule in BREACHES),
+        Column("At issue", 11, numeric=True),
+        Column("Arithmetic", 26),
+        Column("Findings and open questions", 44),
+        Column("Place and receipts", 26),
+        Column("Rank (SHA-256)", 36),
+        Column("Auditor agrees", 10),
+        Column("Auditor's notes", 40),
+        Column("Initials and date", 12),
+    ),
+    frozen_columns=3,
+    pages_wide=2,
+)
+
+
+def write_workpaper(sample: Sample, scope: Scope, stream: BinaryIO) -> None:
+    """The sample must have a line."""
+    with open_book(stream, "Audit sample") as book:
+        summary, projected, lines = (Sheet(book, each) for each in (_SUMMARY, _PROJECTION, _LINES))
+        for heading, facts in statement(sample, scope).items():
+            summary.add_total((heading, None))
+            for fact in facts.items():
+                summary.add(fact)
+        for projection in sample.projections:
+            projected.add(_projection(projection), currency(projection.currency))
+        for number, drawn in enumerate(sample.drawn, 1):
+            lines.add((number, *_line(drawn)), currency(drawn.result.currency))
+        lines.finish()
+
+
+def _projection(projection: Projection) -> tuple[Cell, ...]:
+    whole, part, error = projection.population, projection.sample, projection.error
+    at_issue = currency(projection.currency).show(part.at_issue)
+    working = f"{at_issue} ÷ {part.lines:,} × {whole.lines:,}"
+    return (
+        *(projection.currency, whole.lines, whole.value, whole.refunds),
+        *(part.lines, part.value, part.exceptions, part.at_issue),
+        "Not projected: no line was drawn" if error is None else working,
+        *(error, whole.at_issue, None if error is None else error - whole.at_issue),
+    )
+
+
+def _line(drawn: Drawn) -> tuple[Cell, ...]:
+    result, line = drawn.result, drawn.line
+    money = currency(result.currency)
+    remarks = [
+        *(phrases.finding(each, money) for each in result.findings if line.line in each.lines),
+        *(f"Whole claim: {each.message}" for each in result.findings if not each.lines),
+        *(f"Question: {question.text}" for question in line.questions),
+    ]
+    sums = phrases.conversion(line, money), phrases.arithmetic(line, money)
+    receipts = (phrases.receipt(each) for each in result.receipts if each.line == line.line)
+    return (
+        *(result.claim_id, line.line, result.revision, result.client, result.claimant, line.date),
+        *(line.description, phrases.read_as(line), result.currency, line.amount),
+        *(outcome_of(line, rule.clause) for rule in BREACHES),
+        *(line.amount_at_issue, "\n".join(filter(None, sums)), "\n".join(remarks)),
+        *("\n".join((line.source, *receipts)), drawn.rank),
+        *(None, None, None),
+    )
