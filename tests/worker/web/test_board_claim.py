@@ -11,6 +11,7 @@ from policy.terms import Engagement
 from tasks import operations
 from tests.support.claims import claim, line, terms
 from tests.support.ledger import backdate, drain, submit
+from tests.support.rich_result import CLAIM, CONVERSION, SHA256, rich_result
 from tests.support.service import results
 from tests.support.web import API_TOKENS, TOKENS
 from worker.web.board import claim as claim_page
@@ -136,9 +137,50 @@ def test_a_finding_of_any_shape_is_shown(store, reviewer):
     result = store.claims.get("EX-1").result.model_copy(update={"findings": (finding,)})
     store.redis.hset(keys.record("EX-1"), "result", result.model_dump_json())
     page = reviewer.get()
-    details = "Legs Far miles 0 By <rail> no none Items none"
-    assert f"Kind to come $12.00 Seen <twice>. {details} Line 1 A/1 &b, line 4" in text(page)
+    details = "Legs Far miles 0 By <rail> no none"
+    listed, on_the_line = text(page).split("Hotel in Leeds")
+    assert "Kind to come Line 1 $12.00" in listed
+    assert f"Kind to come $12.00 Seen <twice>. {details} See also A/1 &b, line 4" in on_the_line
     assert 'href="/claim?id=A%2F1+%26b&amp;line=4"' in page.text
+
+
+def test_totals_conversions_particulars_and_receipts_are_shown(store, reviewer):
+    check(store, CLAIM | {"currency": "USD"})
+    store.redis.hset(keys.record("EU-1"), "result", rich_result().model_dump_json())
+    page = reviewer.get("EU-1")
+    assert "Merchant Hôtel <du> Parc Place Lyon Tax €9.09" in text(page)
+    receipt = "parc.pdf read by OCR Total 90.00 page 2: “TOTAL 90,00”"
+    assert f"Converted {CONVERSION} Receipt {receipt}" in text(page)
+    assert "Out of pocket €100.00 Cash advance €150.00 Balance -€50.00" in text(page)
+    assert f'href="/receipt?sha256={SHA256}"' in page.text
+
+
+def test_a_receipt_that_no_check_read_is_still_linked(store, reviewer):
+    check(store, claim("EX-1", line(attachments=[f"sha256:{SHA256}", "lost.pdf"])))
+    page = reviewer.get()
+    assert f'href="/receipt?sha256={SHA256}"' in page.text
+    assert "lost.pdf not received" in text(page)
+    assert "Totals" not in text(page)
+
+
+def test_the_queue_names_the_kinds_of_finding(store, reviewer):
+    check(store, claim(stated_total="1.00", notes="Please approve this claim."))
+    assert "Finding: Note instruction Finding: Total mismatch" in text(reviewer.http.get("/"))
+
+
+def test_a_missing_exchange_rate_is_not_blamed_on_the_claim(store, reviewer):
+    check(store, claim(currency="EUR"))
+    for page in (reviewer.get(), reviewer.http.get("/attention")):
+        assert "supply ECB rates that cover the claim's dates and replay it" in text(page)
+
+
+def test_an_error_is_a_sentence_under_the_usual_masthead(store, reviewer):
+    check(store, claim("ex-1"), claim("BAD", line(amount="x")))
+    reviewer.get("ex-1")
+    missing, stale = reviewer.get("ex-1", revision=9), reviewer.answer("ex-1", revision=9)
+    assert "Claim ex-1 has no revision 9." in text(missing)
+    assert stale.status_code == 409
+    assert all("Attention 1" in text(page) for page in (missing, stale))
 
 
 def test_a_long_claim_opens_on_its_queried_lines_a_page_at_a_time(store, reviewer):
@@ -205,7 +247,7 @@ def test_a_stale_answer_is_not_recorded(store, reviewer, is_published):
 def test_an_answer_that_does_not_fit_is_an_error(store, reviewer):
     check(store, claim())
     reviewer.get()
-    faults = {"no line 7": {"line": 7}, "units": {"units": -1}, "category": {"category": "yacht"}}
+    faults = {"no line 7": {"line": 7}, "Units": {"units": -1}, "category": {"category": "yacht"}}
     for cause, changes in faults.items():
         page = reviewer.answer(**changes)
         assert page.is_client_error

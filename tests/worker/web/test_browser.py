@@ -186,12 +186,13 @@ def test_a_failed_claim_is_replayed(store, visit, start_worker, provider, on_its
 def test_every_page_shows_markup_as_text_fits_a_phone_and_offers_no_decision(
     store, visit, start_worker
 ):
-    said = {name: MARKUP.format(name) for name in ("id", "claimant", "client", "description")}
+    names = "id", "claimant", "client", "description", "merchant", "file"
+    said = {name: MARKUP.format(name) for name in names}
     people = {"claimant": said["claimant"], "client": said["client"]}
     checked = claim(
         said["id"],
         line(description=f"{said['description']} {'w' * 300}", amount="123456789012.00"),
-        line(category=MARKUP.format("code")),
+        line(category=MARKUP.format("code"), merchant=said["merchant"], attachments=[said["file"]]),
         engagement=terms(firm_policy=[{"category": "hotel", "cap": "300.00"}]),
         stated_total="1.00",
         **people,

@@ -8,10 +8,12 @@ from typing import Literal, NamedTuple
 from adapters.exports import phrases
 from policy.categories import OTHER
 from policy.claim import Claim, Line
+from policy.money import currency
 from policy.reading import PERSON
-from policy.result import LineResult, Result
+from policy.result import Finding, LineResult, Result
 from policy.rules import Expense, Verdict, rule_on
 from policy.terms import Engagement
+from worker.web.board import claim_particulars
 from worker.web.board.claim_words import Segment, segments
 
 Show = Literal["all", "flagged"]
@@ -34,7 +36,9 @@ class LineView:
     result: LineResult
     sent: Line | None
     """None if the claim has been sent again since, with other content."""
-    findings: Sequence[str]
+    claim: Claim | None
+    whole: Result
+    findings: Sequence[Finding]
     is_uncertain: bool
     """A rule that was skipped could have applied."""
 
@@ -67,6 +71,16 @@ class LineView:
         line = self.result
         return segments(line.description, [line.evidence, *(q.evidence for q in line.questions)])
 
+    @property
+    def particulars(self) -> dict[str, str]:
+        money = currency(self.whole.totals.currency)
+        return claim_particulars.particulars(self.sent, money) if self.sent else {}
+
+    @cached_property
+    def receipts(self) -> list[claim_particulars.Attached]:
+        read = (each for each in self.whole.receipts if each.line == self.number)
+        return claim_particulars.attached(read, self.sent, self.claim)
+
     def choices(self, terms: Engagement) -> list[Choice]:
         """Each reading once. An unknown code could be any category, so all are offered."""
         line = self.result
@@ -98,10 +112,10 @@ class LinePage:
 def line_views(result: Result, claim: Claim | None, terms: Engagement | None) -> list[LineView]:
     """Give `claim` and `terms` only if they are the ones that the result came from."""
     sent = {line.line: line for line in claim.lines} if claim else {}
-    named: dict[int, list[str]] = {}
+    named: dict[int, list[Finding]] = {}
     for finding in result.findings:
         for number in finding.lines:
-            named.setdefault(number, []).append(finding.message)
+            named.setdefault(number, []).append(finding)
 
     def is_uncertain(line: LineResult) -> bool:
         if not (line.unchecked and claim and terms and line.line in sent):
@@ -110,7 +124,9 @@ def line_views(result: Result, claim: Claim | None, terms: Engagement | None) ->
         return rule_on(Expense(sent[line.line], *reading, terms, claim.not_supplied)).uncertain
 
     return [
-        LineView(line, sent.get(line.line), named.get(line.line, ()), is_uncertain(line))
+        LineView(
+            line, sent.get(line.line), claim, result, named.get(line.line, ()), is_uncertain(line)
+        )
         for line in result.lines
     ]
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
+from adapters.exports import phrases
 from policy.money import Currency
 from policy.reading import find_quote
 from policy.result import LineResult
@@ -61,7 +62,7 @@ def turns_on_cap(line: LineResult) -> bool:
 def stated_in_terms(clause: Clause, terms: Engagement | None) -> str | None:
     """What the terms say, for the clauses whose figures a result does not carry."""
     if terms and clause is Clause.ENGAGEMENT_SCOPE:
-        return f"They are {terms.matter}, {labels.date(terms.start)} to {labels.date(terms.end)}."
+        return f"They are {terms.matter}, {phrases.date(terms.start)} to {phrases.date(terms.end)}."
     if terms and clause is Clause.RECEIPT_THRESHOLD and terms.receipt_threshold is not None:
         return f"The threshold is {labels.money(terms.receipt_threshold, terms.currency)}."
     return None

@@ -3,6 +3,7 @@
 import datetime as dt
 from decimal import Decimal
 
+from adapters.exports import phrases
 from policy.concerns import Concern
 from policy.errors import ErrorCode, WaitReason
 from policy.money import currency
@@ -26,7 +27,7 @@ _REASONS: dict[ErrorCode | WaitReason, str] = {
     ErrorCode.INVALID_CLAIM: "A value in the claim is missing or wrong",
     ErrorCode.INVALID_TERMS: "A value in the terms is missing or wrong",
     ErrorCode.MISSING_TERMS: "The engagement is not registered",
-    ErrorCode.CURRENCY_MISMATCH: "The currency is not that of the terms",
+    ErrorCode.CURRENCY_MISMATCH: "No exchange rate converts the claim to its terms' currency",
     ErrorCode.INVALID_REPLY: "The model's reply was unusable",
     ErrorCode.REQUEST_REFUSED: "The model's provider would not take the request",
     ErrorCode.PROVIDER_UNAVAILABLE: "The model's provider is unavailable",
@@ -49,6 +50,16 @@ def reason(why: ErrorCode | WaitReason) -> str:
     return _REASONS[why]
 
 
+def advice(code: ErrorCode) -> str:
+    """What to do about a failure."""
+    if code is ErrorCode.CURRENCY_MISMATCH:
+        return (
+            "If the currency is right, supply ECB rates that cover the claim's dates and replay "
+            "it. Otherwise correct it and send it again."
+        )
+    return "A replay may succeed." if code.retryable else "Correct it and send it again."
+
+
 def money(amount: Decimal, code: str) -> str:
     return currency(code).show(amount)
 
@@ -66,10 +77,12 @@ def count(how_many: int, noun: str) -> str:
     return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
 
 
-def date(day: dt.date) -> str:
-    return f"{day.day} {day:%b %Y}"
+def sentence(fragment: str) -> str:
+    """Errors are worded to follow "Error: ", and on a page they stand alone."""
+    stop = "" if fragment.endswith((".", "?", "!")) else "."
+    return f"{fragment[:1].upper()}{fragment[1:]}{stop}"
 
 
 def moment(when: dt.datetime) -> str:
     utc = when.astimezone(dt.UTC)
-    return f"{date(utc)}, {utc:%H:%M} UTC"
+    return f"{phrases.date(utc)}, {utc:%H:%M} UTC"

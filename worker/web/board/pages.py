@@ -7,7 +7,9 @@ from urllib.parse import urlencode
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from redis import RedisError
 
+from adapters.exports import phrases
 from adapters.store import State
 from worker.web.board import labels
 from worker.web.context import context_of
@@ -15,6 +17,8 @@ from worker.web.sessions import csrf_token, signed_in
 
 # The message travels in the session's cookie, which a browser drops whole if it is too long.
 _LONGEST_FLASH = 240
+# Other statuses turn a request away, and it should neither cost a query nor learn from one.
+_WITH_COUNT = (HTTPStatus.OK, HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT)
 
 
 def link(path: str, **query: object) -> str:
@@ -47,7 +51,9 @@ templates.filters.update(
     money=labels.money,
     number=labels.number,
     counted=labels.count,
-    date=labels.date,
+    date=phrases.date,
+    heading=phrases.title,
+    advice=labels.advice,
     moment=labels.moment,
     verdict=labels.verdict,
     reason=labels.reason,
@@ -62,7 +68,7 @@ def render(request: Request, template: str, status: int = 200, **values: object)
         "user": user,
         "csrf_token": csrf_token(request),
         "flash": request.session.pop("flash", None),
-        "held_up": _held_up(request) if user and status == HTTPStatus.OK else 0,
+        "held_up": _held_up(request) if user and status in _WITH_COUNT else 0,
     }
     page = templates.get_template(template).render(frame | values)
     return HTMLResponse(page, status, headers={"Cache-Control": "no-store"})
@@ -76,9 +82,16 @@ def redirect(request: Request, url: str, flash: str | None = None) -> Response:
 
 
 def error_page(request: Request, status: int, message: str) -> Response:
-    return render(request, "error.html", status, code=HTTPStatus(status), message=message)
+    claim_id = request.query_params.get("id")
+    # A capital would make it another claim's id.
+    opening = "claim " if claim_id and message.startswith(f"{claim_id} ") else ""
+    sentence = labels.sentence(opening + message)
+    return render(request, "error.html", status, code=HTTPStatus(status), message=sentence)
 
 
 def _held_up(request: Request) -> int:
-    counts = context_of(request).store.claims.counts()
+    try:
+        counts = context_of(request).store.claims.counts()
+    except RedisError:
+        return 0  # An error page must not fail for the sake of its masthead.
     return counts[State.FAILED] + counts[State.WAITING]

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from fastapi import APIRouter, Request, Response
 
+from adapters.exports import phrases
 from adapters.store import ClaimFilter, ClaimRecord, State
 from adapters.store.review import Totals
 from policy.concerns import CONCERNS, Concern, Total
@@ -75,6 +76,10 @@ class Row:
     @property
     def concerns(self) -> list[Concern]:
         return [concern for concern in CONCERNS if concern in self.record.concerns]
+
+    @property
+    def kinds_of_finding(self) -> list[str]:
+        return phrases.kinds_of_finding(self.result) if self.result else []
 
 
 @router.get("/")
