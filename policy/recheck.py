@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from policy.audit import Sources, Spend, Subject, audit
+from policy.audit.vat_invoice import reclaimable_vat
 from policy.case import Case, source_of
 from policy.fields import Source
 from policy.questions import questions_on
@@ -62,7 +63,7 @@ def recheck(case: Case, readings: Mapping[int, Reading], sources: Sources, run: 
         recommendation="QUERY" if queried else "CLEAR",
         query_lines=queried,
         amount_at_issue_total=case.currency.round(sum(line.amount_at_issue for line in lines)),
-        totals=totals_of(claim, case.claim_currency),
+        totals=totals_of(claim, case.claim_currency, reclaimable_vat(case)),
         needs_review=bool(queried or asked or findings or uncertain),
         confidence=round(min(confidences), 4) if confidences else None,
         why=summary(lines, findings, case.currency, uncertain=uncertain),

@@ -137,6 +137,7 @@ class Totals(_Published):
     out_of_pocket: Amount
     cash_advance: Amount
     balance: Amount
+    reclaimable_vat: Amount | None
 
 
 class Provenance(_Published):

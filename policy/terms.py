@@ -9,7 +9,16 @@ from functools import cached_property
 from itertools import chain
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    SerializeAsAny,
+    model_validator,
+)
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema, core_schema
 
 from policy.categories import DEFAULT_MAP, OTHER, STANDARD, Category, normalise
 from policy.fields import Date, Frozen, Name, OptionalName, Source
@@ -26,17 +35,33 @@ def _canonical(value: object) -> str:
     return f"{value.normalize():f}" if isinstance(value, Decimal) else str(value)
 
 
-def _check_parameters(stated: object) -> object:
-    from policy.audit import parameters_from  # The checks themselves need this module.
-
-    return parameters_from(stated)
-
-
 CategoryName = Annotated[Name, AfterValidator(_category_name)]
 
 
 class Parameters(Frozen):
     """How an engagement sets up an audit check. A check that has any extends this."""
+
+
+class _Checks:
+    """Validates and describes `audit` by the list of checks, which itself imports this module."""
+
+    @staticmethod
+    def __get_pydantic_core_schema__(source: type, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_before_validator_function(_Checks._validate, handler(source))
+
+    @staticmethod
+    def __get_pydantic_json_schema__(
+        _: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
+        from policy.audit import setup_model
+
+        return handler(setup_model().__pydantic_core_schema__)
+
+    @staticmethod
+    def _validate(stated: object) -> dict[str, Parameters]:
+        from policy.audit import parameters_from
+
+        return parameters_from(stated)
 
 
 class TermsRow(Frozen):
@@ -81,8 +106,8 @@ class Engagement(Frozen):
     schedule: Annotated[tuple[ScheduleRow, ...], Field(min_length=1, max_length=200)]
     firm_policy: tuple[FirmCap, ...] = ()
     category_map: dict[CategoryName, CategoryName | None] = Field(default_factory=dict)
-    audit: Annotated[dict[str, SerializeAsAny[Parameters]], BeforeValidator(_check_parameters)] = (
-        Field(default_factory=dict, description="The audit checks that are on, by name.")
+    audit: Annotated[dict[str, SerializeAsAny[Parameters]], _Checks] = Field(
+        default_factory=dict, description="The audit checks that are on, by name."
     )
 
     @model_validator(mode="after")

@@ -13,7 +13,7 @@ def payer_of(line: Line) -> Payer:
     return line.paid_by or (Payer.COMPANY_CARD if line.card_transaction_id else Payer.CLAIMANT)
 
 
-def totals_of(claim: Claim, money: Currency) -> Totals:
+def totals_of(claim: Claim, money: Currency, reclaimable_vat: Decimal | None) -> Totals:
     def added(lines: Iterable[Line]) -> Decimal:
         return money.round(sum(line.amount for line in lines))
 
@@ -28,4 +28,5 @@ def totals_of(claim: Claim, money: Currency) -> Totals:
         out_of_pocket=out_of_pocket,
         cash_advance=advance,
         balance=out_of_pocket - advance,
+        reclaimable_vat=reclaimable_vat,
     )

@@ -51,11 +51,11 @@ def parameters_from(stated: object) -> dict[str, Parameters]:
     """Validate an engagement's `audit` key. A check that is named is on, even with null."""
     if isinstance(stated, dict):
         stated = {name: {} if each is None else each for name, each in stated.items()}
-    validated = _audit_model().model_validate({} if stated is None else stated)
+    validated = setup_model().model_validate({} if stated is None else stated)
     return {name: each for name, each in validated if each is not None}
 
 
 @cache
-def _audit_model() -> type[BaseModel]:
+def setup_model() -> type[BaseModel]:
     fields: dict[str, Any] = {check.id: (check.parameters, None) for check in OPTIONAL}
     return create_model("Audit", __base__=Frozen, **fields)

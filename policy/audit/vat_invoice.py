@@ -8,6 +8,7 @@ from pydantic import Field
 from policy.audit.check import Found, Gap, Outcomes
 from policy.audit.subject import Spend, Subject
 from policy.audit.vat_numbers import VatCountry, passes
+from policy.case import Case
 from policy.claim import Line
 from policy.money import Currency
 from policy.terms import Parameters
@@ -20,21 +21,25 @@ class VatRules(Parameters):
 
 
 def vat_invoice(subject: Subject, rule: VatRules) -> Outcomes:
-    claimed = [
-        (spend, _faults(spend.line, rule.country))
-        for spend in subject.spends
-        if (spend.line.tax or spend.line.supplier_vat_number) and not spend.line.personal
-    ]
-    money = subject.money
-    # Refunds count here, so that a credit note takes its VAT back out of the total.
-    reclaimable = money.round(sum(_tax(x, money) or 0 for x, faults in claimed if not faults))
-    for spend, faults in claimed:
-        if spend.amount <= 0:
-            continue
+    for spend in subject.costs():
+        faults = _faults(spend.line, rule.country) if _claims_vat(spend.line) else []
         if _UNTESTED in faults:
             yield Gap("the VAT number has no country whose rule is known", spend.number)
         if certain := [fault for fault in faults if fault != _UNTESTED]:
-            yield _found(spend, certain, reclaimable, money)
+            yield _found(spend, certain, subject.money)
+
+
+def reclaimable_vat(case: Case) -> Decimal | None:
+    """The VAT on lines that pass the check, less that on credit notes. None if the check is off."""
+    rule = case.terms.audit.get("vat-invoice")
+    if not isinstance(rule, VatRules):
+        return None
+    sound = (x for x in case.claim.lines if _claims_vat(x) and not _faults(x, rule.country))
+    return case.claim_currency.round(sum(line.tax or 0 for line in sound))
+
+
+def _claims_vat(line: Line) -> bool:
+    return bool(line.tax or line.supplier_vat_number) and not line.personal
 
 
 def _faults(line: Line, country: str | None) -> list[str]:
@@ -50,12 +55,9 @@ def _faults(line: Line, country: str | None) -> list[str]:
     return faults
 
 
-def _tax(spend: Spend, money: Currency) -> Decimal | None:
-    return None if spend.line.tax is None else money.round(spend.converted(spend.line.tax))
-
-
-def _found(spend: Spend, faults: Sequence[str], reclaimable: Decimal, money: Currency) -> Found:
-    number, tax = spend.line.supplier_vat_number, _tax(spend, money)
+def _found(spend: Spend, faults: Sequence[str], money: Currency) -> Found:
+    number = spend.line.supplier_vat_number
+    tax = None if spend.line.tax is None else spend.converted(spend.line.tax)
     wording = {
         "missing-number": "the supplier's VAT number is missing",
         "invalid-number": f"the supplier's VAT number {number} has a wrong form or checksum",
@@ -68,5 +70,5 @@ def _found(spend: Spend, faults: Sequence[str], reclaimable: Decimal, money: Cur
         amount=tax,
         message=f"Line {spend.number} states {stated}, but "
         f"{', and '.join(wording[fault] for fault in reversed(faults))}.",
-        details={"faults": faults, "supplier_vat_number": number, "reclaimable_total": reclaimable},
+        details={"faults": faults, "supplier_vat_number": number},
     )

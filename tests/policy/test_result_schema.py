@@ -26,7 +26,7 @@ REPORTING_FIELDS = """
     prompt_version provenance query_lines questions read_by reader recommendation related
     retryable revision schema_version source submitted terms_sha256 terms_source terms_version
     text true_category unchecked unit units verdict warnings why
-    balance cash_advance claimed company_funded out_of_pocket personal totals
+    balance cash_advance claimed company_funded out_of_pocket personal reclaimable_vat totals
     conversion exchange_rates from_currency rate rate_date to_currency
     file page printed receipts sha256 value
 """

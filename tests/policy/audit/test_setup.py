@@ -56,4 +56,11 @@ def test_totals_say_who_bore_the_cost():
         "out_of_pocket": "90.00",
         "cash_advance": "120.00",
         "balance": "-30.00",
+        "reclaimable_vat": None,
     }
+
+
+def test_the_schema_of_terms_shows_each_checks_parameters():
+    models = Engagement.model_json_schema()["$defs"]
+    limit = models["Audit"]["properties"]["split-purchase"]["$ref"].rpartition("/")[2]
+    assert models[limit]["required"] == ["limit"]

@@ -89,4 +89,4 @@ def test_the_reclaimable_total_is_the_vat_that_passed_less_credit_notes():
     untested = INVOICE | {"supplier_vat_number": "980780684"}
     result = result_of(audited("vat-invoice", {}, INVOICE, credit, untested, {"tax": "7.00"}))
     assert found(result) == [([4], "7.00")]
-    assert result.findings[0].details["reclaimable_total"] == "30.00"
+    assert str(result.totals.reclaimable_vat) == "30.00"
