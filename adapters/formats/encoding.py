@@ -8,7 +8,7 @@ from pathlib import Path
 
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
-from policy.errors import CheckError, ErrorCode, UsageError
+from policy.errors import CheckError, ErrorCode
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",  # Ahead of UTF-16's mark, with which it begins.
@@ -50,8 +50,6 @@ def file_text(file: InputFile, options: ReadOptions) -> str:
             "save the file as UTF-8, or name its encoding with --encoding"
         )
         raise CheckError(ErrorCode.MALFORMED, message, path=f"{file.name}: line {number}") from None
-    except (LookupError, ValueError):
-        raise UsageError(f"--encoding: {encoding!r} is not a known text encoding") from None
     if len(_CONTROL.findall(text, 0, _SAMPLE)) > 2 + min(len(text), _SAMPLE) // 50:
         raise _not_text(file, "a binary file")
     # Old Windows programs end a file with Ctrl-Z.

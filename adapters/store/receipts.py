@@ -7,7 +7,7 @@ from redis import OutOfMemoryError, Redis
 from adapters.receipts.files import ReceiptFile
 from adapters.store import keys
 from adapters.store.connection import Scripts
-from policy.history.charges import _hash
+from policy.history.charges import receipt_key
 from policy.receipt import Receipt
 
 # Below the share at which intake pauses, so that receipts alone can never stop claims.
@@ -29,8 +29,7 @@ class StoredReceipts:
             raise OutOfMemoryError(
                 f"a new receipt would take it past {_MOST_MEMORY_SHARE:.0%} of its maxmemory"
             )
-        history_key = _hash("receipt", file.sha256)
-        self._scripts.run("keep_receipt", file.sha256, history_key, file.content)
+        self._scripts.run("keep_receipt", file.sha256, receipt_key(file.sha256), file.content)
 
     def content(self, sha256: str) -> bytes | None:
         return cast("bytes | None", self._redis.hget(keys.receipt(sha256), "content"))

@@ -29,6 +29,10 @@ def merchant_key(name: str) -> str:
     return _TRIMMINGS.sub("", normalise(_APOSTROPHES.sub("", name).replace("&", " and "))) or name
 
 
+def receipt_key(sha256: str) -> str:
+    return _hash("receipt", sha256)
+
+
 class Charge(NamedTuple):
     """A line without its number or its words. One that stays equal is an unchanged line."""
 
@@ -57,7 +61,7 @@ class Charge(NamedTuple):
         return _hash("claimant", self.claimant, day)
 
     def same_receipts(self) -> list[str]:
-        return [_hash("receipt", each) for each in self.receipts]
+        return list(map(receipt_key, self.receipts))
 
     def filed_under(self) -> Iterator[str]:
         if self.merchant:
