@@ -103,11 +103,12 @@ _LAYOUT = Layout(_columns_in, "Date and currency codes, as in the ECB's eurofxre
 
 def _rows(table: Table) -> Iterator[tuple[Row, dt.date, _PerEuro]]:
     codes = [column for column in table.columns if column != "date"]
+    last_column = max(table.columns.values())
     read_date = table.date_reader("date")
     read_rate = partial(_rate, table.decimal_mark(*codes, most_rows=_ROWS_THAT_SHOW_THE_MARK))
     for row in table.rows:
         day = table.read(row, "date", read_date)
-        if len(row.cells) <= max(table.columns.values()):
+        if len(row.cells) <= last_column:
             raise table.error(row, "the row has fewer cells than the header; is the file whole?")
         rates = {code: table.read(row, code, read_rate) for code in codes}
         if rates.get(_EURO, 1) != 1:
@@ -116,7 +117,7 @@ def _rows(table: Table) -> Iterator[tuple[Row, dt.date, _PerEuro]]:
 
 
 def _rate(mark: DecimalMark, cell: Cell) -> Decimal | None:
-    text = read_text(cell)
+    text = cell.strip() if isinstance(cell, str) else read_text(cell)
     if text.upper() in _NO_RATE:
         return None
     is_plain = mark == "." and _AS_PUBLISHED.fullmatch(text)

@@ -22,11 +22,12 @@ _NAMES = {
     "employee employee-name claimant name",
     "date": "transaction-date trans-date purchase-date date posting-date posted-date post-date",
     "merchant": "merchant merchant-name vendor supplier payee description details",
-    "amount": "billing-amount billed-amount amount transaction-amount debit",
+    "amount": "amount transaction-amount debit",
     "credit": "credit",
-    "currency": "billing-currency billed-currency currency currency-code ccy",
+    "currency": "currency currency-code ccy transaction-currency billing-currency",
     "type": "transaction-type type",
 }
+_BILLED = {"amount": "billing-amount billed-amount", "currency": "billing-currency billed-currency"}
 _NEEDED = {"cardholder", "date", "merchant", "amount"}
 _PAYMENT = re.compile(
     r"(?:(?:auto|autopay|automatic|card|online|mobile|direct-debit)-)*(?:payment|autopay)"
@@ -87,7 +88,11 @@ def _person(name: str) -> str:
 
 
 def _columns_in(headings: Sequence[str]) -> Columns | None:
-    columns = named(headings, _NAMES)
+    columns, billed = named(headings, _NAMES), named(headings, _BILLED)
+    if "amount" in billed:
+        if "amount" in columns:  # Then the plain currency is that of the purchase abroad.
+            columns.pop("currency", None)
+        columns |= billed
     return columns if columns.keys() >= _NEEDED else None
 
 

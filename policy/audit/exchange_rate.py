@@ -5,17 +5,16 @@ from decimal import Decimal
 from pydantic import Field
 
 from policy.audit.check import Found, Gap, Outcomes
+from policy.audit.share import Share
 from policy.audit.subject import Spend, Subject
-from policy.money import NonNegative, currency
+from policy.money import currency
 from policy.reference import NoRateError
 from policy.result import ExchangeRate
 from policy.terms import Parameters
 
 
 class RateTolerance(Parameters):
-    tolerance: NonNegative = Field(
-        default=Decimal("0.03"), lt=1, description="A fraction of the reference amount."
-    )
+    tolerance: Share = Field(default=Decimal("0.03"), description="Of the reference amount.")
 
 
 def exchange_rate(subject: Subject, rule: RateTolerance) -> Outcomes:
