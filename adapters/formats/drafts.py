@@ -4,9 +4,13 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePath
 
+from pydantic import TypeAdapter, ValidationError
+
 from adapters.formats.source import Document, InputFile, ReadOptions, Refusal
+from policy.claim import Claim, Line
 from policy.errors import CheckError
 from policy.fields import Source
 
@@ -61,6 +65,22 @@ class Draft:
         if any(owners):
             parts.append(hashlib.sha256(json.dumps(owners, default=str).encode()).hexdigest()[:8])
         return "-".join(parts)
+
+
+def fit_for(key: str, value: object) -> object:
+    """The value as a line or a claim would hold it. Raises `ValueError` where it would not.
+
+    An optional fact is tried first, so that it cannot fail its whole claim later.
+    """
+    try:
+        return _adapter(key).validate_python(value)
+    except ValidationError as error:
+        raise ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+
+
+@cache
+def _adapter(key: str) -> TypeAdapter[object]:
+    return TypeAdapter((Claim.model_fields | Line.model_fields)[key].rebuild_annotation())
 
 
 def _given(fields: Mapping[str, object]) -> dict[str, object]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from adapters.formats.grids import Cell, Row, Sheet, cell_text
+from adapters.formats.terms_audit import AuditRow, audit_row
 from policy.categories import normalise
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Source
@@ -54,6 +55,7 @@ class Table:
     labelled: list[tuple[str, Entry]] = field(default_factory=list)
     """The key and value rows above the headings."""
     rows: list[CategoryRow] = field(default_factory=list)
+    audit: list[AuditRow] = field(default_factory=list)
 
 
 def invalid(place: str, message: str) -> CheckError:
@@ -68,7 +70,9 @@ def tables_in(sheet: Sheet, file_name: str) -> Iterator[Table]:
         place = f"row {row.number}" if sheet.name is None else f"{sheet.name}, row {row.number}"
         filled = {index: cell for index, cell in enumerate(row.cells) if cell_text(cell).strip()}
         keys = list(map(_key_of, filled.values()))
-        if "category" in keys and len(keys) > 1:
+        if check := audit_row(list(filled.values()), place):
+            table.audit.append(check)
+        elif "category" in keys and len(keys) > 1:
             headings = _headings(filled, place)
         elif keys[0] in ENGAGEMENT_KEYS and len(keys) == 2:
             if table.rows:
@@ -82,8 +86,15 @@ def tables_in(sheet: Sheet, file_name: str) -> Iterator[Table]:
             raise _misplaced(row, place)
     if table.rows:
         yield table
-    elif table.labelled:
+    else:
+        _refuse_strays(table)
+
+
+def _refuse_strays(table: Table) -> None:
+    if table.labelled:
         raise invalid(table.labelled[-1][1].place, "no table of categories follows")
+    if table.audit:
+        raise invalid(table.audit[0].place, "an audit row belongs on the sheet of its categories")
 
 
 def _key_of(cell: Cell) -> str:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from adapters.formats.grids import Cell, read_sheets
 from adapters.formats.source import InputFile, ReadOptions
 from adapters.formats.tables import values
+from adapters.formats.terms_audit import AuditRow, audit_of
 from adapters.formats.terms_layout import (
     ENGAGEMENT_KEYS,
     CategoryRow,
@@ -35,6 +36,7 @@ Value = TypeVar("Value")
 class _Draft:
     stated: list[tuple[str, Entry]] = field(default_factory=list)
     rows: list[CategoryRow] = field(default_factory=list)
+    audit: list[AuditRow] = field(default_factory=list)
 
 
 def read_terms_sheets(file: InputFile, options: ReadOptions, cited_as: str) -> list[Engagement]:
@@ -56,6 +58,7 @@ def _drafts(tables: Iterable[Table]) -> list[_Draft]:
                 raise invalid(_place_of(row), "engagement_id is required, in a column or above")
             draft = drafts.setdefault(_read(named, "engagement_id", values.read_name), _Draft())
             draft.stated += table.labelled
+            draft.audit += [each for each in table.audit if each not in draft.audit]
             draft.stated += [pair for pair in row.entries.items() if pair[0] in ENGAGEMENT_KEYS]
             if row.entries.keys() - ENGAGEMENT_KEYS.keys():
                 draft.rows.append(row)
@@ -133,7 +136,7 @@ def _engagement(draft: _Draft, reader: _Reader) -> Engagement:
         if terms.setdefault(key, value) != value:
             message = f"{value} differs from {terms[key]} in {stated[key].place}"
             raise invalid(f"{entry.place}, {key}", message)
-    terms |= {"schedule": [], "firm_policy": [], "category_map": {}}
+    terms |= {"schedule": [], "firm_policy": [], "category_map": {}, "audit": audit_of(draft.audit)}
     for row in draft.rows:
         _add_category(terms, row, reader, currency)
     try:

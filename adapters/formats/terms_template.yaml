@@ -36,3 +36,11 @@ schedule:
 # Your expense system's codes. Common names such as "Taxi" and "Lodging" need no entry.
 # category_map:
 #   "6410": hotel
+
+# Audit checks give findings for a person, and never change a verdict. One that is named is on.
+# audit:
+#   duplicate: {}
+#   claim-age: {days: 60}
+#   split-purchase: {limit: 500.00}
+#   attendees: {per_person: 50.00}
+#   restricted-merchant: {merchants: [casino], mccs: [7995]}

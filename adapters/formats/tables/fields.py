@@ -10,7 +10,10 @@ import yaml
 
 from policy.fields import Frozen
 
-FieldType = Literal["name", "prose", "date", "amount", "count", "currency", "receipt", "reference"]
+FieldType = Literal[
+    "name", "prose", "date", "amount", "count", "currency", "receipt", "reference",
+    "mcc", "state", "people", "flag", "miles", "hours", "files",
+]  # fmt: skip
 
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
@@ -20,6 +23,14 @@ class Field(Frozen):
     type: FieldType
     required: bool = False
     synonyms: tuple[str, ...] = ()
+    audit: bool = False
+    """No verdict depends on it, so a doubt leaves it out and does not stop the reading."""
+    in_totals: bool = False
+    """Leaving it out would misstate who is owed what."""
+    needs: str | None = None
+    """The field without whose column this heading probably means something else."""
+    stands_in_for: str | None = None
+    """The field that its column fills too, where no other column does."""
 
 
 @cache

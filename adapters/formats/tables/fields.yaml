@@ -70,7 +70,7 @@ receipt:
   of: line
   type: receipt
   synonyms: [receipts, has receipt, receipt attached, receipt held, receipt url, receipt link,
-             receipt file, attachment, attachments]
+             receipt file]
 approval:
   of: line
   type: reference
@@ -79,5 +79,44 @@ approval:
 description:
   of: line
   type: prose
-  synonyms: [expense description, desc, details, narrative, comment, comments, memo, note, notes,
-             purpose, business purpose]
+  synonyms: [expense description, desc, details, narrative, comment, comments, memo, note, notes]
+
+# Only audit checks and totals use the fields below. A heading that often means something else, such
+# as Distance, Mileage, Location or Advance, is no synonym.
+merchant:
+  {of: line, type: name, audit: true,
+   synonyms: [merchant name, vendor, vendor name, supplier, supplier name]}
+mcc: {of: line, type: mcc, audit: true, synonyms: [mcc code, merchant category code]}
+city: {of: line, type: name, audit: true, synonyms: [merchant city, city of purchase]}
+state: {of: line, type: state, audit: true, needs: city, synonyms: [merchant state, state/province]}
+attendees: {of: line, type: people, audit: true, synonyms: [attendee names, guests, guest names]}
+purpose:
+  {of: line, type: prose, audit: true, stands_in_for: description, synonyms: [business purpose]}
+paid_by:
+  {of: line, type: name, audit: true, in_totals: true,
+   synonyms: [payment type, payment method, payment mode, paid with]}
+personal:
+  {of: line, type: flag, audit: true, in_totals: true, synonyms: [is personal, personal expense]}
+billable: {of: line, type: flag, audit: true, synonyms: [is billable, rebillable]}
+miles:
+  {of: line, type: miles, audit: true,
+   synonyms: [miles driven, miles claimed, business miles, distance (miles), distance (mi),
+              mileage (miles)]}
+route_miles: {of: line, type: miles, audit: true, synonyms: [route distance (miles)]}
+flight_hours: {of: line, type: hours, audit: true, synonyms: [flight duration (hours)]}
+original_amount:
+  {of: line, type: amount, audit: true, synonyms: [foreign amount, foreign currency amount]}
+original_currency: {of: line, type: currency, audit: true, synonyms: [foreign currency]}
+tax: {of: line, type: amount, audit: true, synonyms: [tax amount, vat, vat amount]}
+supplier_vat_number:
+  {of: line, type: name, audit: true,
+   synonyms: [vat number, vat no, vat reg no, vat registration number, supplier vat no,
+              merchant tax id]}
+card_transaction_id: {of: line, type: name, audit: true, synonyms: [card transaction ref]}
+attachments: {of: line, type: files, audit: true, stands_in_for: receipt, synonyms: [attachment]}
+trip_start: {of: claim, type: date, audit: true, synonyms: [trip start date]}
+trip_end: {of: claim, type: date, audit: true, synonyms: [trip end date]}
+employment_end:
+  {of: claim, type: date, audit: true, synonyms: [employment end date, termination date]}
+cash_advance:
+  {of: claim, type: amount, audit: true, in_totals: true, synonyms: [cash advance amount]}

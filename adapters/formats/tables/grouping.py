@@ -1,11 +1,11 @@
 """Gathering a file's rows into claims."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import cast
 
 from adapters.formats.drafts import Draft
-from adapters.formats.source import Document, InputFile, ReadOptions, Refusal
+from adapters.formats.source import Document, InputFile, ReadOptions, Refusal, Remark
 from adapters.formats.tables.amounts import Currencies, Money
 from adapters.formats.tables.fields import fields
 from policy.errors import CheckError, ErrorCode
@@ -15,6 +15,7 @@ OWNERS = ("claim_id", "claimant", "client", "engagement_id")
 """The fields that say which claim a row belongs to."""
 
 _SUPPLIABLE = ("surcharge", "receipt", "approval")
+_TRIP = {"start": "trip_start", "end": "trip_end"}
 
 Owner = dict[str, str]
 
@@ -28,12 +29,21 @@ class Group:
     not_supplied: set[str] = field(default_factory=set)
     total: tuple[Money, int] | None = None
     """From a total row, with the number of lines that it covers."""
+    particulars: dict[str, dict[object, str]] = field(default_factory=dict)
+    """For each audit field of the claim, the values given and where each first stands."""
 
-    def add(self, source: Source, values: Mapping[str, object], signs: list[Currencies]) -> None:
+    def add(
+        self,
+        source: Source,
+        values: Mapping[str, object],
+        signs: list[Currencies],
+        particulars: Mapping[str, object],
+    ) -> None:
         self.describe(source.place, values, signs)
         line = {name: _plain(each) for name, each in values.items() if fields()[name].of == "line"}
+        line.update(particulars)
         self.draft.add_line(source, line)
-        self.not_supplied.update(name for name in _SUPPLIABLE if name not in values)
+        self.not_supplied.update(name for name in _SUPPLIABLE if name not in line)
 
     def describe(self, place: str, values: Mapping[str, object], signs: list[Currencies]) -> None:
         """Take what a row says about the claim as a whole. Its rows must agree."""
@@ -51,6 +61,38 @@ class Group:
             earlier = self.draft.header.setdefault(name, given)
             if earlier != given and str(earlier).casefold() != str(given).casefold():
                 self.fault(place, f"{name} is {given!s:.60}, but {earlier!s:.60} in an earlier row")
+
+    def take_particulars(
+        self, place: str, values: Mapping[str, object], decisive: Container[str]
+    ) -> dict[str, object]:
+        """Keep the audit fields of the claim, and return those of the line."""
+        of_the_line = {}
+        for name, value in values.items():
+            if fields()[name].of == "line":
+                of_the_line[name] = value
+            elif name in decisive:
+                self.describe(place, {name: value}, [])
+            else:
+                self.particulars.setdefault(name, {}).setdefault(value, place)
+        return of_the_line
+
+    def settle_particulars(self) -> Iterator[Remark]:
+        """Put in the header what the rows agree on, and remark on the rest."""
+        agreed = {}
+        for name, places in self.particulars.items():
+            (first, _), *others = places.items()
+            if not others:
+                agreed[name] = first
+                continue
+            other, place = others[0]
+            yield Remark(place, f"{name} left out: it is {other}, but {first} in an earlier row")
+        ends = {end: agreed.pop(key) for end, key in _TRIP.items() if key in agreed}
+        self.draft.header.update(agreed)
+        if len(ends) == len(_TRIP) and str(ends["start"]) <= str(ends["end"]):
+            self.draft.header["trip"] = ends
+        elif ends:
+            place = next(iter(self.particulars[_TRIP[min(ends)]].values()))
+            yield Remark(place, "trip left out: it needs a start, and an end on or after it")
 
     def fault(self, place: str, message: str, code: ErrorCode = ErrorCode.INVALID_CLAIM) -> None:
         self.draft.faults.append(CheckError(code, message, path=place))

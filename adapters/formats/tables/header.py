@@ -15,6 +15,15 @@ _LONGEST_HEADING = 200
 _LONGEST_SHOWN = 80
 _MOST_HEADINGS_SHOWN = 30
 _CURRENCY = re.compile(r"(?:\bin )?([A-Z]{0,2}[$£€¥₹]|(?<![^\W_])[A-Z]{3}\b|(?<=[(_])[a-z]{3}\b)")
+_WITH_A_CURRENCY = frozenset({"amount", "original_amount", "tax", "cash_advance"})
+# Punctuation counts after all: "VAT %" is a rate, "VAT #" an id and "Miles $" their price.
+_NOT_THE_FIELD = {
+    "tax": set("%#?"),
+    "cash_advance": set("#?"),
+    "miles": set("$£€"),
+    "personal": set("%$£€"),
+    "billable": set("%$£€"),
+}
 _HINT = re.compile(
     r"\((?:y(?:es)? ?/ ?no?|[dmy]+\W[dmy]+\W[dmy]+|optional|required)\)", re.IGNORECASE
 )
@@ -61,17 +70,42 @@ class Header:
             if name not in self._candidates:
                 return self._lacks(name)
         for name, positions in self._candidates.items():
-            if len(positions) > 1:
+            is_needed = not fields()[name].audit or self.is_named(name) or self.is_decisive(name)
+            if len(positions) > 1 and is_needed:
                 return self._is_ambiguous(name, positions)
         return ""
 
-    def columns(self) -> dict[str, int]:
-        """The position of each field that the table has."""
-        return {name: positions[0] for name, positions in self._candidates.items()}
+    def ties(self) -> list[str]:
+        """Why audit fields are left out, in a header that has no shortfall."""
+        return [
+            f"{name} left out: {self._is_ambiguous(name, positions)}"
+            for name, positions in self._candidates.items()
+            if len(positions) > 1
+        ]
 
-    def currencies(self) -> Currencies:
+    def columns(self, *, audit: bool) -> dict[str, int]:
+        """The position of each audit field that the table has, or of each other field."""
+        return {
+            name: positions[0]
+            for name, positions in self._candidates.items()
+            if len(positions) == 1 and fields()[name].audit == audit
+        }
+
+    def currencies(self, name: str = "amount") -> Currencies:
         """What a heading such as "Amount (GBP)" says."""
-        return _split_currency(self.headings[self._candidates["amount"][0]])[1]
+        return _split_currency(self.headings[self._candidates[name][0]])[1]
+
+    def is_named(self, name: str) -> bool:
+        return name in self._insisted_on
+
+    def is_switched_off(self, name: str) -> bool:
+        return self._insisted_on.get(name) == ()
+
+    def is_decisive(self, name: str) -> bool:
+        """Whether the totals depend on a column that is surely this field's."""
+        if not fields()[name].in_totals:
+            return False
+        return self.is_named(name) or _known(self.headings[self._candidates[name][0]]) == bare(name)
 
     def is_same_as(self, other: "Header") -> bool:
         return self._positions == other._positions
@@ -99,11 +133,22 @@ class Header:
                 taken.update(found.setdefault(name, positions))
         own: dict[str, list[int]] = {}
         synonyms: dict[str, list[int]] = {}
+        stand_ins: dict[str, list[int]] = {}
         for position, heading in enumerate(self.headings):
-            if position not in taken and (known := _known(heading)):
-                name = fields_by_synonym()[known]
+            if not (known := _known(heading)):
+                continue
+            name = fields_by_synonym()[known]
+            other = fields()[name].stands_in_for
+            if position not in taken or position in found.get(other or "", ()):
                 (own if known == bare(name) else synonyms).setdefault(name, []).append(position)
-        return {name: each for name, each in (synonyms | own | found).items() if each}
+            if other and (position not in taken or position in found.get(name, ())):
+                stand_ins.setdefault(other, []).append(position)
+        best = {name: each for name, each in (stand_ins | synonyms | own | found).items() if each}
+        return {
+            name: positions
+            for name, positions in best.items()
+            if name in found or (fields()[name].needs or name) in best
+        }
 
     @property
     def _missing(self) -> list[str]:
@@ -134,10 +179,10 @@ class Header:
 def _known(heading: str) -> str | None:
     """The name or synonym that the heading spells, less a hint or an amount's currency."""
     plain = bare(_HINT.sub("", heading))
-    if plain in fields_by_synonym():
-        return plain
+    if name := fields_by_synonym().get(plain):
+        return None if _NOT_THE_FIELD.get(name, set()) & set(heading) else plain
     plain = bare(_split_currency(heading)[0])
-    return plain if fields_by_synonym().get(plain) == "amount" else None
+    return plain if fields_by_synonym().get(plain) in _WITH_A_CURRENCY else None
 
 
 def _split_currency(heading: str) -> tuple[str, Currencies]:

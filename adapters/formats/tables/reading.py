@@ -8,6 +8,7 @@ from adapters.formats.grids import BadCell, Cell, Row, read_sheets
 from adapters.formats.source import InputFile, Item, ReadOptions, Remark
 from adapters.formats.tables import rows
 from adapters.formats.tables.amounts import Money
+from adapters.formats.tables.audit_values import AuditValues
 from adapters.formats.tables.cells import read_name
 from adapters.formats.tables.fields import fields
 from adapters.formats.tables.grouping import OWNERS, Group, Groups, Owner, filled_down
@@ -51,6 +52,7 @@ def read_tables(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     if not any(groups):
         raise CheckError(ErrorCode.MALFORMED, "the table has a header, but no expense below it")
     for group in groups:
+        yield from group.settle_particulars()
         yield group.finish(file, options)
 
 
@@ -79,9 +81,9 @@ class _TableReader:
         self._most_lines = options.limits.max_lines
         self._rows = [(row, rows.kind_of(table, row)) for row in table.rows]
         telling = (Kind.EXPENSE, Kind.POSSIBLE_TOTAL, Kind.CLAIM_HEADING)
-        self._readers = readers(
-            table, [row for row, kind in self._rows if kind in telling], options
-        )
+        with_values = [row for row, kind in self._rows if kind in telling]
+        self._readers = readers(table, with_values, options)
+        self._audit = AuditValues(table, with_values, options)
         self._currencies = table.currencies()
         self._owner: Owner = {}
         self._group_above: tuple[list[Cell], Group] | None = None
@@ -106,6 +108,7 @@ class _TableReader:
         for row, owner_above in misshapen:
             self._refuse_misshapen(row, owner_above)
         self._refuse_if_cut_short()
+        yield from self._audit.remarks()
 
     def _add_line(self, row: Row) -> None:
         group = self._group_of(row)
@@ -117,7 +120,8 @@ class _TableReader:
         if problems:
             group.fault(place, ", and ".join(problems))
             return
-        group.add(Source(place=place, text=row.text), values, self._currencies)
+        particulars = self._audit.take(row, values, group)
+        group.add(Source(place=place, text=row.text), values, self._currencies, particulars)
         if isinstance(amount := values["amount"], Money):
             for run in (self._all, self._since_total, self._since_subtotal):
                 run.sum += amount.number
@@ -125,8 +129,9 @@ class _TableReader:
                 run.groups.add(group)
 
     def _add_heading(self, row: Row) -> None:
-        values = self._values(row)[0]
-        self._group_of(row).describe(self._table.place(row), values, [])
+        values, group = self._values(row)[0], self._group_of(row)
+        group.describe(self._table.place(row), values, [])
+        self._audit.take(row, values, group)
 
     def _add_total(self, row: Row) -> None:
         run, self._since_subtotal = self._since_total, _Run()

@@ -37,6 +37,8 @@ class Table:
     titles: list[Row]
     header: Header
     columns: Mapping[str, int]
+    audit_columns: Mapping[str, int]
+    """Kept apart, since they have no say in what kind of row a row is."""
     rows: list[Row]
     """Those below the header that are not empty."""
 
@@ -47,10 +49,16 @@ class Table:
         position = self.columns.get(name, len(row.cells))
         return row.cells[position] if position < len(row.cells) else ""
 
+    def audit_cell(self, row: Row, name: str) -> Cell:
+        position = self.audit_columns[name]
+        return row.cells[position] if position < len(row.cells) else ""
+
     def remarks(self) -> Iterator[Remark]:
         for row in self.titles:
             yield Remark(self.place(row), "passed over: it is above the header")
-        read = set(self.columns.values())
+        for tie in self.header.ties():
+            yield Remark(self.place(self.header.row), tie)
+        read = {*self.columns.values(), *self.audit_columns.values()}
         unread = [each for at, each in enumerate(self.header.headings) if each and at not in read]
         if unread:
             listed = ", ".join(map(repr, unread))
@@ -70,8 +78,11 @@ def find_table(sheet: Sheet, options: ReadOptions, mapping: TableMapping | None)
     for row in rows:
         header = Header(row, options.columns, mapping)
         if header.is_complete:
+            if problem := header.shortfall():
+                raise CheckError(ErrorCode.MALFORMED, problem, path=_place(sheet.name, row))
             titles = [each.row for each in above]
-            return Table(sheet.name, titles, header, _columns(header, sheet), list(rows))
+            columns = header.columns(audit=False), header.columns(audit=True)
+            return Table(sheet.name, titles, header, *columns, list(rows))
         above.append(header)
         if len(above) > _MOST_TITLE_ROWS:
             break
@@ -101,7 +112,7 @@ def readers(
         "date": partial(dates.read_date, order=order),
         "amount": partial(amounts.read_amount, mark=mark),
         "count": cells.read_whole_number,
-        "currency": _read_currency,
+        "currency": read_currency,
         "receipt": cells.read_receipt,
         "reference": cells.read_reference,
     }
@@ -128,18 +139,12 @@ def _place(sheet: str | None, row: Row) -> str:
     return f"{sheet} row {row.number}" if sheet else f"row {row.number}"
 
 
-def _columns(header: Header, sheet: Sheet) -> dict[str, int]:
-    if problem := header.shortfall():
-        raise CheckError(ErrorCode.MALFORMED, problem, path=_place(sheet.name, header.row))
-    return header.columns()
-
-
 def _read_category(cell: Cell, categories: Mapping[str, str]) -> str:
     code = cells.read_name(cell)
     return categories.get(folded(code), code)
 
 
-def _read_currency(cell: Cell) -> Currencies:
+def read_currency(cell: Cell) -> Currencies:
     text = cells.read_text(cell)
     if not (codes := currencies_of(text)):
         raise ValueError(f"{text!r:.40} is not a currency code such as USD")

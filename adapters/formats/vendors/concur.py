@@ -10,6 +10,7 @@ from pydantic.alias_generators import to_camel
 
 from adapters.formats.drafts import Draft
 from adapters.formats.source import Format, InputFile, Item, ReadOptions
+from adapters.formats.vendors.concur_particulars import of_expense
 from adapters.formats.vendors.conversion import (
     Conversion,
     attendees_as_units,
@@ -114,6 +115,7 @@ def _recognises(file: InputFile) -> bool:
 def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     conversion = Conversion(file, options, not_supplied=("approval", "surcharge"))
     expenses: dict[str, tuple[_Expense, Source, Draft]] = {}
+    rows: dict[str | None, object] = {}
     for row, source, is_listed in _rows(conversion):
         draft = _report(essential(_Identity, row, source.place, conversion), is_listed, conversion)
         with reading_row(draft, source.place):
@@ -121,6 +123,7 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
             if expense.expense_id in expenses:
                 raise ValueError(f"the same expenseId as {expenses[expense.expense_id][1].place}")
             expenses[expense.expense_id] = expense, source, draft
+            rows[expense.expense_id] = row
     itemized: dict[str, Decimal] = defaultdict(Decimal)
     for expense, _, _ in expenses.values():
         if expense.parent_expense_id and expense.parent_expense_id != expense.expense_id:
@@ -128,7 +131,10 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     _require_custom_fields([expense for expense, _, _ in expenses.values()], conversion)
     for expense, source, draft in expenses.values():
         with reading_row(draft, source.place):
-            _add_expense(draft, expense, source, itemized.get(expense.expense_id), conversion)
+            if _is_checked(expense, source, itemized.get(expense.expense_id), conversion):
+                row, parent = rows[expense.expense_id], rows.get(expense.parent_expense_id)
+                facts = of_expense(row, parent, source.place, conversion)
+                _add_expense(draft, expense, source, facts, conversion)
     yield from conversion.finish()
 
 
@@ -163,13 +169,9 @@ def _report(identity: _Identity, is_listed: bool, conversion: Conversion) -> Dra
     return conversion.draft(identity.report_id, {"claim_id": "-".join(filter(None, parts))})
 
 
-def _add_expense(
-    draft: Draft,
-    expense: _Expense,
-    source: Source,
-    itemized: Decimal | None,
-    conversion: Conversion,
-) -> None:
+def _is_checked(
+    expense: _Expense, source: Source, itemized: Decimal | None, conversion: Conversion
+) -> bool:
     posted = expense.posted_amount
     claimed = expense.claimed_amount or posted
     shown = f"{written(posted.value)} {posted.currency_code}"
@@ -177,13 +179,24 @@ def _add_expense(
         if itemized != posted.value:
             raise ValueError(f"its itemizations add up to {written(itemized)}, not {shown}")
         conversion.remark(source.place, f"passed over {shown}; its itemizations are checked")
-        return
+        return False
     if expense.is_personal_expense:
         conversion.remark(source.place, f"passed over a personal expense of {shown}")
-        return
+        return False
     if claimed.value != posted.value:
         message = f"only {written(claimed.value)} of {shown} is claimed, and that is checked"
         conversion.remark(source.place, message)
+    return True
+
+
+def _add_expense(
+    draft: Draft,
+    expense: _Expense,
+    source: Source,
+    facts: dict[str, object],
+    conversion: Conversion,
+) -> None:
+    claimed = expense.claimed_amount or expense.posted_amount
     require_one_currency(draft, claimed.currency_code)
     fields = {
         "line_id": expense.expense_id,
@@ -196,7 +209,7 @@ def _add_expense(
         "description": expense.business_purpose,
     }
     chosen = {name: expense.custom(key) for name, key in conversion.chosen_columns().items()}
-    draft.add_line(source, fields | chosen)
+    draft.add_line(source, fields | facts | chosen)
 
 
 CONCUR = Format("concur", _recognises, _read)

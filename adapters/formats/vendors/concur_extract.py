@@ -8,6 +8,7 @@ from decimal import Decimal
 from adapters.formats.drafts import Draft
 from adapters.formats.source import Format, InputFile, Item, ReadOptions
 from adapters.formats.vendors.concur_journal import Column, Row, chosen_columns, journal_rows
+from adapters.formats.vendors.concur_particulars import of_entry, of_report
 from adapters.formats.vendors.conversion import (
     Conversion,
     attendees_as_units,
@@ -44,16 +45,17 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
         first = rows[0]
         draft = conversion.draft(first[Column.REPORT_ID], {"claim_id": first[Column.REPORT_ID]})
         with reading_row(draft, first.source.place):
-            _describe_report(draft, first)
+            _describe_report(draft, first, conversion)
             _add_entry(draft, rows, conversion)
     yield from conversion.finish()
 
 
-def _describe_report(draft: Draft, row: Row) -> None:
+def _describe_report(draft: Draft, row: Row, conversion: Conversion) -> None:
     require_one_currency(draft, row[Column.CURRENCY] or None)
     if "claimant" in draft.header:
         return
     draft.header["claimant"] = f"{row[Column.FIRST_NAME]} {row[Column.LAST_NAME]}".strip() or None
+    draft.header |= of_report(row, conversion)
     if row[Column.SUBMIT_DATE]:
         draft.header["submitted"] = row.date(Column.SUBMIT_DATE)
     if row[Column.REPORT_TOTAL]:
@@ -84,7 +86,7 @@ def _add_entry(draft: Draft, rows: list[Row], conversion: Conversion) -> None:
         raise ValueError("the entry is shared between matters, and the shares do not add up to it")
     for share in shares.values():
         first, *others = share
-        _add_line(draft, first, amount if len(shares) == 1 else _journal_total(share))
+        _add_line(draft, first, amount if len(shares) == 1 else _journal_total(share), conversion)
         for row in others:
             message = f"a further journal row of the entry on {first.source.place}; counted once"
             conversion.remark(row.source.place, message)
@@ -94,7 +96,7 @@ def _journal_total(rows: list[Row]) -> Decimal:
     return sum((row.journal for row in rows), Decimal(0))
 
 
-def _add_line(draft: Draft, row: Row, amount: Decimal) -> None:
+def _add_line(draft: Draft, row: Row, amount: Decimal, conversion: Conversion) -> None:
     attendees = sum(row.count(column) for column in _ATTENDEES)
     fields = {
         "line_id": row[Column.ENTRY_ID] or None,
@@ -106,7 +108,7 @@ def _add_line(draft: Draft, row: Row, amount: Decimal) -> None:
         "approval": row[Column.TRAVEL_REQUEST] or None,
         "description": row[Column.DESCRIPTION],
     }
-    draft.add_line(row.source, fields | row.chosen)
+    draft.add_line(row.source, fields | of_entry(row, amount, conversion) | row.chosen)
 
 
 CONCUR_EXTRACT = Format("concur-extract", _recognises, _read)

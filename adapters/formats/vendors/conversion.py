@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import cast
 
-from adapters.formats.drafts import Draft
+from adapters.formats.drafts import Draft, fit_for
 from adapters.formats.source import InputFile, Item, ReadOptions, Remark
 from policy.categories import DEFAULT_MAP, STANDARD, normalise
 from policy.claim import Suppliable
@@ -63,6 +63,20 @@ class Conversion:
     def remark(self, place: str, message: str) -> None:
         self.remarks.append(Remark(self._within(place), message))
 
+    def particulars(self, place: str, facts: Mapping[str, object]) -> dict[str, object]:
+        """Those of a row's audit fields that can be used. The remark quotes no value."""
+        usable = {}
+        for name, value in facts.items():
+            if value is None or value == "":
+                continue
+            try:
+                fit = fit_for(name, value)
+            except ValueError:
+                self.remark(place, f"{name} left out: its value is not one that can be used")
+            else:
+                usable[name] = written(fit) if isinstance(fit, Decimal) else fit
+        return usable
+
     def unreadable(self, place: str, message: str) -> CheckError:
         """For a fault that cannot be laid to one claim, so that any of them might lack a row."""
         return CheckError(ErrorCode.MALFORMED, message, path=self._within(place))
@@ -73,6 +87,11 @@ class Conversion:
         drafts = [draft for draft in self.drafts.values() if draft.lines or draft.faults]
         if not drafts:
             self.remark("", "the file holds no expenses to check")
+        for draft in drafts:
+            engagements = {line.get("engagement_id") for line in draft.lines}
+            if "cash_advance" in draft.header and len(engagements) > 1:
+                claim = draft.header["claim_id"]
+                self.remark("", f"cash_advance left out: {claim} is split between engagements")
         yield from self.remarks
         for draft in drafts:
             for part in [draft] if draft.faults else _by_engagement(draft):
@@ -120,4 +139,5 @@ def _by_engagement(draft: Draft) -> Iterator[Draft]:
             }
         if len(shares) > 1:
             header.pop("stated_total", None)
+            header.pop("cash_advance", None)
         yield Draft(header, lines)

@@ -1,6 +1,7 @@
 """A page of Harvest's v2 expense list. One person's expenses on one project are a claim."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -65,6 +66,12 @@ class _Expense(_Identity):
     units: StatedAmount | None = None
     notes: Text = ""
     receipt: dict[str, object] | None = None
+    billable: object = None
+
+    @property
+    def miles(self) -> Decimal | None:
+        is_in_miles = self.expense_category.unit_name.strip().lower() in {"mi", "mile", "miles"}
+        return abs(self.units) if is_in_miles and self.units else None
 
     @property
     def count(self) -> int | None:
@@ -109,14 +116,16 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
             if places.setdefault(identity.id, source.place) != source.place:
                 raise ValueError(f"the same id as {places[identity.id]}")
             expense = validated(_Expense, row, ErrorCode.INVALID_CLAIM, at=source.place)
-            _add_expense(draft, expense, source, columns)
+            _add_expense(draft, expense, source, columns, conversion)
     yield from conversion.finish()
 
 
-def _add_expense(draft: Draft, expense: _Expense, source: Source, columns: dict[str, str]) -> None:
+def _add_expense(
+    draft: Draft, expense: _Expense, source: Source, columns: dict[str, str], conversion: Conversion
+) -> None:
     require_one_currency(draft, expense.client.currency)
     draft.header.setdefault("client", expense.client.name)
-    fields = {
+    fields: dict[str, object] = {
         "line_id": str(expense.id),
         "date": expense.spent_date,
         "category": expense.expense_category.name,
@@ -125,6 +134,8 @@ def _add_expense(draft: Draft, expense: _Expense, source: Source, columns: dict[
         "receipt": bool(expense.receipt),
         "description": expense.notes,
     }
+    facts = {"billable": expense.billable, "miles": expense.miles}
+    fields |= conversion.particulars(source.place, facts)
     draft.add_line(source, fields | {name: expense.chosen(key) for name, key in columns.items()})
 
 

@@ -127,7 +127,8 @@ def _add_expense(
     quantity = _number_or_zero(row, "LINE_ITEM_NUMBER_OF_UNITS")
     price = _number_or_zero(row, "LINE_ITEM_UNIT_COST")
     adjustment = _number_or_zero(row, "LINE_ITEM_ADJUSTMENT_AMOUNT")
-    worked_out = quantity * price + adjustment + _number_or_zero(row, "LINE_ITEM_TAX_TOTAL")
+    tax = _number_or_zero(row, "LINE_ITEM_TAX_TOTAL")
+    worked_out = quantity * price + adjustment + tax
     if quantity and price and abs(total - worked_out) > _ROUNDING:
         conversion.remark(
             source.place,
@@ -144,6 +145,7 @@ def _add_expense(
         "units": int(quantity) if is_count and code.upper() in _COUNTED_AS_IN_A_SCHEDULE else None,
         "amount": written(total),
         "surcharge": f"adjustment of {written(adjustment)}" if adjustment > 0 else None,
+        "tax": written(tax) if tax else None,
         "description": row.get("LINE_ITEM_DESCRIPTION"),
     }
     draft.add_line(source, fields | {name: row.get(key) or None for name, key in columns.items()})

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.formats import Limits, load_terms
+from adapters.formats.terms import starting_terms
 from policy.errors import CheckError
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -114,3 +115,44 @@ def test_no_slip_of_the_hand_lifts_a_cap(load, start, length, typed):
         [terms] = load(LABELLED[:start] + typed + LABELLED[start + length :])
         for row in terms.schedule:
             assert row.cap is not None or not row.reimbursable or "None" in row.source.text
+
+
+def with_audit(*rows):
+    return LABELLED.replace("\n\n", "\n" + "\n".join(rows) + "\n")
+
+
+def test_labelled_rows_turn_audit_checks_on(load):
+    rows = (
+        "Audit: year end",
+        "Audit: Duplicate",
+        "Audit: split-purchase;limit=500.00, days=3",
+        "Audit: restricted-merchant;merchants=Elm Casino, Oak Spa;mccs=7995",
+    )
+    (terms,) = load(with_audit(*rows) + "Audit;no;;\nAudit: claim-age;days=30\n")
+    assert set(terms.audit) == {"duplicate", "split-purchase", "restricted-merchant", "claim-age"}
+    assert (terms.audit["split-purchase"].limit, terms.audit["split-purchase"].days) == (500, 3)
+    assert len(terms.audit["restricted-merchant"].merchants) == 2
+    assert (terms.audit["claim-age"].days, terms.schedule[-1].category) == (30, "audit")
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("Audit: duplicates", "the checks are duplicate"),
+        ("Audit;claim-age", "in one cell"),
+        ("Audit: claim-age;60", "as days=60"),
+        ("Audit: duplicate;no", "as days=60"),
+        ("Audit: claim-age;weeks=6", "it has days"),
+        ("Audit: split-purchase", "limit: this key is required"),
+        ("Audit: daily-total;caps=meals 90", "needs terms in YAML"),
+    ],
+)
+def test_a_wrong_audit_row_is_named(load, row, cause):
+    with pytest.raises(CheckError, match=f"row 8.*{cause}"):
+        load(with_audit(row))
+
+
+def test_the_template_s_audit_block_loads_once_it_is_uncommented(load):
+    terms, _, block = starting_terms().partition("# audit:")
+    (loaded,) = load(terms + "audit:" + block.replace("\n#", "\n"))
+    assert loaded.audit["claim-age"].days == 60
