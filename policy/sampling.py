@@ -28,6 +28,7 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Drawn:
+    key: str
     rank: str
     result: Result
     line: LineResult
@@ -46,7 +47,7 @@ class Tally:
     def add(self, line: LineResult) -> None:
         self.lines += 1
         self.value += line.amount
-        self.refunds += min(line.amount, 0)
+        self.refunds += min(line.amount, Decimal(0))
         self.exceptions += line.verdict is not Verdict.ALLOWED
         self.at_issue += line.amount_at_issue
 
@@ -127,7 +128,8 @@ def draw(results: Iterable[Result], *, size: int, seed: int) -> Sample:
         for result in results:
             population.add(result)
             for line in result.lines:
-                yield Drawn(_sha256(seed, result.claim_id, line.line), result, line)
+                key = f"{seed}:{result.claim_id}:{line.line}"
+                yield Drawn(key, _sha256(key), result, line)
 
     return Sample(seed, size, heapq.nsmallest(size, ranked(), attrgetter("rank")), population)
 

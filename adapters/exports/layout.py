@@ -18,6 +18,10 @@ class Figure:
     value: Decimal
 
 
+class Marked(str):
+    """Text that should catch the eye."""
+
+
 Cell = str | int | Decimal | Figure | dt.date | None
 """A Decimal is money, in the currency of its row."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from adapters.exports import phrases
 from adapters.exports.layout import Cell, Column, Figure, Layout
-from policy.money import Currency, currency
+from policy.money import currency
 from policy.result import Failure, LineResult, Result
 from policy.rules import Verdict
 from policy.wording import REASONS
@@ -39,11 +39,6 @@ def _reason(verdict: Verdict) -> str:
     return REASONS[verdict].capitalize()
 
 
-def _sums(line: LineResult, money: Currency) -> str:
-    steps = phrases.conversion(line, money), phrases.arithmetic(line, money)
-    return "\n".join(filter(None, steps))
-
-
 QUERIES = Layout(
     "Queries",
     "No line is queried.",
@@ -73,7 +68,7 @@ def queries(result: Result) -> Rows:
             *_line(result, line),
             _reason(line.verdict),
             line.clause,
-            _sums(line, currency(result.currency)),
+            phrases.workings(line, currency(result.currency)),
             phrases.read_as(line),
             phrases.listed(line.also_breaches),
             line.conflict.client_cap if line.conflict else None,

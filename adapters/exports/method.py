@@ -78,9 +78,10 @@ def _population(sample: Sample, scope: Scope) -> dict[str, str]:
         name.replace("_", " ") if value is True else f"{name}: {value}"
         for name, value in scope.filters.items()
     )
+    files = listed("standard input" if name == "-" else name for name in scope.files)
     values = (currency(x.currency).show(x.population.value) for x in sample.projections)
     return {
-        "Source": f"The latest result of each claim in {listed(scope.files) or 'the service'}",
+        "Source": f"The latest result of each claim in {files or 'the service'}",
         "Filters": "; ".join(filters) or "None",
         "Size": f"{_lines(population.lines)} in {counted(population.claims, 'claim')}",
         "Value, net of refunds": "; ".join(values),
@@ -104,11 +105,10 @@ def _result(sample: Sample) -> dict[str, str]:
 
 def _method(sample: Sample) -> dict[str, str]:
     first = sample.drawn[0]
-    example = f"{sample.seed}:{first.result.claim_id}:{first.line.line}"
     return {
         "Selection": "A simple random sample of lines, without replacement. A line's rank is the "
         "SHA-256 of the UTF-8 text seed:claim id:line, and the lowest ranks are drawn. The first "
-        f"is that of “{example}”:\n{first.rank}",
+        f"is that of “{first.key}”:\n{first.rank}",
         "Tests": "An exception is a line that breaches a rule; a finding or a question is not one. "
         "A rule is not tested where the input has no field for it, on a refund or a zero amount, "
         "and on a line whose caps conflict. Such a line stays in the sample.",

@@ -52,10 +52,15 @@ def coded(line: LineResult) -> str:
 
 
 def reading(category: str | None, units: int, unit: str | None) -> str:
+    return "".join(reading_parts(category, units, unit))
+
+
+def reading_parts(category: str | None, units: int, unit: str | None) -> tuple[str, str, str]:
+    """The category, a separator and the count, for a page that marks the part that changed."""
     name = category or "no category"
     if unit:
-        return f"{name}, {counted(units, unit)}"
-    return name if units == 1 else f"{name} × {units}"
+        return name, ", ", counted(units, unit)
+    return (name, "", "") if units == 1 else (name, " × ", str(units))
 
 
 def read_as(line: LineResult) -> str:
@@ -82,6 +87,10 @@ def conversion(line: LineResult, money: Currency) -> str:
         return ""
     stated = currency(made.currency).show(made.amount)
     return f"{stated} × {_published(made.rate, made.rate_date)} = {money.show(line.amount)}"
+
+
+def workings(line: LineResult, money: Currency) -> str:
+    return "\n".join(filter(None, (conversion(line, money), arithmetic(line, money))))
 
 
 def exchange_rate(used: ExchangeRate) -> str:

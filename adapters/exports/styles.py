@@ -12,6 +12,7 @@ _ROLES: dict[str, dict[str, object]] = {
     "heading": {**_RULED, "bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F"},
     "body": _RULED,
     "total": {**_RULED, "bold": True, "bg_color": "#EEF2F6"},
+    "marked": {**_RULED, "bold": True, "font_color": "#A82E26", "bg_color": "#FCEDEB"},
     "remark": {"italic": True, "font_color": "#595959"},
 }
 

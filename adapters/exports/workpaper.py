@@ -3,12 +3,12 @@
 from typing import BinaryIO
 
 from adapters.exports import phrases
-from adapters.exports.layout import Cell, Column, Layout
+from adapters.exports.layout import Cell, Column, Layout, Marked
 from adapters.exports.method import Scope, statement
 from adapters.exports.sheets import Sheet, open_book
 from policy.money import currency
 from policy.rules import BREACHES
-from policy.sampling import Drawn, Projection, Sample, outcome_of
+from policy.sampling import Drawn, Outcome, Projection, Sample, outcome_of
 
 _SUMMARY = Layout("Summary", "", (Column("Audit sample", 26), Column("", 112)), is_list=False)
 
@@ -39,33 +39,45 @@ _LINES = Layout(
         Column("No.", 6, numeric=True),
         Column("Claim", 14),
         Column("Line", 7, numeric=True),
-        Column("Revision", 10, numeric=True),
-        Column("Client", 18),
         Column("Claimant", 16),
         Column("Date", 12),
-        Column("Description", 34),
-        Column("Read as", 24),
+        Column("Description", 30),
         Column("Currency", 10),
         Column("Amount", 11, numeric=True),
-        *(Column(f"{rule.id} {rule.clause.replace('-', ' ')}", 12) for rule in BREACHES),
+        *(Column(f"{rule.id} {rule.clause.replace('-', ' ')}", 13) for rule in BREACHES),
         Column("At issue", 11, numeric=True),
-        Column("Arithmetic", 26),
-        Column("Findings and open questions", 44),
-        Column("Place and receipts", 26),
-        Column("Rank (SHA-256)", 36),
+        Column("Read as", 24),
+        Column("Arithmetic", 24),
+        Column("Findings and open questions", 40),
+        Column("Receipts", 18),
         Column("Auditor agrees", 10),
-        Column("Auditor's notes", 40),
+        Column("Auditor's notes", 34),
         Column("Initials and date", 12),
     ),
     frozen_columns=3,
     pages_wide=2,
 )
 
+_SELECTION = Layout(
+    "Selection",
+    "",
+    (
+        Column("No.", 6, numeric=True),
+        Column("Text that was hashed", 30),
+        Column("Rank (SHA-256)", 74),
+        Column("Revision", 10, numeric=True),
+        Column("Client", 20),
+        Column("Place in the input", 24),
+    ),
+    is_list=False,
+)
+
 
 def write_workpaper(sample: Sample, scope: Scope, stream: BinaryIO) -> None:
     """The sample must have a line."""
     with open_book(stream, "Audit sample") as book:
-        summary, projected, lines = (Sheet(book, each) for each in (_SUMMARY, _PROJECTION, _LINES))
+        layouts = _SUMMARY, _PROJECTION, _LINES, _SELECTION
+        summary, projected, lines, selection = (Sheet(book, each) for each in layouts)
         for heading, facts in statement(sample, scope).items():
             summary.add_total((heading, None))
             for fact in facts.items():
@@ -74,6 +86,7 @@ def write_workpaper(sample: Sample, scope: Scope, stream: BinaryIO) -> None:
             projected.add(_projection(projection), currency(projection.currency))
         for number, drawn in enumerate(sample.drawn, 1):
             lines.add((number, *_line(drawn)), currency(drawn.result.currency))
+            selection.add((number, *_selection(drawn)))
         lines.finish()
 
 
@@ -97,13 +110,17 @@ def _line(drawn: Drawn) -> tuple[Cell, ...]:
         *(f"Whole claim: {each.message}" for each in result.findings if not each.lines),
         *(f"Question: {question.text}" for question in line.questions),
     ]
-    sums = phrases.conversion(line, money), phrases.arithmetic(line, money)
     receipts = (phrases.receipt(each) for each in result.receipts if each.line == line.line)
+    outcomes = (outcome_of(line, rule.clause) for rule in BREACHES)
     return (
-        *(result.claim_id, line.line, result.revision, result.client, result.claimant, line.date),
-        *(line.description, phrases.read_as(line), result.currency, line.amount),
-        *(outcome_of(line, rule.clause) for rule in BREACHES),
-        *(line.amount_at_issue, "\n".join(filter(None, sums)), "\n".join(remarks)),
-        *("\n".join((line.source, *receipts)), drawn.rank),
+        *(result.claim_id, line.line, result.claimant, line.date, line.description),
+        *(result.currency, line.amount),
+        *(Marked(each) if each is Outcome.EXCEPTION else each for each in outcomes),
+        *(line.amount_at_issue, phrases.read_as(line), phrases.workings(line, money)),
+        *("\n".join(remarks), "\n".join(receipts)),
         *(None, None, None),
     )
+
+
+def _selection(drawn: Drawn) -> tuple[Cell, ...]:
+    return drawn.key, drawn.rank, drawn.result.revision, drawn.result.client, drawn.line.source

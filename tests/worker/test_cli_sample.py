@@ -1,3 +1,4 @@
+import hashlib
 import re
 
 import pytest
@@ -66,6 +67,8 @@ def test_the_workpaper_states_its_basis_and_each_test(cli, results):
     (over,) = (row for row in rows(cli, "Sample") if row["At issue"])
     assert (over["E-6 per unit cap"], over["E-5 no markup"]) == ("exception", "passed")
     assert (over["Description"], over["Auditor's notes"]) == ("=1+1", None)
+    ranks = {row["Text that was hashed"]: row["Rank (SHA-256)"] for row in rows(cli, "Selection")}
+    assert ranks["7:OVER:1"] == hashlib.sha256(b"7:OVER:1").hexdigest()
 
 
 def test_a_line_carries_its_findings_conversion_and_receipt(cli):
@@ -73,7 +76,7 @@ def test_a_line_carries_its_findings_conversion_and_receipt(cli):
     first, second = sorted(rows(cli, "Sample"), key=lambda row: row["Line"])
     assert first["Findings and open questions"] == "VAT to come, $12.00: Seen twice."
     assert (first["Arithmetic"], second["Findings and open questions"]) == (CONVERSION, None)
-    assert "parc.pdf" in first["Place and receipts"]
+    assert "parc.pdf" in first["Receipts"]
 
 
 def test_a_seed_that_was_picked_is_printed_and_repeats(cli, results):

@@ -85,7 +85,7 @@ def test_every_clause_that_can_be_breached_has_words():
 def test_a_line_shows_its_sums_clauses_and_row(store, reviewer):
     check(store, claim("EX-1", OVER_CAP | {"category": "Lodging", "units": 3, "receipt": False}))
     shown = text(reviewer.get())
-    assert "As sent Lodging × 3 Matter MTR-77 No receipt As read hotel × 3 nights" in shown
+    assert "As sent Lodging × 3 Matter MTR-77 No receipt As read hotel, 3 nights" in shown
     assert "3 nights × $280.00 = $840.00; charged $900.00" in shown
     assert "E-6 per-unit-cap Also" in shown
     assert "The threshold is $25.00. E-7 receipt-threshold" in shown

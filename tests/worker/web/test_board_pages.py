@@ -143,8 +143,8 @@ def test_an_empty_queue_says_why(board, store):
 def test_a_wrong_address_gets_a_page_that_names_the_cause(board):
     causes = {
         "/?state=lost": (422, "The state must be one of queued"),
-        "/?verdict=FINE": (422, "the verdict must be one of TERMS-CONFLICT"),
-        "/?cursor=nonsense": (422, "the cursor is not one"),
+        "/?verdict=FINE": (422, "The verdict must be one of TERMS-CONFLICT"),
+        "/?cursor=nonsense": (422, "The cursor is not one"),
         "/attention?failed=nonsense": (422, "The cursor is not one"),
         "/nowhere": (404, "nothing at this address"),
     }

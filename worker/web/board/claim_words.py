@@ -43,10 +43,6 @@ def segments(description: str, quotes: Iterable[str | None]) -> list[Segment]:
     return [Segment("".join(letter for _, letter in run), quoted) for quoted, run in runs]
 
 
-def units(line: LineResult) -> str:
-    return counted(line.covered_units, line.unit) if line.unit else str(line.covered_units)
-
-
 def allowance(line: LineResult, cap: Decimal, money: Currency) -> str:
     covered = counted(line.covered_units, line.unit or "unit")
     return f"{covered} × {money.show(cap)} = {money.show(cap * line.covered_units)}"
