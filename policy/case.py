@@ -87,7 +87,9 @@ def _conversions(
         dated = [(line, rates.rate(stated.code, wanted.code, line.date)) for line in claim.lines]
     except NoRateError as error:
         message = f"the claim is in {stated.code}, but its terms are in {wanted.code}, and {error}"
-        raise CheckError(ErrorCode.CURRENCY_MISMATCH, message, path="currency") from None
+        mismatch = CheckError(ErrorCode.CURRENCY_MISMATCH, message, path="currency")
+        mismatch.retryable = rates.can_look_up  # The missing rate may be in tomorrow's file.
+        raise mismatch from None
     return {
         line.line: Conversion(
             amount=stated.round(line.amount),

@@ -56,6 +56,7 @@ class CheckError(ExpenseCheckError):
     ) -> None:
         super().__init__(f"{path}: {message}" if path else message)
         self.code = code
+        self.retryable = code.retryable
         self.message = message
         self.path = path
         self.reply = reply

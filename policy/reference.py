@@ -90,6 +90,10 @@ class RateBook:
         return self._used[wanted]
 
     @property
+    def can_look_up(self) -> bool:
+        return self._published is not None
+
+    @property
     def used(self) -> tuple[ExchangeRate, ...]:
         return tuple(self._used[wanted] for wanted in sorted(self._used))
 

@@ -200,6 +200,6 @@ class Failure(_Published):
         cls, error: CheckError, claim_id: str, metadata: dict[str, JsonValue] | None = None
     ) -> "Failure":
         detail = ErrorDetail(
-            code=error.code, path=error.path, message=error.message, retryable=error.code.retryable
+            code=error.code, path=error.path, message=error.message, retryable=error.retryable
         )
         return cls(claim_id=claim_id, metadata=metadata or {}, error=detail)

@@ -20,6 +20,17 @@ class AtLeast:
 
 
 @dataclass(frozen=True, slots=True)
+class AtMost:
+    bound: float
+
+    def admits(self, value: float) -> bool:
+        return value <= self.bound
+
+    def __str__(self) -> str:
+        return f"at most {_number(self.bound)}"
+
+
+@dataclass(frozen=True, slots=True)
 class Under:
     bound: float
 
@@ -36,7 +47,7 @@ class Figure:
 
     name: str
     value: float
-    target: AtLeast | Under | None = None
+    target: AtLeast | AtMost | Under | None = None
 
     @property
     def missed(self) -> bool:

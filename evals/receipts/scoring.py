@@ -9,20 +9,12 @@ from decimal import Decimal
 from random import Random
 
 from adapters.readers.columns import ColumnsReader
-from evals.bench.figures import AtLeast, Figure, Under
+from evals.bench.figures import AtLeast, AtMost, Figure
 from evals.receipts.generator import FORMS, Truth
 from policy.receipt import Receipt
 from tasks.pipeline import Pipeline
 
 MATCH, ARITHMETIC = "receipt-match", "receipt-arithmetic"
-
-
-class AtMost(Under):
-    def admits(self, value: float) -> bool:
-        return value <= self.bound
-
-    def __str__(self) -> str:
-        return f"at most {self.bound:g}"
 
 
 @dataclass(frozen=True, slots=True)

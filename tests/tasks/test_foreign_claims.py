@@ -55,6 +55,7 @@ def test_check_needs_the_rates_and_names_a_bad_file(ecb, tmp_path, monkeypatch, 
     refused = cli("check", name, "--ecb-rates", written(ecb, "Date,USD", "2026-02-10,x"))
 
     assert without["error"]["code"] == "currency-mismatch"
+    assert not without["error"]["retryable"]
     assert [each["amount"] for each in result["lines"]] == ["250.00", "300.00"]
     assert refused.status == 2
     assert "EXPENSECHECK_ECB_RATES" in refused.stderr
@@ -86,7 +87,7 @@ def test_a_replay_and_an_answer_keep_the_rates_after_the_file_changes(store, ecb
 def test_a_missing_rate_fails_the_claim_until_it_is_there(store, ecb):
     submit(store, IN_EUROS)
     error = run(store, written(ecb, *RATES[:2])).failure.error
-    assert error.code == "currency-mismatch"
+    assert (error.code, error.retryable) == ("currency-mismatch", True)
     assert error.message.endswith("the ECB rates end on 2026-02-10, before 2026-02-13")
 
     operations.replay(store, "EX-1")
