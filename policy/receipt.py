@@ -36,6 +36,8 @@ class Receipt(Frozen):
     tax: Printed[Amount] | None = None
     tip: Printed[Amount] | None = None
     date: Printed[dt.date] | None = None
+    has_doubtful_sum: bool = False
+    """A subtotal is printed, but it or a row under it could not be read with confidence."""
     other_totals: tuple[Amount, ...] = ()
     """What else a line may rightly state: the bill before its tip, or one card's share of it."""
     other_rows: tuple[Amount, ...] = ()

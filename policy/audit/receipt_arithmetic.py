@@ -20,10 +20,11 @@ def receipt_arithmetic(subject: Subject, _: ReceiptParameters) -> Outcomes:
         lines, receipt = sorted({each.line for each in uses}), uses[0].receipt
         if receipt.total is None:
             yield from (Gap("no total could be read from the receipt", line) for line in lines)
-        elif receipt.subtotal is None:
-            if receipt.tax or receipt.tip:
-                yield from (Gap("no subtotal could be read from the receipt", x) for x in lines)
-        elif not _is_explained(receipt, receipt.subtotal.value, receipt.total.value):
+        elif receipt.has_doubtful_sum:
+            yield from (Gap("the rows above the receipt's total are unclear", x) for x in lines)
+        elif receipt.subtotal and not _is_explained(
+            receipt, receipt.subtotal.value, receipt.total.value
+        ):
             yield _found(subject, uses[0], [spends[x] for x in lines], receipt.total.value)
 
 

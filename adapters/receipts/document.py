@@ -1,0 +1,51 @@
+"""From a file to a receipt, page by page. Only the child process runs this."""
+
+from adapters.receipts.limits import ReceiptLimits
+from adapters.receipts.media import PDF, media_type
+from adapters.receipts.pages import NEEDS_OCR, Pages, UnreadableError
+from adapters.receipts.parsing import parse
+from adapters.receipts.rows import Row, rows_from
+from policy.receipt import Receipt
+
+
+def read_document(content: bytes, limits: ReceiptLimits) -> Receipt:
+    try:
+        rows, problem = read_rows(content, limits)
+    except UnreadableError as error:
+        rows, problem = [], error
+    if problem is None:
+        return parse(rows) if rows else Receipt.unread("no text was found in it")
+    # The true total may be on a page that was not read.
+    receipt = parse(rows, is_whole=False) if rows else Receipt()
+    return receipt.model_copy(update={"remark": str(problem), "may_change": problem.may_change})
+
+
+def read_rows(content: bytes, limits: ReceiptLimits) -> tuple[list[Row], UnreadableError | None]:
+    """The rows that could be read, and why there may be more."""
+    pages, most = _open(content, limits), limits.max_receipt_pages
+    rows: list[Row] = []
+    problems = []
+    for index in range(min(pages.count, most)):
+        try:
+            rows += rows_from(pages.words_on(index), page=index + 1)
+        except UnreadableError as error:
+            problems.append(error)
+    if pages.count > most:
+        cut = f"it has {pages.count} pages, and the limit is {most}"
+        problems.append(UnreadableError(cut, may_change=True))
+    if not problems:
+        return rows, None
+    why = "; ".join(dict.fromkeys(map(str, problems)))
+    return rows, UnreadableError(why, may_change=any(each.may_change for each in problems))
+
+
+def _open(content: bytes, limits: ReceiptLimits) -> Pages:
+    if media_type(content) == PDF:
+        from adapters.receipts.pdf import open_pdf
+
+        return open_pdf(content, limits)
+    try:
+        from adapters.receipts.picture import open_picture
+    except ImportError as error:
+        raise UnreadableError(NEEDS_OCR, may_change=True) from error
+    return open_picture(content, limits)

@@ -1,0 +1,24 @@
+"""What a decoder gives for each page, and why it may give nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from adapters.receipts.rows import Word
+
+
+class UnreadableError(Exception):
+    """Its message completes "The receipt is unread: "."""
+
+    def __init__(self, why: str, *, may_change: bool = False) -> None:
+        super().__init__(why)
+        self.may_change = may_change
+
+
+@dataclass(frozen=True, slots=True)
+class Pages:
+    count: int
+    words_on: Callable[[int], Sequence[Word]]
+    """By the page's index. Raises `UnreadableError`."""
+
+
+NEEDS_OCR = "a scan or a picture needs OCR, which comes with `pip install 'expensecheck[ocr]'`"

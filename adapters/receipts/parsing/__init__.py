@@ -1,0 +1,45 @@
+"""From rows of text to what a receipt says. A value that is in doubt is left out."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+
+from adapters.receipts.parsing.bill import Bill
+from adapters.receipts.parsing.breakdown import Breakdown, break_down
+from adapters.receipts.parsing.currencies import currencies_in
+from adapters.receipts.parsing.dates import read_dates
+from adapters.receipts.parsing.entries import entries_in
+from adapters.receipts.parsing.total import find_total, other_totals
+from adapters.receipts.rows import Row
+from policy.receipt import Receipt
+
+__all__ = ["parse"]
+
+_DASHES = str.maketrans("−–—", "---")
+
+
+def parse(rows: Sequence[Row], *, is_whole: bool = True) -> Receipt:
+    """Where pages are missing, a total counts only if another row confirms it."""
+    rows = [replace(row, text=_plain(row.text)) for row in rows]
+    currencies = currencies_in("\n".join(row.text for row in rows))
+    date, other_dates = read_dates(rows, month_first="USD" in currencies or not currencies)
+    bill = Bill(entries_in(rows, currencies))
+    total = find_total(bill, is_whole=is_whole)
+    parts = break_down(bill, total, rows) if total else Breakdown()
+    return Receipt(
+        read_by="ocr" if any(row.by_ocr for row in rows) else "text",
+        currencies=currencies,
+        total=total.printed() if total else None,
+        subtotal=parts.subtotal.printed() if parts.subtotal else None,
+        tax=parts.tax.printed() if parts.tax else None,
+        tip=parts.tip.printed() if parts.tip else None,
+        date=date,
+        has_doubtful_sum=parts.is_doubtful,
+        other_totals=tuple(sorted(set(other_totals(bill, total)) - {total.size})) if total else (),
+        other_rows=parts.other_rows,
+        other_dates=other_dates,
+    )
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).translate(_DASHES)

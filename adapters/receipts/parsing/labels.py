@@ -1,0 +1,72 @@
+"""What the words beside an amount say that it is."""
+
+import re
+import tomllib
+import unicodedata
+from enum import StrEnum, auto
+from importlib.resources import files
+
+
+class Kind(StrEnum):
+    ASIDE = auto()
+    """A figure that takes no part in the bill: savings, points, a suggested tip."""
+    CHANGE = auto()
+    CASH = auto()
+    SUBTOTAL = auto()
+    TAX = auto()
+    TIP = auto()
+    DISCOUNT = auto()
+    PREPAID = auto()
+    FEE = auto()
+    GRAND_TOTAL = auto()
+    TOTAL = auto()
+    DUE = auto()
+    PAID = auto()
+    CARD = auto()
+    """A means of payment, or merely a word for one: "Visa", "SIM card"."""
+    SUM = auto()
+    """Perhaps the total, perhaps that of one part: "Food total", "Amount"."""
+    OTHER = auto()
+
+
+def _pattern(phrases: list[str]) -> re.Pattern[str]:
+    # OCR loses spaces.
+    either = "|".join(phrases).replace(" ", " ?")
+    return re.compile(rf"(?<![a-z])(?:{either})(?![a-z])")
+
+
+_VOCABULARY = tomllib.loads((files(__package__) / "labels.toml").read_text(encoding="utf-8"))
+_RULES = [(Kind(rule["kind"]), _pattern(rule["phrases"])) for rule in _VOCABULARY["rule"]]
+_INCLUSION = _pattern(_VOCABULARY["inclusions"])
+_INCLUDED = _pattern(_VOCABULARY["included"])
+_MISREAD_TOTAL = re.compile(r"t[o0]ta[l1i|](?![a-df-z])")
+_SPACED_OUT = re.compile(r"\b(?:[a-z] ){2,}[a-z]\b")
+
+
+def folded(text: str) -> str:
+    """In lower case, without accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(each for each in letters if not unicodedata.combining(each))
+
+
+def kind_of(label: str) -> Kind:
+    text = _MISREAD_TOTAL.sub("total", folded(label).replace(".", ""))
+    text = " ".join(re.findall(r"[^\W\d_]+", text))
+    text = _SPACED_OUT.sub(lambda match: match[0].replace(" ", ""), text)
+    # "Total incl. VAT" is a total, and "Total VAT included" a tax.
+    if (inclusion := _INCLUSION.search(text)) and inclusion.start():
+        kind = _first_fit(text[: inclusion.start()].strip())
+        if kind in (Kind.SUM, Kind.TOTAL):
+            return Kind.GRAND_TOTAL
+        if kind is not Kind.OTHER:
+            return kind
+    return _first_fit(text)
+
+
+def is_included(label: str) -> bool:
+    """Whether a tax or a fee is said to be in the price already."""
+    return bool(_INCLUDED.search(folded(label)))
+
+
+def _first_fit(text: str) -> Kind:
+    return next((kind for kind, pattern in _RULES if pattern.search(text)), Kind.OTHER)

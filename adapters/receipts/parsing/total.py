@@ -1,0 +1,129 @@
+"""Which of a receipt's amounts is its total, and whether that can be trusted."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from adapters.receipts.parsing.bill import PAYMENTS, Bill
+from adapters.receipts.parsing.entries import CHARGES, TOTALS, Entry
+from adapters.receipts.parsing.labels import Kind, is_included
+
+_ADDITIONS = (Kind.TAX, Kind.TIP, Kind.FEE)
+
+
+def find_total(bill: Bill, *, is_whole: bool) -> Entry | None:
+    total = _labelled_total(bill) if bill.of(*TOTALS) else _implied_total(bill)
+    if total is None:
+        return None
+    total = _with_later_tip(bill, total)
+    if bill.is_confirmed(total):
+        return total
+    return total if is_whole and not total.in_doubt and not _is_disputed(bill, total) else None
+
+
+def other_totals(bill: Bill, total: Entry) -> Iterator[Decimal]:
+    tips = [each.size for each in bill.of(Kind.TIP)]
+    yield from (each.size for each in bill.of(*TOTALS))
+    yield from (total.size + each.size for each in bill.after(total) if each.kind is Kind.TIP)
+    yield from (total.size - tip for tip in tips if tip < total.size)
+    yield from (total.size + x.size for x in bill.of(Kind.PREPAID) if x.position < total.position)
+    has_change = bool(bill.of(Kind.CHANGE))
+    yield from (x.size for x in bill.of(*CHARGES) if x.size < total.size or not has_change)
+
+
+def _labelled_total(bill: Bill) -> Entry | None:
+    first, *later = bill.of(*TOTALS)
+    contenders = [first]
+    for each in later:
+        if any(each.size == other.size for other in contenders):
+            contenders = [each if _repeats(bill, x, each) else x for x in contenders]
+        elif each.size == sum(other.size for other in contenders):
+            contenders = [each]
+        elif _replaces(bill, contenders[-1], each):
+            contenders[-1] = each
+        elif not _follows_from(bill, contenders[-1], each):
+            contenders.append(each)
+    tests = (lambda _: True, lambda x: x.kind is Kind.GRAND_TOTAL, bill.is_paid)
+    fitting = ([each for each in contenders if test(each)] for test in tests)
+    return next((each[0] for each in fitting if len(each) == 1), None)
+
+
+def _repeats(bill: Bill, earlier: Entry, later: Entry) -> bool:
+    """Whether a total at the head of the page is printed again under its sum."""
+    has_sum = any(each.kind is Kind.SUBTOTAL for each in bill.between(earlier, later))
+    is_headline = not any(each.position < earlier.position for each in bill.of(Kind.SUBTOTAL))
+    return earlier.size == later.size and has_sum and is_headline
+
+
+def _replaces(bill: Bill, earlier: Entry, later: Entry) -> bool:
+    """Whether a later total is the earlier one with a tip, a tax, a fee or a discount."""
+    kinds = {each.kind for each in bill.between(earlier, later) if each.value}
+    if _in_other_currency(earlier, later):
+        return False
+    if later.size > earlier.size:
+        is_same_bill = kinds.isdisjoint({Kind.OTHER, Kind.SUBTOTAL, *TOTALS})
+        return bool(kinds & set(_ADDITIONS)) and (is_same_bill or bill.leads_to(earlier, later))
+    is_reduced = bool(kinds & {Kind.DISCOUNT, Kind.FEE}) and kinds.isdisjoint(PAYMENTS)
+    return is_reduced and bill.leads_to(earlier, later)
+
+
+def _follows_from(bill: Bill, earlier: Entry, later: Entry) -> bool:
+    """Whether a later sum is a balance, a net amount or a conversion of the earlier one."""
+    kinds = {each.kind for each in bill.between(earlier, later)}
+    is_part = later.size < earlier.size and bool(kinds & {Kind.TAX, *PAYMENTS})
+    return _in_other_currency(earlier, later) or (is_part and bill.leads_to(earlier, later))
+
+
+def _in_other_currency(one: Entry, other: Entry) -> bool:
+    mine, theirs = set(one.currencies), set(other.currencies)
+    return bool(mine and theirs) and mine.isdisjoint(theirs)
+
+
+def _implied_total(bill: Bill) -> Entry | None:
+    """With no label that says so: the last amount that stands where a total would."""
+    named = bill.of(Kind.PAID) or bill.of(Kind.CARD)
+    fitting = (x for x in reversed(bill.entries) if x.value and _acts_as_total(bill, x))
+    return next((x for x in fitting if all(each.size == x.size for each in named)), None)
+
+
+def _acts_as_total(bill: Bill, entry: Entry) -> bool:
+    before = [each for each in bill.before(entry) if each.kind not in (Kind.CASH, Kind.CHANGE)]
+    grows = any(x.size > entry.size and bill.leads_to(entry, x) for x in bill.after(entry))
+    is_added_to = grows or any(_is_added(each) for each in bill.after(entry))
+    match entry.kind:
+        case Kind.PAID:
+            return not bill.of(Kind.CASH, Kind.CHANGE) or bill.is_confirmed(entry)
+        case Kind.CARD | Kind.SUM:
+            is_largest = all(each.size <= entry.size for each in before)
+            is_of_bill = entry.kind is Kind.SUM or bool(bill.of(Kind.SUBTOTAL, Kind.TAX))
+            is_likely = (is_largest and is_of_bill) or len(bill.entries) == 1
+            return bill.is_paid(entry) or (not is_added_to and (is_likely or bill.adds_up(entry)))
+        case Kind.OTHER | Kind.SUBTOTAL:
+            closes_sum = any(x.kind is Kind.SUBTOTAL and bill.leads_to(x, entry) for x in before)
+            is_last = closes_sum and not is_added_to and entry.kind is Kind.OTHER
+            return is_last or (bill.is_paid(entry) and all(x.size <= entry.size for x in before))
+        case _:
+            return False
+
+
+def _is_added(entry: Entry) -> bool:
+    return entry.kind in _ADDITIONS and bool(entry.value) and not is_included(entry.row.text)
+
+
+def _with_later_tip(bill: Bill, total: Entry) -> Entry:
+    """The payment, where it is the total and what was added after it."""
+    for each in bill.after(total):
+        if each.kind in (*CHARGES, Kind.SUM, Kind.OTHER) and each.size > total.size:
+            added = sum(x.value for x in bill.between(total, each) if x.kind in _ADDITIONS)
+            if each.size == total.size + added:
+                return each
+    return total
+
+
+def _is_disputed(bill: Bill, total: Entry) -> bool:
+    """Whether OCR read a payment that is the total but for one digit: either may be misread."""
+    digits = str(total.size)
+    paid = (str(each.size) for each in bill.of(*CHARGES))
+    return total.row.by_ocr and any(
+        len(each) == len(digits) and sum(a != b for a, b in zip(each, digits, strict=True)) == 1
+        for each in paid
+    )

@@ -1,0 +1,57 @@
+"""From words at places on a page to rows of text."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+CELL_GAP = "  "
+"""Parts a row's columns, so that a quantity beside a price is not taken for its thousands."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word or a phrase. `middle` grows down the page."""
+
+    text: str
+    left: float
+    right: float
+    middle: float
+    height: float
+    by_ocr: bool = False
+    in_doubt: bool = False
+    """Whether one of its digits may be misread."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    text: str
+    page: int = 1
+    by_ocr: bool = False
+    in_doubt: bool = False
+
+
+def rows_from(words: Iterable[Word], page: int) -> list[Row]:
+    lines: list[list[Word]] = []
+    for word in sorted(words, key=lambda each: each.middle):
+        if lines and _belongs(word, lines[-1]):
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    return [_row(sorted(line, key=lambda each: each.left), page) for line in lines]
+
+
+def _belongs(word: Word, line: Sequence[Word]) -> bool:
+    nearest = min(line, key=lambda each: abs(each.left - word.left))
+    shared_width = min(word.right, nearest.right) - max(word.left, nearest.left)
+    if word.by_ocr and shared_width > 1.5 * word.height:
+        return False
+    middle = sum(each.middle for each in line) / len(line)
+    return word.middle - middle < (word.height + nearest.height) / 4
+
+
+def _row(words: Sequence[Word], page: int) -> Row:
+    text = words[0].text
+    for before, word in pairwise(words):
+        is_near = word.left - before.right < word.height * (0.2 if word.by_ocr else 0.8)
+        text += (" " if is_near else CELL_GAP) + word.text
+    return Row(text, page, words[0].by_ocr, any(each.in_doubt for each in words))
