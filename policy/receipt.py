@@ -40,6 +40,8 @@ class Receipt(Frozen):
     """A subtotal is printed, but it or a row under it could not be read with confidence."""
     other_totals: tuple[Amount, ...] = ()
     """What else a line may rightly state: the bill before its tip, or one card's share of it."""
+    tax_rows: tuple[Amount, ...] = ()
+    """The parts of `tax`. Some may be in the prices, and some added."""
     other_rows: tuple[Amount, ...] = ()
     """What else may lie between subtotal and total: discounts, fees, deposits and rounding."""
     other_dates: tuple[dt.date, ...] = ()

@@ -14,7 +14,9 @@ def read_document(content: bytes, limits: ReceiptLimits) -> Receipt:
     except UnreadableError as error:
         rows, problem = [], error
     if problem is None:
-        return parse(rows) if rows else Receipt.unread("no text was found in it")
+        receipt = parse(rows)
+        why = "no total or date could be read from it" if rows else "no text was found in it"
+        return receipt if receipt.total or receipt.date else Receipt.unread(why)
     # The true total may be on a page that was not read.
     receipt = parse(rows, is_whole=False) if rows else Receipt()
     return receipt.model_copy(update={"remark": str(problem), "may_change": problem.may_change})

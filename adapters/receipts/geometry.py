@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 _MOST_INK = 20_000
-_SLOPES = sorted(np.linspace(-0.04, 0.04, 21), key=abs)
+_SLOPES = sorted(np.linspace(-0.052, 0.052, 27), key=abs)
+_OWN_WEIGHT = 6
+_BANDS = 256
 
 
 def shrunk(page: Array, pixels: int) -> Array:
@@ -46,10 +48,10 @@ def turned(page: Array, degrees: float) -> Array:
 def cut_out(page: Array, box: Array, *, margin: float = 0, stretch: float = 1) -> Array:
     """A box's content, level. The margin is a share of its height, added at both ends."""
     width, height = (max(1, round(math.dist(box[0], box[corner]))) for corner in (1, 3))
-    left, width = margin * height, width * stretch
-    corners = np.array([[left, 0], [left + width, 0], [left, height]], dtype=np.float32)
+    left, right = margin * height, margin * height + width * stretch
+    corners = np.array([[left, 0], [right, 0], [left, height]], dtype=np.float32)
     matrix = cv2.getAffineTransform(box[[0, 1, 3]].astype(np.float32), corners)
-    size = (math.ceil(width + 2 * left), height)
+    size = (math.ceil(right + left), height)
     return cv2.warpAffine(
         page, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
@@ -61,26 +63,37 @@ def leveller(page: Array, boxes: Array) -> Callable[[float, float], float]:
     Perspective leaves one slope at the top of a page and another at the foot, enough to put an
     amount beside the wrong label. The right pair gathers the ink into the sharpest lines.
     """
-    xs, ys = _ink(page, boxes)
+    xs, ys, owners = _ink(page, boxes)
     centre, (top, foot) = boxes[..., 0].mean(), (boxes[..., 1].min(), boxes[..., 1].max())
 
     def level(x: Any, y: Any, slopes: tuple[float, float]) -> Any:
         return y - (x - centre) * (slopes[0] + (slopes[1] - slopes[0]) * (y - top) / (foot - top))
 
-    def sharpness(slopes: tuple[float, float]) -> int:
+    def sharpness(slopes: tuple[float, float]) -> float:
         heights = level(xs, ys, slopes)
-        return int(np.square(np.bincount((heights - heights.min(initial=0)).astype(int))).sum())
+        bands = (heights - heights.min(initial=0)).astype(int)
+        # Without weights, slopes that merely squeeze the ink together would look sharp.
+        weights = np.sqrt(np.abs(level(xs, ys + 1, slopes) - heights))
+        # Columns also line up one row apart. Only the ink within a box tells the true slope.
+        within_boxes = _peakedness(owners * _BANDS + bands % _BANDS, weights)
+        return _peakedness(bands, weights) + _OWN_WEIGHT * within_boxes
 
     best = max(product(_SLOPES, repeat=2), key=sharpness)
     return lambda x, y: float(level(x, y, best))
 
 
-def _ink(page: Array, boxes: Array) -> tuple[Array, Array]:
-    inside = np.zeros_like(page)
-    for box in boxes:
-        cv2.fillConvexPoly(inside, box.astype(np.int32), [1])
-    dark = cv2.adaptiveThreshold(page, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 31, 15)
-    ys, xs = np.nonzero(dark & inside)
+def _peakedness(bands: Array, weights: Array) -> float:
+    return float(np.square(np.bincount(bands, weights)).sum())
+
+
+def _ink(page: Array, boxes: Array) -> tuple[Array, Array, Array]:
+    """The x, the y and the box's number of a sample of the dark pixels in boxes."""
+    owners = np.zeros(page.shape, np.int32)
+    for number, box in enumerate(boxes, start=1):
+        cv2.fillConvexPoly(owners, box.astype(np.int32), [number])
+    darkness = cv2.blur(page, (31, 31)).astype(np.int16) - cv2.blur(page, (3, 3))
+    ys, xs = np.nonzero((owners > 0) & (darkness > np.quantile(darkness[owners > 0], 0.7)))
     step = len(xs) // _MOST_INK + 1
+    xs, ys = xs[::step], ys[::step]
     # Whole-number heights would make the slope of zero look sharper than it is.
-    return xs[::step], ys[::step] + np.random.default_rng(0).random(len(ys[::step]))
+    return xs, ys + np.random.default_rng(0).random(len(ys)), owners[ys, xs]

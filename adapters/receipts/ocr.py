@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -91,7 +91,8 @@ def _find_text(page: Array) -> Array:
 
 
 def _read(cuttings: Sequence[Array]) -> list[_Reading]:
-    read = _engine().recognize_txt([_in_colour(each) for each in cuttings])
+    # Its annotations do not describe what it returns.
+    read: Any = _engine().recognize_txt([_in_colour(each) for each in cuttings])
     return [
         _Reading(text.strip(), score, _weakest_digit(text, letters.confs))
         for text, score, letters in zip(read.txts, read.scores, read.word_results, strict=True)

@@ -28,6 +28,8 @@ def in_terms_currency(
 ) -> Decimal | None:
     """At the line's own rate. None if the line states nothing in the receipt's currency."""
     for code, stated in stated_amounts(subject, spend).items():
+        if code == subject.money.code and may_be_in(receipt, code):
+            return printed
         if stated and may_be_in(receipt, code):
             converted = printed * spend.amount / stated
             return converted if converted < _TOO_LARGE else None

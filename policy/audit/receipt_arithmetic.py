@@ -5,7 +5,7 @@ from decimal import Decimal
 from policy.audit.check import Found, Gap, Outcomes, ReceiptParameters
 from policy.audit.receipt_amounts import in_terms_currency
 from policy.audit.subject import Spend, Subject
-from policy.receipt import Attachment, Receipt, either_way, possible_sums
+from policy.receipt import Attachment, Printed, Receipt, either_way, possible_sums
 
 # In units of the total's last digit: tills round each tax, and cash to five cents.
 _ROUNDING = 2
@@ -30,10 +30,15 @@ def receipt_arithmetic(subject: Subject, _: ReceiptParameters) -> Outcomes:
 
 def _is_explained(receipt: Receipt, subtotal: Decimal, total: Decimal) -> bool:
     """By any of the printed rows. A tax may be left out, as it may be in the prices already."""
-    added = [(abs(each.value), Decimal(0)) for each in (receipt.tax, receipt.tip) if each]
+    taxes = receipt.tax_rows or _values(receipt.tax)
+    added = [(abs(each), Decimal(0)) for each in (*taxes, *_values(receipt.tip))]
     steps = possible_sums([*added, *map(either_way, receipt.other_rows)])
     slack = Decimal(_ROUNDING).scaleb(int(total.as_tuple().exponent))
     return any(abs(abs(subtotal) + step - abs(total)) <= slack for step in steps)
+
+
+def _values(printed: Printed[Decimal] | None) -> tuple[Decimal, ...]:
+    return (printed.value,) if printed else ()
 
 
 def _found(subject: Subject, file: Attachment, spends: list[Spend], total: Decimal) -> Found:
@@ -49,6 +54,10 @@ def _found(subject: Subject, file: Attachment, spends: list[Spend], total: Decim
         amount=in_terms_currency(subject, spends[0], receipt, abs(total - expected)),
         message=f"On the receipt {file.file}, {added} comes to {expected:,f}, "
         f"and the printed total is {total:,f}.",
-        details={"file": file.file, "sum": expected, "total": total}
-        | {name: each.value if each else None for name, each in printed.items()},
+        details={
+            "file": file.file,
+            **{name: parts.get(name) for name in printed},
+            "sum": expected,
+            "total": total,
+        },
     )

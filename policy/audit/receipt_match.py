@@ -55,7 +55,8 @@ def _bundles(subject: Subject, files: dict[int, list[Attachment]]) -> Iterator[_
         users.setdefault(each.sha256 or each.file, []).append(each.line)
     left = set(files)
     for first in files:
-        lines, shared, waiting = [], {}, [first]
+        shared: dict[str, Attachment] = {}
+        lines, waiting = [], [first]
         while waiting:
             if (line := waiting.pop()) in left:
                 left.remove(line)
@@ -71,7 +72,8 @@ def _compare_totals(subject: Subject, bundle: _Bundle) -> Outcomes:
     receipts = [each.receipt for each in bundle.files if each.receipt.total]
     claimed = _claimed(subject, bundle.spends, receipts)
     # An invoice and its card slip are two files for one charge, so a file need not count.
-    supported = possible_sums([*_totals(each), Decimal(0)] for each in receipts)
+    supported = possible_sums([*_totals(each), Decimal(0)] for each in receipts) - {Decimal(0)}
+    supported |= possible_sums(map(_totals, receipts))
     if receipts and any(x in supported or (x < 0 and -x in supported) for x in claimed):
         return
     if len(receipts) < len(bundle.files):

@@ -36,6 +36,7 @@ def parse(rows: Sequence[Row], *, is_whole: bool = True) -> Receipt:
         date=date,
         has_doubtful_sum=parts.is_doubtful,
         other_totals=tuple(sorted(set(other_totals(bill, total)) - {total.size})) if total else (),
+        tax_rows=parts.tax_rows,
         other_rows=parts.other_rows,
         other_dates=other_dates,
     )

@@ -1,6 +1,7 @@
 """A receipt's amounts in the order printed, and how they bear one another out."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from adapters.receipts.parsing.entries import CHARGES, TOTALS, Entry
 from adapters.receipts.parsing.labels import Kind
@@ -27,7 +28,7 @@ class Bill:
 
     def leads_to(self, first: Entry, last: Entry) -> bool:
         """Whether the rows between two sums account for their difference."""
-        steps = (either_way(each.value) for each in self.between(first, last))
+        steps = (_effects(each) for each in self.between(first, last))
         return last.size - first.size in possible_sums(steps)
 
     def is_paid(self, total: Entry) -> bool:
@@ -45,3 +46,8 @@ class Bill:
     def is_confirmed(self, total: Entry) -> bool:
         repeats = [each for each in self.of(*TOTALS, Kind.SUM) if each.size == total.size]
         return any(x is not total for x in repeats) or self.is_paid(total) or self.adds_up(total)
+
+
+def _effects(entry: Entry) -> Sequence[Decimal]:
+    """A tax never lowers a bill, but may be in its prices already."""
+    return (entry.size, Decimal(0)) if entry.kind is Kind.TAX else either_way(entry.value)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from adapters.receipts.parsing.bill import Bill
+from adapters.receipts.parsing.bill import PAYMENTS, Bill
 from adapters.receipts.parsing.entries import TOTALS, Entry
 from adapters.receipts.parsing.labels import Kind, kind_of
 from adapters.receipts.rows import Row
@@ -15,6 +15,7 @@ class Breakdown:
     subtotal: Entry | None = None
     tax: Entry | None = None
     tip: Entry | None = None
+    tax_rows: tuple[Decimal, ...] = ()
     other_rows: tuple[Decimal, ...] = ()
     is_doubtful: bool = False
 
@@ -29,18 +30,25 @@ def break_down(bill: Bill, total: Entry, rows: Sequence[Row]) -> Breakdown:
     steps = [each for each in bill.between(subtotal, total) if each.kind not in TOTALS]
     taxes = _taxes(steps) or _taxes(bill.after(total))
     tips = [each for each in steps if each.kind is Kind.TIP]
-    others = [each for each in steps if each not in tips and [each] != taxes]
+    others = [each for each in steps if each.kind not in (Kind.TAX, Kind.TIP)]
     if not fitting:
-        # A discount may be printed above the subtotal that it reduces.
-        others += [x for x in bill.of(Kind.DISCOUNT, Kind.FEE) if x.position < subtotal.position]
+        others += _listed_above(bill, subtotal, total)
     is_trusted = bool(fitting) or (len(subtotals) == 1 and _is_legible(bill, subtotal, total, rows))
     return Breakdown(
         subtotal=subtotal if is_trusted else None,
         tax=_sum(taxes, is_confirmed=bool(fitting)),
         tip=_sum(tips, is_confirmed=bool(fitting)),
-        other_rows=tuple(each.value for each in others if each.value),
+        tax_rows=tuple(each.value for each in taxes),
+        other_rows=tuple(-x.size if x.kind in PAYMENTS else x.value for x in others if x.value),
         is_doubtful=not is_trusted,
     )
+
+
+def _listed_above(bill: Bill, subtotal: Entry, total: Entry) -> list[Entry]:
+    """A discount or a fee that is printed above the subtotal, if the sum needs it."""
+    above = (x for x in bill.before(subtotal) if x.kind in (Kind.DISCOUNT, Kind.FEE))
+    moved = (Bill([subtotal, each, *bill.after(subtotal)]) for each in above)
+    return [each.entries[1] for each in moved if each.leads_to(subtotal, total)][:1]
 
 
 def _taxes(entries: Sequence[Entry]) -> list[Entry]:

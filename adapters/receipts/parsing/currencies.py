@@ -60,7 +60,9 @@ _SHORT = rf"(?<![A-Za-z])(?:{'|'.join(_ABBREVIATIONS)})(?![A-Za-z])"
 MARK = rf"(?:{_SIGN}|{_CODE}|{_SHORT}\.?)"
 """A pattern for any sign, code or abbreviation."""
 
-_SHOWN = re.compile(rf"{_SIGN}|{_CODE}|(?<=[\d-] ){_SHORT}|{_SHORT}(?=\.? *\d[\d,.' ]*-?$)")
+_SHOWN = re.compile(
+    rf"{_SIGN}|{_CODE}|(?<=[\d-] ){_SHORT}|{_SHORT}(?=\.? ?\d[\d,']*(?:\.\d+|\.?-)?$)"
+)
 
 
 def currencies_in(text: str) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ CHARGES = (Kind.PAID, Kind.CARD)
 _MARK = re.compile(MARK)
 _WORD = re.compile(r"[^\W\d_]{2}")
 _LINK = re.compile(r"\W*(?:on|of|at|auf|von|aus|sur|de|sobre|su|over|van)\W*", re.IGNORECASE)
+_OFFER = re.compile(r"suggest|recommend|^\W*\d+ ?%\W*$", re.IGNORECASE)
 _LONGEST_TEXT = 200
 
 
@@ -59,11 +60,16 @@ def entries_in(rows: Sequence[Row], currencies: Sequence[str]) -> list[Entry]:
         for kind, figure in labelled:
             if figure.is_regular or kind is not Kind.OTHER:
                 in_doubt = row.in_doubt or (row.by_ocr and not figure.is_regular)
-                # A folio prints a payment as a credit.
-                value = abs(figure.value) if kind in CHARGES else figure.value
-                entries.append(Entry(kind, value, row, position, in_doubt))
+                entries.append(Entry(kind, _signed(kind, figure.value), row, position, in_doubt))
         heading = "" if figures else text
     return _without_tip_tables(entries, rows)
+
+
+def _signed(kind: Kind, value: Decimal) -> Decimal:
+    """Payments and reductions are printed with either sign."""
+    if kind in (Kind.DISCOUNT, Kind.PREPAID):
+        return -abs(value)
+    return abs(value) if kind in CHARGES else value
 
 
 def _has_words(text: str) -> bool:
@@ -97,7 +103,16 @@ def _beside_labels(text: str, figures: Sequence[Figure]) -> Iterator[tuple[Kind,
     for label, group in groups:
         # As in "$23.40 paid".
         kind = _kind(label if _has_words(label) or len(figures) > 1 else f"{label} {text[end:]}")
-        yield kind, _meant(kind, group)
+        # The rest of such a row is the total that a tip would make.
+        if _OFFER.search(label) and len(groups) > 1:
+            return
+        yield Kind.SUM if kind in TOTALS and _is_table_foot(group) else kind, _meant(kind, group)
+
+
+def _is_table_foot(figures: Sequence[Figure]) -> bool:
+    """Whether they are the sums of a tax table's columns, with no gross amount among them."""
+    *others, largest = sorted(abs(each.value) for each in figures)
+    return any(others) and largest not in (*others, sum(others))
 
 
 def _meant(kind: Kind, figures: Sequence[Figure]) -> Figure:

@@ -40,6 +40,8 @@ _RULES = [(Kind(rule["kind"]), _pattern(rule["phrases"])) for rule in _VOCABULAR
 _INCLUSION = _pattern(_VOCABULARY["inclusions"])
 _INCLUDED = _pattern(_VOCABULARY["included"])
 _MISREAD_TOTAL = re.compile(r"t[o0]ta[l1i|](?![a-df-z])")
+_COUNT = re.compile(r"\d+ ?(?:items?|arti\w+|nights?|days?|guests?|tickets?|passengers?)")
+_BRACKETED_INCLUSION = re.compile(r"\([^)]*in[ck]l[^)]*\)")
 _SPACED_OUT = re.compile(r"\b(?:[a-z] ){2,}[a-z]\b")
 
 
@@ -51,6 +53,7 @@ def folded(text: str) -> str:
 
 def kind_of(label: str) -> Kind:
     text = _MISREAD_TOTAL.sub("total", folded(label).replace(".", ""))
+    text = _BRACKETED_INCLUSION.sub(" incl tax ", _COUNT.sub(" ", text))
     text = " ".join(re.findall(r"[^\W\d_]+", text))
     text = _SPACED_OUT.sub(lambda match: match[0].replace(" ", ""), text)
     # "Total incl. VAT" is a total, and "Total VAT included" a tax.

@@ -1,11 +1,14 @@
 """Which of a receipt's amounts is its total, and whether that can be trusted."""
 
+import operator
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from adapters.receipts.parsing.bill import PAYMENTS, Bill
 from adapters.receipts.parsing.entries import CHARGES, TOTALS, Entry
 from adapters.receipts.parsing.labels import Kind, is_included
+from policy.receipt import possible_sums
 
 _ADDITIONS = (Kind.TAX, Kind.TIP, Kind.FEE)
 
@@ -68,9 +71,9 @@ def _replaces(bill: Bill, earlier: Entry, later: Entry) -> bool:
 
 def _follows_from(bill: Bill, earlier: Entry, later: Entry) -> bool:
     """Whether a later sum is a balance, a net amount or a conversion of the earlier one."""
-    kinds = {each.kind for each in bill.between(earlier, later)}
-    is_part = later.size < earlier.size and bool(kinds & {Kind.TAX, *PAYMENTS})
-    return _in_other_currency(earlier, later) or (is_part and bill.leads_to(earlier, later))
+    parts = [x.size for x in bill.between(earlier, later) if x.kind in (Kind.TAX, *PAYMENTS)]
+    is_rest = earlier.size - later.size in possible_sums((each, Decimal(0)) for each in parts)
+    return is_rest or _in_other_currency(earlier, later)
 
 
 def _in_other_currency(one: Entry, other: Entry) -> bool:
@@ -97,7 +100,7 @@ def _acts_as_total(bill: Bill, entry: Entry) -> bool:
             is_of_bill = entry.kind is Kind.SUM or bool(bill.of(Kind.SUBTOTAL, Kind.TAX))
             is_likely = (is_largest and is_of_bill) or len(bill.entries) == 1
             return bill.is_paid(entry) or (not is_added_to and (is_likely or bill.adds_up(entry)))
-        case Kind.OTHER | Kind.SUBTOTAL:
+        case Kind.OTHER | Kind.SUBTOTAL | Kind.FEE:
             closes_sum = any(x.kind is Kind.SUBTOTAL and bill.leads_to(x, entry) for x in before)
             is_last = closes_sum and not is_added_to and entry.kind is Kind.OTHER
             return is_last or (bill.is_paid(entry) and all(x.size <= entry.size for x in before))
@@ -120,10 +123,19 @@ def _with_later_tip(bill: Bill, total: Entry) -> Entry:
 
 
 def _is_disputed(bill: Bill, total: Entry) -> bool:
-    """Whether OCR read a payment that is the total but for one digit: either may be misread."""
-    digits = str(total.size)
-    paid = (str(each.size) for each in bill.of(*CHARGES))
-    return total.row.by_ocr and any(
-        len(each) == len(digits) and sum(a != b for a, b in zip(each, digits, strict=True)) == 1
-        for each in paid
-    )
+    """Whether OCR may have misread a digit, or set the amounts one row off from their labels."""
+    has_slipped = any(x.kind is Kind.TAX and x.size > total.size / 2 for x in bill.before(total))
+    is_misread = any(_one_digit_apart(total, each) for each in bill.of(*CHARGES))
+    return total.row.by_ocr and (has_slipped or is_misread or _opens_with_sign(bill, total))
+
+
+def _opens_with_sign(bill: Bill, total: Entry) -> bool:
+    """Whether it is confirmed without its first digit: OCR takes a faint $ for a 5."""
+    rest = replace(total, value=total.size % Decimal(10) ** total.size.adjusted())
+    amended = Bill([rest if each is total else each for each in bill.entries])
+    return bool(rest.value) and amended.is_confirmed(rest)
+
+
+def _one_digit_apart(one: Entry, other: Entry) -> bool:
+    mine, theirs = str(one.size), str(other.size)
+    return len(mine) == len(theirs) and sum(map(operator.ne, mine, theirs)) == 1
