@@ -19,7 +19,8 @@ help: ## List these targets
 install: $(filter $(OWN_UV),$(UV)) ## Set up .venv, with the command in .venv/bin/expensecheck
 	"$(UV)" sync --locked
 
-demo: install ## Send the example claims through a real queue and show the results
+demo: $(filter $(OWN_UV),$(UV)) ## Send the example claims through a real queue and show the results
+	"$(UV)" sync --locked --no-dev --inexact
 	@$(BIN)/expensecheck demo
 
 lint: install ## Check style, formatting, types and the direction of imports
@@ -31,7 +32,7 @@ lint: install ## Check style, formatting, types and the direction of imports
 test: install ## Run the tests, except the heavy ones
 	$(BIN)/pytest -n 2 -m "not heavy"
 
-test-heavy: install ## Run only the heavy tests, which need Chromium and Tesseract and download a small model
+test-heavy: install ## Run only the heavy tests, which need Debian's packages (see .ci/run) and download a model
 	$(BIN)/pytest -m heavy
 
 test-full: test test-heavy ## Run every test

@@ -21,4 +21,4 @@ class Pages:
     """By the page's index. Raises `UnreadableError`."""
 
 
-NEEDS_OCR = "a scan or a picture needs OCR, which comes with `pip install 'expensecheck[ocr]'`"
+NEEDS_OCR = "a scan or a picture needs OCR: run `pip install '.[ocr]'` in a clone of expensecheck"

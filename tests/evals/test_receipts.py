@@ -45,6 +45,7 @@ def test_a_seed_gives_the_same_truth_and_another_seed_does_not(set_name):
     assert truths(set_name) == truths(set_name) != truths(set_name, seed=1)
 
 
+@pytest.mark.heavy  # It needs Debian's fonts.
 @pytest.mark.parametrize("form", FORMS)
 def test_a_receipt_is_written_the_same_each_time_beside_its_truth(form, tmp_path):
     specimen = next(each for each in generate("development") if each.truth.form == form)

@@ -118,7 +118,7 @@ def test_a_page_limit_is_stated_when_it_cuts():
 def test_without_the_extra_a_scan_says_how_to_install_it(shadow, kind):
     shadow("cv2", "raise ImportError")
     receipt = read(saved(picture(), kind))
-    assert "pip install 'expensecheck[ocr]'" in receipt.remark
+    assert "pip install '.[ocr]'" in receipt.remark
     assert receipt.may_change
 
 
