@@ -125,9 +125,12 @@ def _warnings(claim: Claim, terms: Engagement) -> Iterator[str]:
         yield "The inline terms differ from the registered ones; the registered terms were used."
     for key in claim.model_extra or ():
         yield f"Unknown key {key!r} on the claim was ignored."
+    for key in (claim.trip and claim.trip.model_extra) or ():
+        yield f"Unknown key {key!r} on the trip was ignored."
     unknown: dict[str, list[str]] = {}
     for line in claim.lines:
-        for key in line.model_extra or ():
+        in_items = (f"items.{key}" for item in line.items for key in item.model_extra or ())
+        for key in (*(line.model_extra or ()), *dict.fromkeys(in_items)):
             unknown.setdefault(key, []).append(str(line.line))
     for key, lines in unknown.items():
         yield f"Unknown key {key!r} on line {', '.join(lines)} was ignored."

@@ -7,7 +7,7 @@ from collections import Counter
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, field_validator
+from pydantic import BeforeValidator, Field, JsonValue, field_validator, model_validator
 
 from policy.fields import (
     Date,
@@ -15,6 +15,7 @@ from policy.fields import (
     OptionalDate,
     OptionalName,
     Source,
+    Submitted,
     Text,
     blank_as_none,
     integer_as_text,
@@ -24,6 +25,7 @@ from policy.particulars import (
     BY_HASH,
     FileName,
     Item,
+    Label,
     MerchantCode,
     Names,
     PaidBy,
@@ -31,6 +33,7 @@ from policy.particulars import (
     Sha256,
     Trip,
     as_list,
+    placeholder_as_none,
 )
 from policy.terms import Engagement
 
@@ -40,6 +43,7 @@ MOST_UNITS = 1_000_000
 _NONE = re.compile(r"(?:none|no|n|n/a|na|nil|null|false|[-–—]|[$£€]?0+(?:\.0+)?%?)?", re.IGNORECASE)
 _NOT_YET = frozenset({"pending", "requested", "tba", "tbc", "tbd", "?"})
 _MOST_WHOLE_DIGITS = 19
+_COUNT = re.compile(r"\s*[0-9]+\s*")
 
 
 def _is_none(value: object) -> bool:
@@ -82,13 +86,7 @@ Flag = Annotated[bool, BeforeValidator(lambda value: False if _is_none(value) el
 Suppliable = Literal["matter", "surcharge", "receipt", "approval"]
 
 
-class _Submitted(BaseModel):
-    """Unknown keys are kept, so that the result can warn of them."""
-
-    model_config = ConfigDict(frozen=True, extra="allow")
-
-
-class Line(_Submitted):
+class Line(Submitted):
     line: Annotated[int, Field(ge=0, lt=2**63), BeforeValidator(_whole_number)] = Field(
         default=1, description="Defaults to the line's position."
     )
@@ -106,12 +104,13 @@ class Line(_Submitted):
         default=None, description="The row to cite, for a claim converted from another format."
     )
 
-    merchant: OptionalName = None
-    mcc: Annotated[MerchantCode | None, BeforeValidator(blank_as_none)] = None
-    city: OptionalName = None
-    state: OptionalName = None
+    merchant: Label = None
+    mcc: Annotated[MerchantCode | None, BeforeValidator(placeholder_as_none)] = None
+    city: Label = None
+    state: Label = None
     attendees: Names = ()
-    purpose: Text = ""
+    attendee_count: Annotated[WholeNumber, Field(ge=0, le=MOST_UNITS)] | None = None
+    purpose: Annotated[Text, BeforeValidator(placeholder_as_none)] = ""
     paid_by: PaidBy = None
     personal: Flag = False
     billable: Annotated[bool | None, BeforeValidator(blank_as_none)] = None
@@ -122,14 +121,21 @@ class Line(_Submitted):
     original_currency: OptionalCurrency = None
     items: Annotated[tuple[Item, ...], BeforeValidator(lambda value: value or ())] = ()
     tax: OptionalAmount = None
-    supplier_vat_number: OptionalName = None
-    card_transaction_id: OptionalName = None
+    supplier_vat_number: Label = None
+    card_transaction_id: Label = None
     attachments: Annotated[tuple[FileName, ...], BeforeValidator(as_list)] = Field(
         default=(), max_length=20
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _attendees_may_be_a_count(cls, line: object) -> object:
+        if isinstance(line, dict) and _COUNT.fullmatch(str(line.get("attendees"))):
+            return {"attendee_count": line["attendees"], **line, "attendees": ()}
+        return line
 
-class Claim(_Submitted):
+
+class Claim(Submitted):
     claim_id: Name
     claimant: OptionalName = None
     client: OptionalName = None

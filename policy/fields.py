@@ -19,6 +19,12 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
+class Submitted(BaseModel):
+    """Unknown keys are kept, so that the result can warn of them."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+
 class Source(Frozen):
     """A row exactly as it stands in the input, and where it stands."""
 

@@ -36,7 +36,7 @@ def attendees(subject: Subject, rule: AttendeeRule) -> Outcomes:
 def _unlisted(spend: Spend, limit: Decimal | None, money: Currency) -> Outcomes:
     if spend.line.attendees:
         return
-    people = max(spend.units, 1)
+    people = max(spend.units, spend.line.attendee_count or 0, 1)
     if limit is None:
         yield Gap("the terms set no per_person amount", spend.number)
     elif spend.amount > limit * people:

@@ -12,9 +12,12 @@ from policy.audit.subject import Subject
 from policy.history import Filed
 from policy.result import Finding, RelatedLine
 from policy.terms import Parameters
-from policy.wording import line_numbers
+from policy.wording import counted, line_numbers
 
 Detail = str | int | Decimal | dt.date | Sequence["Detail"] | Mapping[str, "Detail"] | None
+
+MOST_WARNINGS = 10
+"""Of one check, or about receipts. The rest are summed up in one more."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -77,7 +80,11 @@ class Check:
         lines_by_cause: dict[str, set[int | None]] = {}
         for gap in gaps:
             lines_by_cause.setdefault(gap.why, set()).add(gap.line)
-        for why, lines in lines_by_cause.items():
+        causes = list(lines_by_cause.items())
+        if others := [lines for _, lines in causes[MOST_WARNINGS:]]:
+            why = f"data is missing for {counted(len(others), 'more reason')}"
+            causes[MOST_WARNINGS:] = [(why, set().union(*others))]
+        for why, lines in causes:
             numbers = sorted(line for line in lines if line is not None)
             scope = "this claim" if None in lines else line_numbers(numbers)
             yield f"The {self.id} check could not cover {scope}: {why}."

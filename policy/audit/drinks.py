@@ -3,6 +3,7 @@
 from itertools import takewhile
 
 from policy.audit.phrases import Match, Phrases
+from policy.categories import normalise
 from policy.particulars import Item
 
 _DRINKS = """
@@ -41,10 +42,13 @@ _WITHOUT_ALCOHOL = """
 _ALCOHOL = Phrases(_DRINKS.split(), unless=_LOOKALIKES.split())
 _ALCOHOL_FREE = Phrases(_WITHOUT_ALCOHOL.split())
 _DISH_WORDS = frozenset(_DISHES.split())
+_COURSES = frozenset({"food", "starter", "appetizer", "main", "entree", "side", "dessert"})
 
 
 def is_alcohol(item: Item) -> bool:
-    """The item's category decides where it speaks of alcohol; "Drinks" does not."""
+    """The item's category decides where it speaks of alcohol or of food; "Drinks" does not."""
+    if normalise(item.category or "").removesuffix("s") in _COURSES:
+        return False
     for text in filter(None, (item.category, item.description)):
         if _ALCOHOL_FREE.first_in(text):
             return False

@@ -1,7 +1,7 @@
 """The same charge, or the same receipt file, a second time. The later line is the one named."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice, takewhile
+from itertools import islice
 
 from policy.audit.check import Found, Gap, Outcomes
 from policy.audit.subject import Spend, Subject
@@ -15,26 +15,30 @@ _MOST_NAMED = 20
 def duplicate(subject: Subject, _: Parameters) -> Outcomes:
     costs = [(spend, subject.history.own[spend.number]) for spend in subject.costs()]
     filed = subject.history.with_own(key for _, own in costs for key in _keys(own.charge))
+    firsts = {key: _first_costs(lines) for key, lines in filed.items()}
     for spend, own in costs:
         charge = own.charge
         if not charge.merchant:
             yield Gap("there is no merchant to compare", spend.number)
-        alike = _senior(filed[charge.same_charge()], own) if charge.merchant else []
+        alike = firsts[charge.same_charge()] if charge.merchant else []
         matches = {
-            "date, merchant and amount": [x for x in alike if _may_be_in(x.charge, subject, own)],
-            "receipt file": [x for key in charge.same_receipts() for x in _senior(filed[key], own)],
+            "date, merchant and amount": [
+                x for x in alike if x < own and _may_be_in(x.charge, subject, own)
+            ],
+            "receipt file": [x for key in charge.same_receipts() for x in firsts[key] if x < own],
         }
         if related := sorted({each for found in matches.values() for each in found}):
-            yield _found(subject, spend, [what for what in matches if matches[what]], related)
+            # Each may be of a different line, and the message names only the first.
+            same = [what for what in matches if related[0] in matches[what]]
+            yield _found(subject, spend, same, related[:_MOST_NAMED])
 
 
 def _keys(charge: Charge) -> list[str]:
     return [*([charge.same_charge()] if charge.merchant else []), *charge.same_receipts()]
 
 
-def _senior(lines: Iterable[Filed], own: Filed) -> list[Filed]:
-    before = takewhile(lambda each: each < own, lines)
-    return list(islice((each for each in before if each.charge.amount > 0), _MOST_NAMED))
+def _first_costs(lines: Iterable[Filed]) -> list[Filed]:
+    return list(islice((each for each in lines if each.charge.amount > 0), _MOST_NAMED))
 
 
 def _may_be_in(other: Charge, subject: Subject, own: Filed) -> bool:
@@ -47,7 +51,8 @@ def _may_be_in(other: Charge, subject: Subject, own: Filed) -> bool:
 def _found(subject: Subject, spend: Spend, same: Sequence[str], related: Sequence[Filed]) -> Found:
     first, *others = related
     where = "this claim" if first.claim_id == subject.claim.claim_id else first.claim_id
-    more = f", and {counted(len(others), 'other line')}" if others else ""
+    at_least = "at least " if len(related) == _MOST_NAMED else ""
+    more = f", and matches {at_least}{counted(len(others), 'other line')}" if others else ""
     return Found(
         lines=[spend.number],
         amount=spend.amount,

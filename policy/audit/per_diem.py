@@ -104,8 +104,8 @@ def _is_travel_day(trip: Trip | None, day: dt.date) -> bool:
 
 
 def _is_of_one_day(spend: Spend) -> bool:
-    """Three person-days may be three days, unless the line names the people."""
-    return spend.units <= len(spend.line.attendees) + 1
+    """Three person-days may be three days, unless the line names or counts the people."""
+    return spend.units <= max(len(spend.line.attendees) + 1, spend.line.attendee_count or 0)
 
 
 def _person_days(spend: Spend) -> int:

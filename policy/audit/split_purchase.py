@@ -10,13 +10,14 @@ from pydantic import Field
 from policy.audit.check import Found, Gap, Outcomes
 from policy.audit.subject import Subject
 from policy.dates import days_from
-from policy.history import Filed
+from policy.history import Filed, History
 from policy.money import NonNegative
 from policy.reference import NoRateError
 from policy.terms import Parameters
 from policy.wording import counted
 
 _LOOK_BACK_DAYS = 90
+_MOST_REPEATS_NAMED = 10
 
 
 class SplitLimit(Parameters):
@@ -38,6 +39,29 @@ class _Group:
         return {each.charge.claimant for each in self.lines}
 
 
+class _Till:
+    """The lines at one merchant, in this claim and in earlier ones. A day is looked up once."""
+
+    def __init__(self, own: Sequence[Filed], history: History, days: int) -> None:
+        self.own = own
+        self._history = history
+        self._days = days
+        self._own_on: dict[dt.date, list[Filed]] = {}
+        for each in own:
+            self._own_on.setdefault(each.charge.date, []).append(each)
+        self._earlier_on: dict[dt.date, list[Filed]] = {}
+
+    def windows(self, starts: Iterable[dt.date]) -> Iterator[list[Filed]]:
+        """The lines in each span of days."""
+        spans = [days_from(start, 0, self._days - 1) for start in starts]
+        new = set().union(*spans) - self._earlier_on.keys()
+        keys = {day: self.own[0].charge.merchant_on(day) for day in new}
+        earlier = self._history.earlier(keys.values())
+        self._earlier_on |= {day: earlier[key] for day, key in keys.items()}
+        for span in spans:
+            yield [x for day in span for x in (*self._earlier_on[day], *self._own_on.get(day, ()))]
+
+
 def split_purchase(subject: Subject, rule: SplitLimit) -> Outcomes:
     by_merchant: dict[str, list[Filed]] = {}
     for spend in subject.costs():
@@ -47,33 +71,21 @@ def split_purchase(subject: Subject, rule: SplitLimit) -> Outcomes:
         elif spend.amount <= rule.limit and not spend.line.personal:
             by_merchant.setdefault(own.charge.merchant, []).append(own)
     for lines in by_merchant.values():
+        till = _Till(lines, subject.history, rule.days)
         try:
-            for group in _largest(_groups_with(lines, subject, rule)):
-                yield _found(group, subject, rule)
+            for group in _largest(_groups_at(till, subject, rule), rule.days):
+                yield _found(group, _repeats(group, till, subject, rule), subject, rule)
         except NoRateError as error:
             yield from (Gap(str(error), each.line) for each in lines)
 
 
-def _groups_with(own: Sequence[Filed], subject: Subject, rule: SplitLimit) -> Iterator[_Group]:
+def _groups_at(till: _Till, subject: Subject, rule: SplitLimit) -> Iterator[_Group]:
     """Only those that this claim completes, so that the later submission is the one named."""
-    starts = {day for x in own for day in days_from(x.charge.date, 1 - rule.days, 0)}
-    candidates = set(own)
-    for window in _windows(own[0], sorted(starts), subject, rule):
-        newest = max(each.turn for each in candidates.intersection(window))
+    starts = {day for x in till.own for day in days_from(x.charge.date, 1 - rule.days, 0)}
+    for window in till.windows(sorted(starts)):
+        newest = max(x.turn for x in window if x.claim_id == subject.claim.claim_id)
         if group := _over_limit((x for x in window if x.turn <= newest), subject, rule):
             yield group
-
-
-def _windows(
-    like: Filed, starts: Sequence[dt.date], subject: Subject, rule: SplitLimit
-) -> Iterator[list[Filed]]:
-    """The lines at the same merchant in each span of days."""
-    spans = [
-        [like.charge.merchant_on(day) for day in days_from(start, 0, rule.days - 1)]
-        for start in starts
-    ]
-    filed = subject.history.with_own(key for span in spans for key in span)
-    return ([each for key in span for each in filed[key]] for span in spans)
 
 
 def _over_limit(lines: Iterable[Filed], subject: Subject, rule: SplitLimit) -> _Group | None:
@@ -83,28 +95,34 @@ def _over_limit(lines: Iterable[Filed], subject: Subject, rule: SplitLimit) -> _
     return _Group(frozenset(within), total) if total > rule.limit else None
 
 
-def _largest(groups: Iterable[_Group]) -> list[_Group]:
-    """Spans of days overlap, and a part of a group is not a group of its own."""
+def _largest(groups: Iterable[_Group], days: int) -> list[_Group]:
+    """A part of a group is not a group of its own. In order of date, only neighbours overlap."""
     distinct = list(dict.fromkeys(groups))
-    return [x for x in distinct if not any(x.lines < other.lines for other in distinct)]
+    return [
+        group
+        for at, group in enumerate(distinct)
+        if not any(group.lines < other.lines for other in distinct[max(at - days, 0) : at + days])
+    ]
 
 
-def _repeats(group: _Group, subject: Subject, rule: SplitLimit) -> list[_Group]:
+def _repeats(group: _Group, till: _Till, subject: Subject, rule: SplitLimit) -> list[_Group]:
     """Earlier occasions on which the same claimants passed the limit here."""
+    if None in (claimants := group.claimants):
+        return []
     starts = days_from(group.first_day, -_LOOK_BACK_DAYS, -rule.days)
     theirs = (
-        _over_limit((x for x in window if x.charge.claimant in group.claimants), subject, rule)
-        for window in _windows(min(group.lines), starts, subject, rule)
+        _over_limit((x for x in window if x.charge.claimant in claimants), subject, rule)
+        for window in filter(None, till.windows(starts))
     )
-    return _largest(each for each in theirs if each and each.claimants == group.claimants)
+    return _largest((each for each in theirs if each and each.claimants == claimants), rule.days)
 
 
-def _found(group: _Group, subject: Subject, rule: SplitLimit) -> Found:
+def _found(group: _Group, repeats: Sequence[_Group], subject: Subject, rule: SplitLimit) -> Found:
     money, claim = subject.money, subject.claim
     own = sorted(x.line for x in group.lines if x.claim_id == claim.claim_id)
     merchant = next(line.merchant for line in claim.lines if line.line == own[0])
-    repeats = [] if None in group.claimants else _repeats(group, subject, rule)
-    involved = (filed for each in (group, *repeats) for filed in sorted(each.lines))
+    latest = repeats[-_MOST_REPEATS_NAMED:]
+    involved = (filed for each in (group, *latest) for filed in sorted(each.lines))
     who = "claimant" if len(group.claimants) == 1 else f"{len(group.claimants)} claimants"
     again = f" The same {who} passed it here on {counted(len(repeats), 'earlier occasion')}."
     return Found(
@@ -123,7 +141,7 @@ def _found(group: _Group, subject: Subject, rule: SplitLimit) -> Found:
                     "total": money.round(each.total),
                     "claims": sorted({filed.claim_id for filed in each.lines}),
                 }
-                for each in repeats
+                for each in latest
             ],
         },
         related=[x for x in dict.fromkeys(involved) if x.claim_id != claim.claim_id],

@@ -165,3 +165,27 @@ def test_a_daily_cap_can_be_set_for_another_category():
 
     assert found(result) == [([1, 2], "1.00")]
     assert "taxis is not a category" in result.warnings[0]
+
+
+def test_a_duplicate_says_only_what_it_shares_with_the_line_it_names():
+    result = result_of(duplicates("A", CAB, RECEIPT, CAB | RECEIPT))
+    assert result.findings[0].message == (
+        "Line 3 has the same date, merchant and amount as line 1 of this claim, "
+        "and matches 1 other line."
+    )
+
+
+def test_a_crowd_of_duplicates_is_named_in_part_and_not_miscounted():
+    last = result_of(duplicates("A", *[CAB] * 30)).findings[-1]
+    assert len(last.related) == 20
+    assert last.message.endswith("at least 19 other lines.")
+
+
+def test_all_repeats_are_counted_and_the_latest_are_listed():
+    charges = [(f"01-{day:02}", "40.00") for day in range(1, 31, 2) for _ in range(2)]
+    last = result_of(splits("A", *charges)).findings[-1]
+
+    assert last.message.endswith("on 14 earlier occasions.")
+    assert [each["date"] for each in last.details["repeats"]] == [
+        f"2026-01-{day:02}" for day in range(9, 29, 2)
+    ]

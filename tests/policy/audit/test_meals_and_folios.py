@@ -93,6 +93,9 @@ def test_alcohol_over_its_share(parameters, line, amount):
         ("Merlot", "Drinks", True),
         ("Lemonade", "Drinks", False),
         ("Mojito", "Non-alcoholic", False),
+        ("Bourbon burger", "Food", False),
+        ("Champagne oysters", "Starters", False),
+        ("Merlot", "Food and drink", True),
     ],
 )
 def test_what_counts_as_alcohol(description, category, expected):
