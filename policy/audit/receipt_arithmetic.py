@@ -2,16 +2,21 @@
 
 from decimal import Decimal
 
+from pydantic import Field
+
 from policy.audit.check import Found, Gap, Outcomes, ReceiptParameters
 from policy.audit.receipt_amounts import in_terms_currency
 from policy.audit.subject import Spend, Subject
 from policy.receipt import Attachment, Printed, Receipt, either_way, possible_sums
 
-# In units of the total's last digit: tills round each tax, and cash to five cents.
-_ROUNDING = 2
+
+class Rounding(ReceiptParameters):
+    rounding: int = Field(
+        default=0, ge=0, description="The difference allowed, in the total's last digit."
+    )
 
 
-def receipt_arithmetic(subject: Subject, _: ReceiptParameters) -> Outcomes:
+def receipt_arithmetic(subject: Subject, rule: Rounding) -> Outcomes:
     spends = {spend.number: spend for spend in subject.spends}
     by_file: dict[str, list[Attachment]] = {}
     for each in subject.sources.attachments:
@@ -23,17 +28,17 @@ def receipt_arithmetic(subject: Subject, _: ReceiptParameters) -> Outcomes:
         elif receipt.has_doubtful_sum:
             yield from (Gap("the rows above the receipt's total are unclear", x) for x in lines)
         elif receipt.subtotal and not _is_explained(
-            receipt, receipt.subtotal.value, receipt.total.value
+            receipt, receipt.subtotal.value, receipt.total.value, rule.rounding
         ):
             yield _found(subject, uses[0], [spends[x] for x in lines], receipt.total.value)
 
 
-def _is_explained(receipt: Receipt, subtotal: Decimal, total: Decimal) -> bool:
+def _is_explained(receipt: Receipt, subtotal: Decimal, total: Decimal, rounding: int) -> bool:
     """By any of the printed rows. A tax may be left out, as it may be in the prices already."""
     taxes = receipt.tax_rows or _values(receipt.tax)
     added = [(abs(each), Decimal(0)) for each in (*taxes, *_values(receipt.tip))]
     steps = possible_sums([*added, *map(either_way, receipt.other_rows)])
-    slack = Decimal(_ROUNDING).scaleb(int(total.as_tuple().exponent))
+    slack = Decimal(rounding).scaleb(int(total.as_tuple().exponent))
     return any(abs(abs(subtotal) + step - abs(total)) <= slack for step in steps)
 
 

@@ -9,7 +9,6 @@ from evals.month.key import Key
 
 _TAXI = "ground-transport"
 _NOTHING = Decimal(0)
-_ROUNDING = 2 * CENT
 
 
 def receipt_match(firm: Firm, key: Key) -> None:
@@ -33,18 +32,18 @@ def receipt_match(firm: Firm, key: Key) -> None:
 
 def receipt_arithmetic(firm: Firm, key: Key) -> None:
     for kind, has_tip, off_by in (
-        ("a cent more than rounding explains", False, _ROUNDING + CENT),
+        ("a cent too much", False, CENT),
         ("ten cents too much", False, 10 * CENT),
         ("dollars too much", False, firm.amount(4, 15)),
         ("too much with a tip", True, firm.amount(4, 15)),
         ("too little with a tip", True, -firm.amount(1, 3)),
-        ("as much as rounding explains", False, firm.random.choice((1, -1)) * _ROUNDING),
+        ("a cent too little", False, -CENT),
         ("with tax", False, _NOTHING),
         ("with tax and a tip", True, _NOTHING),
     ):
         line = firm.spend(firm.claim(), _TAXI, firm.amount(60, 190))
         paper.attach(firm, line, paper.rows_for(line.amount, tip=has_tip, off_by=off_by))
-        (key.plant if abs(off_by) > _ROUNDING else key.near_miss)(kind, line)
+        (key.plant if off_by else key.near_miss)(kind, line)
     total = firm.amount(60, 190)
     tax = cents(total / 12)
     for kind, rows in (

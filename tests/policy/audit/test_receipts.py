@@ -123,9 +123,8 @@ def test_a_mismatch_gives_both_figures():
     ("rows", "difference"),
     [
         ("Tax  4.00 | Tip  9.00 | Total  63.00", None),
-        ("Tax  4.00 | Tip  9.00 | Total  63.02", None),
-        ("Tax  4.00 | Tip  9.00 | Total  63.03", "0.03"),
-        ("Tax  4.00 | Tip  9.00 | Total  62.97", "0.03"),
+        ("Tax  4.00 | Tip  9.00 | Total  63.01", "0.01"),
+        ("Tax  4.00 | Tip  9.00 | Total  62.99", "0.01"),
         ("Tax  4.00 | Total  54.00 | Tip  9.00 | Total  73.00", "10.00"),
         ("Total  55.00", "5.00"),
         ("VAT 20%  8.33 | Total  50.00", None),
@@ -164,3 +163,9 @@ def test_a_shared_receipt_is_added_up_once():
     assert finding.message.endswith(
         "subtotal 50.00 + tax 4.00 comes to 54.00, and the printed total is 59.00."
     )
+
+
+@pytest.mark.parametrize(("total", "expected"), [("54.02", []), ("54.03", [([1], "0.03")])])
+def test_terms_may_allow_for_rounding(total, expected):
+    line = spent(total, f"Subtotal  50.00 | Tax  4.00 | Total  {total}")
+    assert found(checked("receipt-arithmetic", line, rounding=2)) == expected
