@@ -5,14 +5,14 @@ a key are one range, in the order of submission. Each claim has a hash of its ve
 entry's id leads to a digest, and the digest to the charges.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
 from redis import Redis
 
 from adapters.store import keys
-from policy.history import Turn, Version
+from policy.history import Turn, Version, first_distinct
 
 _VERSION: TypeAdapter[Version] = TypeAdapter(Version)
 
@@ -45,9 +45,18 @@ class StoredArchive:
         for start, end in bounds:
             reads.zrangebylex(keys.HISTORY, f"[{start}", f"({end}", start=0, num=most)
         return [
-            [member[len(end) :].decode() for member in members]
+            first_distinct(self._ids_from(members, end, most), most)
             for (_, end), members in zip(bounds, reads.execute(), strict=True)
         ]
+
+    def _ids_from(self, members: Any, end: str, batch: int) -> Iterator[str]:
+        """Those of the members, then of any that follow them before the end."""
+        while True:
+            yield from (member[len(end) :].decode() for member in members)
+            if len(members) < batch:
+                return
+            after = b"(" + members[-1]
+            members = self._redis.zrangebylex(keys.HISTORY, after, f"({end}", start=0, num=batch)
 
     def versions(self, claim_ids: Sequence[str]) -> list[dict[Turn, Version]]:
         reads: Any = self._redis.pipeline(transaction=False)

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from redis import Redis
 
-from adapters.store import keys, review
+from adapters.store import keys, review, revisions
 from adapters.store.connection import Scripts
 from policy.answer import Answer
 from policy.concerns import Concern
@@ -78,6 +78,11 @@ class ClaimRecord:
     reply: str | None = field(repr=False)
 
     @property
+    def needs_review(self) -> bool | None:
+        """None if the claim has no result to say so."""
+        return bool(self.concerns) if self.state is State.DONE and not self.expired else None
+
+    @property
     def result(self) -> Result | None:
         return Result.model_validate_json(self.result_json) if self.result_json else None
 
@@ -106,7 +111,7 @@ class ClaimFilter:
             and (self.client is None or self.client.casefold() == (record.client or "").casefold())
             and (self.since or day) <= day <= (self.until or day)
             and self.code in (None, record.code)
-            and self.needs_review in (None, bool(record.concerns))
+            and self.needs_review in (None, record.needs_review)
             and (self.concern is None or self.concern in record.concerns)
             and self.sender in (None, record.sender)
         )
@@ -159,17 +164,22 @@ class Claims:
         stored = self._redis.lrange(keys.answers(claim_id), 0, -1)
         return [Answer.model_validate_json(answer) for answer in stored]
 
-    def revisions(self, claim_id: str) -> list[Result]:
-        """Every result published for the claim, oldest first."""
-        snapshot: Any = self._redis.pipeline()
-        snapshot.lrange(keys.revisions(claim_id), 0, -1).hget(keys.record(claim_id), "result")
-        earlier, latest = snapshot.execute()
-        return [Result.model_validate_json(result) for result in (*earlier, latest) if result]
+    def published(self, claim_id: str) -> list[tuple[revisions.Summary, dt.datetime]]:
+        """Each revision that is still kept, and when it was published, oldest first."""
+        stored: Any = self._redis.hget(keys.record(claim_id), "published")
+        return revisions.published_in(stored or b"")
 
-    def published_at(self, claim_id: str) -> list[dt.datetime]:
-        """When each of `revisions` was published."""
-        times: Any = self._redis.hget(keys.record(claim_id), "published") or b""
-        return [dt.datetime.fromtimestamp(int(each), dt.UTC) for each in times.split()]
+    def result_at(self, claim_id: str, revision: int) -> Result | None:
+        """None if no such revision is kept."""
+        snapshot: Any = self._redis.pipeline()
+        snapshot.hmget(keys.record(claim_id), "revision", "result").llen(keys.revisions(claim_id))
+        (latest, stored), earlier = snapshot.execute()
+        if back := int(latest or 0) - revision:
+            if not 0 < back <= earlier:
+                return None
+            # Counted from the oldest, which a result published meanwhile does not move.
+            stored = self._redis.lindex(keys.revisions(claim_id), earlier - back)
+        return Result.model_validate_json(stored) if stored else None
 
     def rerun(
         self,

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from pydantic import TypeAdapter
 
-from adapters.store import keys, review
+from adapters.store import keys, review, revisions
 from adapters.store.connection import Argument, Scripts
 from adapters.store.terms import parse_terms
 from policy.answer import Answer
@@ -106,7 +106,8 @@ class Leases:
     def publish(self, lease: Lease, result: Result) -> bool:
         filing = (result.revision, result.client or "", review.listing(result))
         rates = _RATES.dump_json(result.exchange_rates)
-        return self._conclude("publish", lease, *filing, rates, result.model_dump_json())
+        stored = (rates, revisions.summary(result), result.model_dump_json())
+        return self._conclude("publish", lease, *filing, *stored)
 
     def fail(self, lease: Lease, failure: Failure, reply: str | None = None) -> bool:
         kept = (reply or "").encode(errors="replace")

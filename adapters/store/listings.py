@@ -55,7 +55,8 @@ class Listings:
         after = _Position.from_cursor(cursor) if cursor else None
         found = list(islice(self._matching(wanted, after, size + 1), size + 1))
         shown = found[:size]
-        records = self._claims.get_many([position.claim_id for position in shown])
+        # A claim that moves on meanwhile can be met in two places.
+        records = self._claims.get_many(list(dict.fromkeys(each.claim_id for each in shown)))
         return Page(
             records=[record for record in records if wanted.admits(record)],
             next_cursor=shown[-1].as_cursor() if len(found) > size else None,

@@ -5,8 +5,8 @@ worked out from those versions and its own place in the order of submission, so 
 whichever worker filed or checked what first.
 """
 
-from policy.history.charges import Charge, Version, merchant_key, version_of
-from policy.history.lookup import Archive, Filed, History, LocalArchive, Turn
+from policy.history.charges import Charge, Version, invalid_version, merchant_key, version_of
+from policy.history.lookup import Archive, Filed, History, LocalArchive, Turn, first_distinct
 
 __all__ = [
     "Archive",
@@ -16,6 +16,8 @@ __all__ = [
     "LocalArchive",
     "Turn",
     "Version",
+    "first_distinct",
+    "invalid_version",
     "merchant_key",
     "version_of",
 ]

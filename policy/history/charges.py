@@ -76,6 +76,7 @@ class Version(NamedTuple):
 
     source_version: int | None
     charges: dict[int, Charge]
+    """Empty if the submission was not a valid claim."""
 
     def filed_under(self) -> set[str]:
         return {key for charge in self.charges.values() for key in charge.filed_under()}
@@ -85,6 +86,11 @@ def version_of(claim: Claim) -> Version:
     claimant = _hash(normalise(claim.claimant)) if claim.claimant else None
     charges = {line.line: _charge(claim, claimant, line) for line in claim.lines}
     return Version(claim.source_version, charges)
+
+
+def invalid_version(source_version: int | None) -> Version | None:
+    """It withdraws no lines, but its source version makes lower ones stale."""
+    return None if source_version is None else Version(source_version, {})
 
 
 def _charge(claim: Claim, claimant: str | None, line: Line) -> Charge:

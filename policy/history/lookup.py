@@ -1,9 +1,10 @@
 """Finding the lines that were submitted before a claim's own."""
 
-from bisect import bisect_left, insort
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from policy.claim import Claim
@@ -29,9 +30,19 @@ class Archive(Protocol):
     def claims_under(
         self, keys: Sequence[str], before: Turn, most: int, /
     ) -> Sequence[Sequence[str]]:
-        """For each key, the ids of the first versions that were filed under it."""
+        """For each key, the ids of the first claims that were filed under it, each once."""
 
     def versions(self, claim_ids: Sequence[str]) -> Sequence[Mapping[Turn, Version]]: ...
+
+
+def first_distinct(claim_ids: Iterable[str], most: int) -> list[str]:
+    """Each version of a claim is filed anew, and must not crowd out other claims."""
+    found: dict[str, None] = {}
+    for claim_id in claim_ids:
+        found[claim_id] = None
+        if len(found) == most:
+            break
+    return list(found)
 
 
 class History:
@@ -49,7 +60,8 @@ class History:
     def own(self) -> dict[int, Filed]:
         """The claim's own lines, by number."""
         (versions,) = self._archive.versions([self._claim.claim_id])
-        latest = {**versions, self._as_of: version_of(self._claim)}
+        # The claim is being checked, so it is not stale, whatever else has been filed.
+        latest = {**versions, self._as_of: version_of(self._claim)._replace(source_version=None)}
         return {each.line: each for each in _standing(self._claim.claim_id, latest, self._as_of)}
 
     def earlier(self, keys: Iterable[str]) -> dict[str, list[Filed]]:
@@ -64,7 +76,7 @@ class History:
         return {
             key: sorted(
                 filed
-                for claim_id in set(claim_ids[:MOST_CLAIMS_A_KEY])
+                for claim_id in claim_ids[:MOST_CLAIMS_A_KEY]
                 for filed in self._by_claim[claim_id].get(key, ())
                 if filed.turn < newest
             )
@@ -98,6 +110,8 @@ def _standing(claim_id: str, versions: Mapping[Turn, Version], as_of: Turn) -> l
             if highest is not None and source_version < highest:
                 continue
             highest = source_version
+        if not charges:
+            continue
         before, lines, repeats = lines, {}, Counter[Charge]()
         for number, charge in charges.items():
             repeats[charge] += 1
@@ -123,8 +137,8 @@ class LocalArchive:
         return turn
 
     def claims_under(self, keys: Sequence[str], before: Turn, most: int) -> list[list[str]]:
-        firsts = (self._index.get(key, [])[:most] for key in keys)
-        return [[name for _, name in each[: bisect_left(each, (before,))]] for each in firsts]
+        filed = (takewhile(lambda x: x[0] < before, self._index.get(key, ())) for key in keys)
+        return [first_distinct((name for _, name in each), most) for each in filed]
 
     def versions(self, claim_ids: Sequence[str]) -> list[dict[Turn, Version]]:
         return [self._versions.get(claim_id, {}) for claim_id in claim_ids]

@@ -80,7 +80,8 @@ def test_a_replay_and_an_answer_keep_the_rates_after_the_file_changes(store, ecb
     submit(store, IN_EUROS | {"claim_id": "EX-2"})
     run(store, ecb)
 
-    assert list(map(amounts, store.claims.revisions("EX-1"))) == [["250.00", "300.00"]] * 3
+    for revision in (1, 2, 3):
+        assert amounts(store.claims.result_at("EX-1", revision)) == ["250.00", "300.00"]
     assert amounts(store.claims.get("EX-2").result) == ["400.00", "400.00"]
 
 

@@ -50,7 +50,7 @@ def test_an_answer_follows_its_line_through_a_resubmission_until_the_line_change
     read_by = [[each["read_by"] for each in result["lines"]] for result in results(store)]
     assert read_by == [["columns", "person"], ["columns"]]
     assert [each.by for each in store.claims.answers("EX-1")] == ["R. Viewer"]
-    assert [each.revision for each in store.claims.revisions("EX-1")] == [1, 2]
+    assert [each.revision for each, _ in store.claims.published("EX-1")] == [1, 2]
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,11 @@
 -- Any arguments after `charges` are its members of the history's index.
 local group, format, entry, id, digest, version, engagement, client, sender, fault, payload, charges =
   unpack(ARGV, 1, 12)
-local known_entry, known_digest, known_version, known_sender =
-  get(id, 'entry', 'digest', 'source_version', 'sender')
+local known_entry, known_digest, known_version, known_sender, admitted, discarded =
+  get(id, 'entry', 'digest', 'source_version', 'sender', 'admitted', 'discarded')
 
--- Entries can be admitted out of order by different workers; the outcome is as if they were not.
+-- Entries are admitted out of order, and by their sender as well as a worker; the claim that stands
+-- is the same as if they were not.
 local function is_stale()
   if version ~= '' and known_version and version ~= known_version then
     return version < known_version
@@ -13,21 +14,21 @@ local function is_stale()
   return known_entry and is_before(entry, known_entry)
 end
 
+local is_withdrawn = discarded and not is_before(discarded, entry)
 local outcome
 if sender ~= '' and known_digest and sender ~= known_sender then
   outcome = 'foreign'
-elseif entry == known_entry then
-  outcome = get(id, 'admitted') == entry and 'accepted' or 'duplicate'
-elseif is_stale() then
-  outcome = 'stale'
-elseif digest == known_digest then
-  set(id, 'entry', entry)
+elseif entry == admitted then
+  outcome = 'accepted'
+elseif entry == known_entry or digest == known_digest then
+  if is_before(known_entry, entry) then set(id, 'entry', entry) end
   outcome = 'duplicate'
+elseif is_withdrawn or is_stale() then
+  outcome = 'stale'
 else
   leave(id)
   set(id, 'format', format, 'entry', entry, 'admitted', entry, 'as_of', entry, 'digest', digest,
       'engagement', engagement, 'client', client, 'fault', fault, 'payload', payload)
-  if version ~= '' then set(id, 'source_version', version) end
   local owner = known_sender or sender
   if owner ~= '' then
     set(id, 'sender', owner)
@@ -38,11 +39,13 @@ else
   outcome = 'accepted'
 end
 
--- A stale version is filed too: it may only have been overtaken, and it gives lines their seniority.
-if charges ~= '' and outcome ~= 'foreign' and entry ~= known_entry then
+-- A stale version counts too: it may only have been overtaken, and it gives lines their seniority.
+local counts = outcome ~= 'foreign' and entry ~= known_entry and not is_withdrawn
+if counts and version > (known_version or '') then set(id, 'source_version', version) end
+if counts and charges ~= '' then
   local short_digest = digest:sub(1, 16)
   redis.call('HSET', key('versions:' .. id), entry, short_digest, short_digest, charges)
-  if outcome ~= 'duplicate' then
+  if outcome ~= 'duplicate' or is_before(entry, admitted) then
     for i = 13, #ARGV do redis.call('ZADD', key('history'), 0, ARGV[i]) end
   end
 end

@@ -93,3 +93,54 @@ def test_a_discarded_claim_and_a_refused_one_leave_the_history(store):
     drain(store)
 
     assert related_in(store, "B") == []
+
+
+def test_a_version_that_an_invalid_one_made_stale_stays_out_of_the_history(store):
+    invalid = cab("A", "five", source_version=3)
+    claims = [cab("A", 5, source_version=1), invalid, cab("A", 6, source_version=2), cab("B", 5, 6)]
+    assert submit(store, *claims)[2] == "stale"
+    drain(store)
+
+    assert [each.lines for each in store.claims.get("B").result.findings] == [(1,)]
+
+
+def test_a_single_run_audits_a_stale_version_on_its_own_lines():
+    results = check_in_order(cab("A", 1, source_version=2), cab("A", 3, 3, source_version=1))
+
+    assert related(results[-1]) == [[("A", 1)]]
+
+
+def test_an_overtaken_source_version_counts_in_the_ledger_as_it_does_in_the_history(store):
+    entries = store.inbox.append([payload(cab("A", 1, source_version=9)), payload(cab("A", 2))])
+    admit(store, entries[::-1], Limits())
+
+    assert submit(store, cab("A", 3, source_version=1)) == ["stale"]
+
+
+@pytest.mark.parametrize("resent", [[], [cab("A", 7, source_version=1)]])
+def test_a_worker_that_is_behind_does_not_bring_back_a_discarded_claim(store, resent):
+    submit(store, cab("A", 5, source_version=2), cab("A", "five", source_version=3))
+    drain(store)
+    operations.discard(store, "A")
+    submit(store, *resent, cab("B", 5, 7))
+    drain(store)
+
+    assert [each.lines for each in store.claims.get("B").result.findings] == [(2,)] * len(resent)
+
+
+def test_the_versions_of_one_claim_do_not_crowd_out_another(store, monkeypatch):
+    monkeypatch.setattr("policy.history.lookup.MOST_CLAIMS_A_KEY", 2)
+    claims = [*(cab("A", 5, notes=str(number)) for number in range(7)), cab("B", 5), cab("C", 5)]
+    submit(store, *claims)
+    drain(store)
+
+    for result in (store.claims.get("C").result, check_in_order(*claims)[-1]):
+        assert (related(result), result.warnings) == ([[("A", 1), ("B", 1)]], ())
+
+
+def test_entries_whose_reply_was_lost_are_offered_again(store):
+    entries = store.inbox.append([payload(cab(f"A{number}", 5)) for number in range(3)])
+    lost = store.inbox.take_unadmitted(entries[1].id)
+
+    assert lost == entries
+    assert store.inbox.take_unadmitted(entries[1].id) == entries[:2]

@@ -167,3 +167,24 @@ def test_a_newer_stored_format_is_refused(store):
     store.redis.set(keys.FORMAT, keys.FORMAT_VERSION + 1)
     with pytest.raises(ExpenseCheckError, match="upgrade"):
         store.prepare()
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_of_two_equal_submissions_one_is_accepted_and_the_other_is_a_duplicate(store, order):
+    entries = store.inbox.append([payload(claim())] * 2)
+    for _a_worker_and_then_the_senders in range(2):
+        receipts = admit(store, [entries[index] for index in order], Limits())
+        assert [each.outcome for each in receipts] == ["accepted", "duplicate"]
+
+
+def test_each_kept_revision_is_found_by_its_number_after_earlier_ones_expired(store):
+    for amount in ("1.00", "2.00", "3.00", "4.00"):
+        submit(store, version(amount))
+        drain(store)
+        if amount == "1.00":
+            backdate(store, "done", "EX-1")
+            store.tidy()
+
+    kept = [store.claims.result_at("EX-1", revision) for revision in range(-1, 6)]
+    assert [each and each.lines[0].amount for each in kept] == [None, None, None, 2, 3, 4, None]
+    assert [each.revision for each, _ in store.claims.published("EX-1")] == [2, 3, 4]

@@ -158,5 +158,25 @@ def test_of_two_answers_to_one_revision_the_second_is_stale(store):
             answer("Bob")
         drain(store)
 
-    assert [each.lines[0].answered_by for each in store.claims.revisions("EX-1")] == [None, "Ann"]
-    assert len(store.claims.published_at("EX-1")) == 2
+    answered = [each.answered for each, _ in store.claims.published("EX-1")]
+    assert [[line.answered_by for line in lines] for lines in answered] == [[], ["Ann"]]
+
+
+def test_a_claim_with_no_result_is_not_said_to_need_no_review(store):
+    submit(store, claim("clear"), claim("failed", lines=[]), claim("waiting", engagement=None))
+    drain(store)
+    submit(store, over_cap("queued", 10))
+
+    assert listed(store, ClaimFilter(needs_review=False)) == ["clear"]
+
+
+def test_a_claim_that_moves_on_while_a_page_is_read_is_on_it_once(store, monkeypatch):
+    def get_many_and_move_on(*arguments, **options):
+        drain(store)
+        return get_many(*arguments, **options)
+
+    submit(store, claim())
+    get_many = store.claims.get_many
+    monkeypatch.setattr(store.claims, "get_many", get_many_and_move_on)
+
+    assert listed(store, ClaimFilter()) == ["EX-1"]

@@ -4,8 +4,8 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from policy.reading import PERSON
-from policy.result import Cause, LineResult, Result
+from adapters.store.revisions import AnsweredLine, Summary
+from policy.result import Cause
 
 _CAUSES = {
     Cause.SUBMITTED: "Submitted",
@@ -17,36 +17,32 @@ _CAUSES = {
 
 @dataclass(frozen=True, slots=True)
 class Revision:
-    result: Result
-    previous: Result | None
+    summary: Summary
+    previous: Summary | None
     published_at: dt.datetime
 
     @property
     def cause(self) -> str:
-        return _CAUSES[self.result.cause]
+        return _CAUSES[self.summary.cause]
 
     @property
-    def answers(self) -> list[LineResult]:
+    def answers(self) -> list[AnsweredLine]:
         """The lines whose reading by a person is new in this revision."""
-        before = {_reading(line) for line in self.previous.lines} if self.previous else set()
-        by_people = (line for line in self.result.lines if line.read_by == PERSON)
-        return [line for line in by_people if _reading(line) not in before]
+        before = set(map(_reading, self.previous.answered)) if self.previous else set()
+        return [line for line in self.summary.answered if _reading(line) not in before]
 
     @property
-    def moved_from(self) -> Result | None:
-        """The previous result, if it had another amount at issue."""
-        was, now = self.previous, self.result
-        return was if was and _at_issue(was) != _at_issue(now) else None
+    def moved_from(self) -> Summary | None:
+        """The previous revision, if it had another amount at issue."""
+        was, now = self.previous, self.summary
+        return was if was and (was.at_issue, was.currency) != (now.at_issue, now.currency) else None
 
 
-def history(results: Sequence[Result], times: Sequence[dt.datetime]) -> list[Revision]:
-    """Newest first. There is a time too many if a result was published between the two reads."""
-    return list(map(Revision, results, [None, *results], times))[::-1]
+def history(published: Sequence[tuple[Summary, dt.datetime]]) -> list[Revision]:
+    """Newest first."""
+    summaries = [summary for summary, _ in published]
+    return list(map(Revision, summaries, [None, *summaries], (at for _, at in published)))[::-1]
 
 
-def _reading(line: LineResult) -> object:
+def _reading(line: AnsweredLine) -> object:
     return line.line, line.true_category, line.covered_units, line.answered_by
-
-
-def _at_issue(result: Result) -> object:
-    return result.amount_at_issue_total, result.currency

@@ -46,10 +46,9 @@ def claim_view(given: Context, claim_id: str, revision: int | None = None) -> Cl
     """With no such revision, `result` is None. A claim in progress shows its last one meanwhile."""
     claims = given.store.claims
     record = operations.look_up(given.store, claim_id)
-    results = claims.revisions(claim_id)
     if revision is None and record.state not in (State.FAILED, State.WAITING):
         revision = record.revision
-    result = next((each for each in results if each.revision == revision), None)
+    result = None if revision is None else claims.result_at(claim_id, revision)
     try:
         claim, terms = operations.open_claim(given.store, given.limits, claim_id)
     except CheckError:
@@ -57,7 +56,7 @@ def claim_view(given: Context, claim_id: str, revision: int | None = None) -> Cl
     if result and not _is_current(result, record):
         last_sent = hashlib.sha256(claims.payload(claim_id) or b"").hexdigest()
         claim = claim if last_sent == result.provenance.input_sha256 else None
-    return ClaimView(record, history(results, claims.published_at(claim_id)), result, claim, terms)
+    return ClaimView(record, history(claims.published(claim_id)), result, claim, terms)
 
 
 def _is_current(result: Result, record: ClaimRecord) -> bool:
