@@ -66,8 +66,9 @@ def _version(fields: Mapping[str, Any], limits: Limits) -> Version | None:
     lines = fields.get("lines")
     if not isinstance(lines, list | tuple) or len(lines) > limits.max_lines:
         return None
-    # Terms play no part in the history, and are slow to validate.
-    claim = _if_valid(_CLAIM, {**fields, "engagement": None})
+    # Terms are slow to validate, and the history needs them only in place of an engagement's id.
+    is_named = _if_valid(_NAME, fields.get("engagement_id"))
+    claim = _if_valid(_CLAIM, {**fields, "engagement": None} if is_named else fields)
     return version_of(claim) if claim else None
 
 

@@ -94,13 +94,15 @@ def invalid_version(source_version: int | None) -> Version | None:
 
 
 def _charge(claim: Claim, claimant: str | None, line: Line) -> Charge:
+    # A claim that names an engagement may be checked on registered terms, whatever it carries.
+    own_terms = None if claim.engagement_id else claim.engagement
     return Charge(
         claimant=claimant,
-        engagement=claim.engagement_id or "",
+        engagement=own_terms.matter if own_terms else claim.engagement_id or "",
         date=line.date,
         merchant=_hash(merchant_key(line.merchant)) if line.merchant else None,
         amount=line.amount,
-        currency=claim.currency,
+        currency=claim.currency or (own_terms.currency if own_terms else None),
         category=line.category,
         units=line.units,
         personal=line.personal,

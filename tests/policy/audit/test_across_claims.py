@@ -124,6 +124,20 @@ def test_charges_to_another_engagement_are_no_split():
     assert found(result_of(other, splits("B", ("02-10", "50.00")))) == []
 
 
+@pytest.mark.parametrize(
+    ("changes", "expected"), [({}, [([1], "80.00")]), ({"matter": "M-2", "currency": "GBP"}, [])]
+)
+def test_without_an_id_an_engagement_is_known_by_its_inline_terms(changes, expected):
+    first, second = (
+        splits(name, ("02-10", "40.00"), engagement_id=None, currency=None) for name in "AB"
+    )
+    first["engagement"] |= changes
+    second["engagement"]["audit"]["duplicate"] = {}
+
+    assert found(result_of(first, second))[1:] == expected
+    assert bool(result_of(first, second).findings) == bool(expected)
+
+
 def meal(amount, **changes):
     return {"category": "Lunch", "amount": amount} | changes
 

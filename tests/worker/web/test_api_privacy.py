@@ -1,4 +1,8 @@
+from policy.result import Finding
+from tasks.privacy import as_seen_by
 from tests.support.audit import audited
+from tests.support.checking import check
+from tests.support.claims import claim
 from tests.support.ledger import drain
 from tests.support.web import API_TOKENS
 
@@ -11,8 +15,8 @@ def test_a_finding_tells_a_submitter_nothing_of_anothers_claim(serve, store):
         ("sue", "X", "AB"),
     ):
         lines = [{"merchant": each} for each in merchants]
-        claim = audited("duplicate", {}, *lines, claim_id=claim_id)
-        assert site.client(sender).post("/v1/claims", json=claim).status_code == 202
+        sent = audited("duplicate", {}, *lines, claim_id=claim_id)
+        assert site.client(sender).post("/v1/claims", json=sent).status_code == 202
     drain(store)
 
     def related(name):
@@ -23,3 +27,12 @@ def test_a_finding_tells_a_submitter_nothing_of_anothers_claim(serve, store):
     assert related("sue") == [[], ["HERS"]]
     for address in ("/v1/claims", "/v1/claims/X"):
         assert "HIS" not in site.client("sue").get(address).text
+
+
+def test_a_submitter_is_shown_nothing_of_a_card_statement(store):
+    charge = Finding(check="card-match", message="$9.00 at Elm Clinic", details={"charged": "9.00"})
+    result = check(claim()).model_copy(update={"findings": (charge,)})
+
+    (seen,) = as_seen_by(store, result, "sam").findings
+    assert seen.check == "card-match"
+    assert "9.00" not in seen.model_dump_json()

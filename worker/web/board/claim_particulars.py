@@ -41,7 +41,7 @@ def particulars(line: Line, money: Currency) -> dict[str, str]:
         "MCC": line.mcc,
         "Place": phrases.listed(filter(None, (line.city, line.state))),
         "Purpose": line.purpose,
-        "Attendees": "; ".join(line.attendees),
+        "Attendees": "; ".join(line.attendees) or str(line.attendee_count or ""),
         "Paid by": line.paid_by and line.paid_by.replace("-", " "),
         "Card transaction": line.card_transaction_id,
         "Personal": "yes" if line.personal else None,
