@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from policy.fields import Frozen
 
-SETS = {"development": 60, "held-out": 200}
+SETS = {"development": 78}
 _DATA = Path(__file__).parent / "data"
 
 
@@ -73,7 +73,8 @@ def layouts(set_name: str) -> list[Layout]:
     return [
         Layout(name=name, paper=paper, **fields)
         for paper in ("roll", "sheet")
-        for name, fields in _load(_DATA / f"{set_name}-{paper}s.toml").items()
+        for path in sorted((_DATA / set_name).glob(f"*{paper}s.toml"))
+        for name, fields in _load(path).items()
     ]
 
 

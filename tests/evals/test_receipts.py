@@ -101,9 +101,9 @@ def test_a_missing_font_names_the_packages(monkeypatch, tmp_path):
 def test_a_right_reader_meets_the_targets_and_catches_all_that_was_planted():
     counts, missed, misses = score(reading)
     assert (missed, misses) == ([], [])
-    assert counts["Totals read rightly"] == counts["Dates read rightly"] == "60 of 60"
-    assert counts["Wrong amounts caught"] == counts["Wrong dates caught"] == "60 of 60"
-    assert counts["Wrong arithmetic caught"] == "12 of 12"
+    assert counts["Totals read rightly"] == counts["Dates read rightly"] == "78 of 78"
+    assert counts["Wrong amounts caught"] == counts["Wrong dates caught"] == "78 of 78"
+    assert counts["Wrong arithmetic caught"] == "15 of 15"
 
 
 def test_a_wrong_reader_misses_both_targets_and_gets_no_credit_for_objecting():
@@ -111,23 +111,23 @@ def test_a_wrong_reader_misses_both_targets_and_gets_no_credit_for_objecting():
         lambda truth: reading(truth, total=truth.total * 2, date=truth.date + dt.timedelta(90))
     )
     assert missed == ["Totals read rightly", "Receipts with a false finding"]
-    assert counts["Totals read wrongly"] == counts["Dates read wrongly"] == "60 of 60"
-    assert counts["Receipts with a false finding"] == "60 of 60"
-    assert counts["Totals unread"] == counts["Wrong amounts caught"] == "0 of 60"
+    assert counts["Totals read wrongly"] == counts["Dates read wrongly"] == "78 of 78"
+    assert counts["Receipts with a false finding"] == "78 of 78"
+    assert counts["Totals unread"] == counts["Wrong amounts caught"] == "0 of 78"
 
 
 def test_a_silent_reader_raises_nothing_and_catches_nothing():
     counts, missed, _ = score(lambda _: Receipt.unread("it is blank"))
     assert missed == ["Totals read rightly"]
-    assert counts["Totals unread"] == counts["Dates unread"] == "60 of 60"
-    assert counts["Wrong amounts caught"] == counts["Wrong dates caught"] == "0 of 60"
-    assert counts["Wrong arithmetic caught"] == "0 of 12"
+    assert counts["Totals unread"] == counts["Dates unread"] == "78 of 78"
+    assert counts["Wrong amounts caught"] == counts["Wrong dates caught"] == "0 of 78"
+    assert counts["Wrong arithmetic caught"] == "0 of 15"
 
 
 @pytest.mark.parametrize(("misread", "is_missed"), [(2, False), (3, True)])
 def test_one_false_finding_in_a_hundred_is_the_most_allowed(misread, is_missed):
     outcomes = [
         judge(truth, reading(truth, total=Decimal(1)) if index < misread else reading(truth))
-        for index, truth in enumerate(truths("held-out"))
+        for index, truth in enumerate(truths("development")[:50] * 4)
     ]
     assert any(figure.missed for figure in figures(outcomes)) == is_missed
