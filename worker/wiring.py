@@ -93,24 +93,25 @@ def build_reader(
     if settings.reader is ReaderName.COLUMNS:
         return ColumnsReader()
     if settings.reader is ReaderName.EMBEDDED:
-        return _embedded_reader(settings)
+        return _embedded_reader(settings, is_for_service=store is not None)
     hosted = _hosted_reader(settings, store, save_replies=save_replies)
     if not settings.cascade:
         return hosted
     from adapters.readers.cascade import CascadeReader
 
-    return CascadeReader(_embedded_reader(settings), hosted)
+    return CascadeReader(_embedded_reader(settings, is_for_service=store is not None), hosted)
 
 
-def _embedded_reader(settings: Settings) -> Reader:
+def _embedded_reader(settings: Settings, *, is_for_service: bool) -> Reader:
     from adapters.readers.embedded import EmbeddedReader  # Only this reader needs numpy.
 
-    if settings.weights is None:
-        return EmbeddedReader()
     try:
-        return EmbeddedReader(settings.weights.expanduser())
+        reader = EmbeddedReader(settings.weights and settings.weights.expanduser())
     except UsageError as error:
         raise UsageError(f"{PREFIX}WEIGHTS: {error}") from error
+    if is_for_service:
+        reader.warm_up()
+    return reader
 
 
 def _hosted_reader(settings: Settings, store: Store | None, *, save_replies: bool) -> Reader:

@@ -39,17 +39,17 @@ def words_of(text: str) -> list[Word]:
 
 def mentions(words: Sequence[Word]) -> Iterator[Mention]:
     """The longest phrase at each place, left to right, without overlaps."""
-    phrases = _phrases()
+    concepts, lengths = _concepts(), _lengths()
     texts = tuple(word.text for word in words)
     position = 0
     while position < len(texts):
-        length = 1
-        for phrase, concept in phrases.get(texts[position], ()):
-            if texts[position : position + len(phrase)] == phrase:
-                length = len(phrase)
-                yield Mention(concept, position, position + length - 1)
+        end = position + 1
+        for length in lengths.get(texts[position], ()):
+            if concept := concepts.get(phrase := texts[position : position + length]):
+                end = position + len(phrase)
+                yield Mention(concept, position, end - 1)
                 break
-        position += length
+        position = end
 
 
 def listed_phrases() -> dict[Concept, list[str]]:
@@ -93,8 +93,8 @@ def _fold(word: str) -> str:
 
 
 @cache
-def _phrases() -> dict[str, list[tuple[tuple[str, ...], Concept]]]:
-    """Phrases by their first word, longest first."""
+def _concepts() -> dict[tuple[str, ...], Concept]:
+    """By each phrase's words."""
     concepts: dict[tuple[str, ...], Concept] = {}
     for concept, phrases in listed_phrases().items():
         for phrase in phrases:
@@ -102,7 +102,13 @@ def _phrases() -> dict[str, list[tuple[tuple[str, ...], Concept]]]:
             concepts[(*head, tail)] = concept
             for variant in (tail + "s", *_slips(tail)):
                 concepts.setdefault((*head, variant), concept)
-    index: dict[str, list[tuple[tuple[str, ...], Concept]]] = {}
-    for texts in sorted(concepts, key=len, reverse=True):
-        index.setdefault(texts[0], []).append((texts, concepts[texts]))
-    return index
+    return concepts
+
+
+@cache
+def _lengths() -> dict[str, list[int]]:
+    """The lengths of the phrases that begin with a word, longest first."""
+    lengths: dict[str, set[int]] = {}
+    for phrase in _concepts():
+        lengths.setdefault(phrase[0], set()).add(len(phrase))
+    return {word: sorted(each, reverse=True) for word, each in lengths.items()}

@@ -8,7 +8,7 @@ from adapters.readers.embedded.counts import GRAMMAR_VERSION, Count, count_units
 from adapters.readers.embedded.evidence import Span
 from adapters.readers.embedded.instructions import without_instructions
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, CategoryModel
-from policy.categories import Category
+from policy.categories import STANDARD, Category
 from policy.reading import ClaimReading, Doubt, LineText, Reading
 
 NAME = "embedded"
@@ -23,6 +23,11 @@ class EmbeddedReader:
     def __init__(self, weights: Path | None = None) -> None:
         self._model = CategoryModel.load(weights or BUNDLED_WEIGHTS)
         self.model = f"ngram-{self._model.digest[:12]}"
+
+    def warm_up(self) -> None:
+        """Build the lexicon and the grammar now, or each thread's first claim would do it."""
+        for category in STANDARD.values():
+            self.read([LineText(1, category.name, 1, "2")], [*STANDARD.values()])
 
     def read(self, lines: Sequence[LineText], categories: Sequence[Category]) -> ClaimReading:
         judge = CategoryJudge(self._model, categories)
