@@ -22,6 +22,7 @@ _LEGIBLE = 0.5
 _CLEAR = 0.95
 _LEAST_SURE_DIGIT = 0.7
 _AMOUNT_OR_DATE = re.compile(r"\d[.,/-] ?\d|\d{3}")
+_ZERO_FOR_O = re.compile(r"(?<![\d.,])0(?=[A-Za-z]{2})|(?<=[A-Za-z])0(?=[A-Za-z])")
 
 
 class _Reading(NamedTuple):
@@ -93,9 +94,11 @@ def _find_text(page: Array) -> Array:
 def _read(cuttings: Sequence[Array]) -> list[_Reading]:
     # Its annotations do not describe what it returns.
     read: Any = _engine().recognize_txt([_in_colour(each) for each in cuttings])
+    # A word such as "0pened" would put the figures beside it in doubt.
+    texts = [_ZERO_FOR_O.sub("O", each) for each in read.txts]
     return [
         _Reading(text.strip(), score, _weakest_digit(text, letters.confs))
-        for text, score, letters in zip(read.txts, read.scores, read.word_results, strict=True)
+        for text, score, letters in zip(texts, read.scores, read.word_results, strict=True)
     ]
 
 

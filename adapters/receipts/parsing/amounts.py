@@ -33,6 +33,8 @@ class Figure:
     end: int
     is_regular: bool
     """Whether it has the decimals that the receipt's other amounts have."""
+    is_bare: bool
+    """Whether it is digits alone, with no currency, decimals or mark for thousands."""
 
 
 def tidied(text: str) -> str:
@@ -47,7 +49,10 @@ def decimals_used(texts: Sequence[str], currencies: Sequence[str]) -> int:
         return 3
     found = [match for text in texts for match in _FIGURE.finditer(text)]
     with_cents = sum(len(each["fraction"] or "") == 2 for each in found)
-    marked_whole = sum(not x["fraction"] and bool(x["mark"] or x["group"]) for x in found)
+    # Beside "36.36", "3.459" is a price for fuel and has no thousands.
+    points = {each.string[each.end("whole")] for each in found if each["fraction"]}
+    whole = [each for each in found if not each["fraction"] and each["group"] not in points]
+    marked_whole = sum(bool(each["mark"] or each["group"]) for each in whole)
     return 0 if not with_cents or (0 in places and marked_whole > with_cents) else 2
 
 
@@ -65,7 +70,10 @@ def figures_in(text: str, decimals: int) -> Iterator[Figure]:
         if is_plain or (is_marked and len(fraction) <= max(decimals, 2)):
             digits = re.sub(r"\D", "", whole)
             value = Decimal(f"{digits}.{fraction.strip('-')}")
-            yield Figure(-value if _is_negative(match) else value, *match.span(), is_regular)
+            is_bare = not (is_marked or fraction or match["group"] or "," in whole)
+            yield Figure(
+                -value if _is_negative(match) else value, *match.span(), is_regular, is_bare
+            )
 
 
 def _is_negative(match: re.Match[str]) -> bool:

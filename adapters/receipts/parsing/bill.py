@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from adapters.receipts.parsing.entries import CHARGES, TOTALS, Entry
 from adapters.receipts.parsing.labels import Kind
+from adapters.receipts.parsing.rates import is_share, rates_in
 from policy.receipt import either_way, possible_sums
 
 PAYMENTS = (*CHARGES, Kind.CASH, Kind.PREPAID)
@@ -28,8 +29,31 @@ class Bill:
 
     def leads_to(self, first: Entry, last: Entry) -> bool:
         """Whether the rows between two sums account for their difference."""
+        return 0 in self.shortfalls(first, last)
+
+    def shortfalls(self, first: Entry, last: Entry) -> set[Decimal]:
+        """What is left of their difference, for each way to take the rows between them."""
         steps = (_effects(each) for each in self.between(first, last))
-        return last.size - first.size in possible_sums(steps)
+        return {last.size - first.size - each for each in possible_sums(steps)}
+
+    def is_split_below(self, total: Entry) -> bool:
+        """Whether a net amount and the taxes under it come to it."""
+        below = self.after(total)
+        tax = sum(each.size for each in below if each.kind is Kind.TAX)
+        return bool(tax) and any(
+            x.kind is Kind.SUBTOTAL and x.size + tax == total.size for x in below
+        )
+
+    def holds_tax(self, total: Entry) -> bool:
+        """Whether the figures show the taxes under it to be a part of it, whatever their labels."""
+        taxes = [each for each in self.after(total) if each.kind is Kind.TAX and each.value]
+        rate = sum((x for each in taxes for x in rates_in(each.row.text)[:1]), Decimal(0))
+        return self.is_split_below(total) or any(
+            is_share(each.size, own / (100 + rate), of=total.size)
+            and not is_share(each.size, own / 100, of=total.size)
+            for each in taxes
+            for own in rates_in(each.row.text)[:1]
+        )
 
     def is_paid(self, total: Entry) -> bool:
         change = sum(each.size for each in self.of(Kind.CHANGE))
@@ -45,7 +69,10 @@ class Bill:
 
     def is_confirmed(self, total: Entry) -> bool:
         repeats = [each for each in self.of(*TOTALS, Kind.SUM) if each.size == total.size]
-        return any(x is not total for x in repeats) or self.is_paid(total) or self.adds_up(total)
+        is_repeated = any(each is not total for each in repeats)
+        return (
+            is_repeated or self.is_paid(total) or self.adds_up(total) or self.is_split_below(total)
+        )
 
 
 def _effects(entry: Entry) -> Sequence[Decimal]:

@@ -5,9 +5,15 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from adapters.receipts.parsing.bill import PAYMENTS, Bill
-from adapters.receipts.parsing.entries import TOTALS, Entry
-from adapters.receipts.parsing.labels import Kind, kind_of
+from adapters.receipts.parsing.doubts import may_be_misread
+from adapters.receipts.parsing.entries import CHARGES, TOTALS, Entry
+from adapters.receipts.parsing.labels import Kind
 from adapters.receipts.rows import Row
+
+_FIVE_CENTS = Decimal("0.05")
+_CASH_STEPS = dict.fromkeys(("CHF", "CAD", "AUD", "NZD"), _FIVE_CENTS) | dict.fromkeys(
+    ("INR", "PKR", "SEK", "NOK", "CZK"), Decimal(1)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,35 +26,78 @@ class Breakdown:
     is_doubtful: bool = False
 
 
-def break_down(bill: Bill, total: Entry, rows: Sequence[Row]) -> Breakdown:
+def break_down(
+    bill: Bill, total: Entry, rows: Sequence[Row], currencies: Sequence[str]
+) -> Breakdown:
     """The subtotal is left out where a misread or missed row could make the sum look wrong."""
+    total = _closing_row(bill, total)
     subtotals = [each for each in bill.before(total) if each.kind is Kind.SUBTOTAL and each.value]
     fitting = [each for each in subtotals if bill.leads_to(each, total)]
     if not subtotals:
         return Breakdown(tax=_sum(_taxes(bill.entries)), tip=_sum(bill.of(Kind.TIP)))
     subtotal = (fitting or subtotals)[-1]
-    steps = [each for each in bill.between(subtotal, total) if each.kind not in TOTALS]
-    taxes = _taxes(steps) or _taxes(bill.after(total))
+    steps = _steps(bill, subtotal, total)
+    taxes = [each for each in steps if each.kind is Kind.TAX] or _taxes(bill.after(total))
     tips = [each for each in steps if each.kind is Kind.TIP]
     others = [each for each in steps if each.kind not in (Kind.TAX, Kind.TIP)]
-    if not fitting:
-        others += _listed_above(bill, subtotal, total)
-    is_trusted = bool(fitting) or (len(subtotals) == 1 and _is_legible(bill, subtotal, total, rows))
+    unlisted = (
+        ()
+        if fitting
+        else _listed_apart(bill, subtotal, total) or _rounding(bill, subtotal, total, currencies)
+    )
+    is_explained = bool(fitting or unlisted)
+    is_trusted = is_explained or (
+        len(subtotals) == 1 and not may_be_misread(bill, subtotal, total, rows)
+    )
     return Breakdown(
         subtotal=subtotal if is_trusted else None,
         tax=_sum(taxes, is_confirmed=bool(fitting)),
         tip=_sum(tips, is_confirmed=bool(fitting)),
         tax_rows=tuple(each.value for each in taxes),
-        other_rows=tuple(-x.size if x.kind in PAYMENTS else x.value for x in others if x.value),
+        other_rows=(
+            *(-x.size if x.kind in PAYMENTS else x.value for x in others if x.value),
+            *unlisted,
+        ),
         is_doubtful=not is_trusted,
     )
 
 
-def _listed_above(bill: Bill, subtotal: Entry, total: Entry) -> list[Entry]:
-    """A discount or a fee that is printed above the subtotal, if the sum needs it."""
-    above = (x for x in bill.before(subtotal) if x.kind in (Kind.DISCOUNT, Kind.FEE))
-    moved = (Bill([subtotal, each, *bill.after(subtotal)]) for each in above)
-    return [each.entries[1] for each in moved if each.leads_to(subtotal, total)][:1]
+def _closing_row(bill: Bill, total: Entry) -> Entry:
+    """Under a total at the head of the page, the sum ends at its payment."""
+    payments = (each for each in bill.of(*CHARGES) if each.size == total.size)
+    return total if bill.before(total) else [total, *payments][-1]
+
+
+def _steps(bill: Bill, subtotal: Entry, total: Entry) -> Sequence[Entry]:
+    """The rows between them, without those that only sum up others, unless the sum needs them."""
+    every = bill.between(subtotal, total)
+    taxes = _taxes(every)
+    steps = [x for x in every if x in taxes or x.kind not in (Kind.TAX, *TOTALS)]
+    is_enough = Bill([subtotal, *steps, total]).leads_to(subtotal, total)
+    return every if bill.leads_to(subtotal, total) and not is_enough else steps
+
+
+def _listed_apart(bill: Bill, subtotal: Entry, total: Entry) -> tuple[Decimal, ...]:
+    """The rows above the subtotal or under the total that the sum needs: one, or all of a sort."""
+    shortfalls = bill.shortfalls(subtotal, total)
+    for part in (bill.before(subtotal), bill.after(total)):
+        reductions = [x.value for x in part if x.value < 0 and x.kind is not Kind.CHANGE]
+        additions = [x.value for x in part if x.kind in (Kind.FEE, Kind.TIP, Kind.TAX)]
+        both = reductions + additions
+        for group in (*([each] for each in both), reductions, additions, both):
+            if sum(group) in shortfalls:
+                return tuple(group)
+    return ()
+
+
+def _rounding(
+    bill: Bill, subtotal: Entry, total: Entry, currencies: Sequence[str]
+) -> tuple[Decimal, ...]:
+    """Where small coins are out of use, a till rounds without saying so."""
+    least = min(bill.shortfalls(subtotal, total), key=abs)
+    steps = [_CASH_STEPS.get(code) for code in currencies]
+    is_rounded = any(x and not total.size % x and abs(least) <= x / 2 for x in steps)
+    return (least,) if is_rounded else ()
 
 
 def _taxes(entries: Sequence[Entry]) -> list[Entry]:
@@ -68,14 +117,3 @@ def _sum(entries: Sequence[Entry], *, is_confirmed: bool = False) -> Entry | Non
         return None
     row = replace(entries[0].row, text="; ".join(dict.fromkeys(x.row.text for x in entries)))
     return replace(entries[0], value=sum((each.value for each in entries), Decimal(0)), row=row)
-
-
-def _is_legible(bill: Bill, subtotal: Entry, total: Entry, rows: Sequence[Row]) -> bool:
-    entries = [subtotal, *bill.between(subtotal, total), total]
-    if any(each.in_doubt for each in entries):
-        return False
-    unread = set(range(subtotal.position, total.position)) - {each.position for each in entries}
-    return not any(
-        kind_of(rows[each].text) is not Kind.OTHER or any(map(str.isdigit, rows[each].text))
-        for each in unread
-    )

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
+from typing import NamedTuple
 
 from adapters.receipts.parsing.amounts import Figure, decimals_used, figures_in, tidied
-from adapters.receipts.parsing.currencies import MARK, currencies_in
-from adapters.receipts.parsing.labels import Kind, kind_of
+from adapters.receipts.parsing.currencies import currencies_in
+from adapters.receipts.parsing.labels import Kind, has_words, kind_of, without_marks
 from adapters.receipts.rows import CELL_GAP, Row
 from policy.money import Amount
 from policy.receipt import Printed
@@ -16,11 +17,10 @@ from policy.receipt import Printed
 TOTALS = (Kind.GRAND_TOTAL, Kind.TOTAL, Kind.DUE)
 CHARGES = (Kind.PAID, Kind.CARD)
 
-_MARK = re.compile(MARK)
-_WORD = re.compile(r"[^\W\d_]{2}")
 _LINK = re.compile(r"\W*(?:on|of|at|auf|von|aus|sur|de|sobre|su|over|van)\W*", re.IGNORECASE)
-_OFFER = re.compile(r"suggest|recommend|^\W*\d+ ?%\W*$", re.IGNORECASE)
+_OFFER = re.compile(r"suggest|recommend|^\W*\d+ ?%\W*(?:tip|gratuity)?\W*$", re.IGNORECASE)
 _LONGEST_TEXT = 200
+_BESIDE_NUMBERS = (Kind.OTHER, *CHARGES)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,6 +37,10 @@ class Entry:
         return abs(self.value)
 
     @property
+    def decimals(self) -> int:
+        return -int(self.value.as_tuple().exponent)
+
+    @property
     def currencies(self) -> tuple[str, ...]:
         return currencies_in(self.row.text)
 
@@ -45,24 +49,56 @@ class Entry:
         return Printed[Amount](value=self.value, page=self.row.page, text=text)
 
 
+class _Line(NamedTuple):
+    position: int
+    row: Row
+    text: str
+    figures: list[Figure]
+
+    @property
+    def is_bare(self) -> bool:
+        return bool(self.figures) and not has_words(self.text) and "%" not in self.text
+
+
 def entries_in(rows: Sequence[Row], currencies: Sequence[str]) -> list[Entry]:
     texts = [tidied(row.text) for row in rows]
     decimals = decimals_used(texts, currencies)
+    lines = [
+        _Line(position, row, text, list(figures_in(text, decimals)))
+        for position, (row, text) in enumerate(zip(rows, texts, strict=True))
+        if any(map(str.isalnum, row.text))
+    ]
+    has_marks = any(not figure.is_bare for line in lines for figure in line.figures)
     entries: list[Entry] = []
-    heading = ""
-    for position, (row, text) in enumerate(zip(rows, texts, strict=True)):
-        figures = list(figures_in(text, decimals))
-        if heading and figures and not _has_words(text) and "%" not in text:
-            labelled = list(_under_headings(heading, figures))
-            row = replace(row, text=f"{rows[position - 1].text} / {row.text}")
-        else:
-            labelled = list(_beside_labels(text, figures))
+    for index, line in enumerate(lines):
+        position, row = line.position, line.row
+        labelled = _beside_labels(line.text, line.figures)
+        if caption := _caption(lines, index):
+            labelled = _under_headings(caption.text, line)
+            row = replace(row, text=f"{caption.row.text} / {row.text}")
         for kind, figure in labelled:
+            # Among marked amounts, a long plain number is a card's digits or a meter's reading.
+            if has_marks and figure.is_bare and figure.value > 999 and kind in _BESIDE_NUMBERS:
+                continue
             if figure.is_regular or kind is not Kind.OTHER:
                 in_doubt = row.in_doubt or (row.by_ocr and not figure.is_regular)
                 entries.append(Entry(kind, _signed(kind, figure.value), row, position, in_doubt))
-        heading = "" if figures else text
     return _without_tip_tables(entries, rows)
+
+
+def _caption(lines: Sequence[_Line], index: int) -> _Line | None:
+    """The row that names amounts which stand alone: the one above, or else a total's below."""
+    if not lines[index].is_bare:
+        return None
+    above = next((x for x in lines[:index][-1:] if x.text and not x.figures), None)
+    below, *further = lines[index + 1 : index + 3] or [lines[index]]
+    is_free = not below.figures and not any(each.is_bare for each in further)
+    is_named = above is not None and _kind(above.text) is not Kind.OTHER
+    if is_free and not is_named and _kind(below.text) in (*TOTALS, Kind.PAID):
+        # Amounts that OCR set one row off from their labels end in the same way.
+        is_alone = not any(each.figures for each in lines[:index][-1:])
+        return below if is_alone else above
+    return above
 
 
 def _signed(kind: Kind, value: Decimal) -> Decimal:
@@ -72,23 +108,24 @@ def _signed(kind: Kind, value: Decimal) -> Decimal:
     return abs(value) if kind in CHARGES else value
 
 
-def _has_words(text: str) -> bool:
-    return bool(_WORD.search(_MARK.sub("", text)))
-
-
 def _kind(label: str) -> Kind:
     """The nearest cell decides, since an address or a note may stand in a column to its left."""
-    cells = [cell for cell in _MARK.sub(" ", label).split(CELL_GAP) if _has_words(cell)]
+    cells = [cell for cell in without_marks(label).split(CELL_GAP) if has_words(cell)]
     nearest, whole = kind_of(cells[-1] if cells else label), kind_of(" ".join(cells))
     is_one_phrase = len(" ".join(cells).split()) <= 3 and whole is not Kind.OTHER
     return whole if nearest is Kind.OTHER or is_one_phrase else nearest
 
 
-def _under_headings(heading: str, figures: Sequence[Figure]) -> Iterator[tuple[Kind, Figure]]:
-    cells = [cell for cell in heading.split(CELL_GAP) if _has_words(cell)]
-    if len(cells) != len(figures):
-        cells = [""] * len(figures)
-    return zip(map(_kind, cells), figures, strict=True)
+def _under_headings(heading: str, line: _Line) -> Iterator[tuple[Kind, Figure]]:
+    kinds = [_kind(cell) for cell in heading.split(CELL_GAP) if has_words(cell)]
+    if len(kinds) != len(line.figures):
+        # As in "Date paid  Amount paid", over a date and an amount.
+        cells = zip(kinds, line.row.text.split(CELL_GAP), strict=False)
+        kinds = [kind for kind, cell in cells if re.search(r"\d[.,]\d", tidied(cell))]
+        is_of_bill = all(each in (Kind.PAID, Kind.DUE, Kind.GRAND_TOTAL) for each in kinds)
+        if len(kinds) != len(line.figures) or not is_of_bill:
+            kinds = [Kind.OTHER] * len(line.figures)
+    return zip(kinds, line.figures, strict=True)
 
 
 def _beside_labels(text: str, figures: Sequence[Figure]) -> Iterator[tuple[Kind, Figure]]:
@@ -96,13 +133,13 @@ def _beside_labels(text: str, figures: Sequence[Figure]) -> Iterator[tuple[Kind,
     end = 0
     for figure in figures:
         label, end = text[end : figure.start], figure.end
-        if groups and (not _has_words(label) or _LINK.fullmatch(label)):
+        if groups and (not has_words(label) or _LINK.fullmatch(label)):
             groups[-1][1].append(figure)
         else:
             groups.append((label, [figure]))
     for label, group in groups:
         # As in "$23.40 paid".
-        kind = _kind(label if _has_words(label) or len(figures) > 1 else f"{label} {text[end:]}")
+        kind = _kind(label if has_words(label) or len(figures) > 1 else f"{label} {text[end:]}")
         # The rest of such a row is the total that a tip would make.
         if _OFFER.search(label) and len(groups) > 1:
             return

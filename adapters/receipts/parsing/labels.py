@@ -6,6 +6,8 @@ import unicodedata
 from enum import StrEnum, auto
 from importlib.resources import files
 
+from adapters.receipts.parsing.currencies import MARK
+
 
 class Kind(StrEnum):
     ASIDE = auto()
@@ -42,6 +44,8 @@ _INCLUDED = _pattern(_VOCABULARY["included"])
 _MISREAD_TOTAL = re.compile(r"t[o0]ta[l1i|](?![a-df-z])")
 _COUNT = re.compile(r"\d+ ?(?:items?|arti\w+|nights?|days?|guests?|tickets?|passengers?)")
 _BRACKETED_INCLUSION = re.compile(r"\([^)]*in[ck]l[^)]*\)")
+_MARK = re.compile(MARK)
+_WORD = re.compile(r"[^\W\d_]{2}")
 _SPACED_OUT = re.compile(r"\b(?:[a-z] ){2,}[a-z]\b")
 
 
@@ -49,6 +53,14 @@ def folded(text: str) -> str:
     """In lower case, without accents."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(each for each in letters if not unicodedata.combining(each))
+
+
+def without_marks(text: str) -> str:
+    return _MARK.sub(" ", text)
+
+
+def has_words(text: str) -> bool:
+    return bool(_WORD.search(without_marks(text)))
 
 
 def kind_of(label: str) -> Kind:

@@ -17,7 +17,7 @@ def find_total(bill: Bill, *, is_whole: bool) -> Entry | None:
     total = _labelled_total(bill) if bill.of(*TOTALS) else _implied_total(bill)
     if total is None:
         return None
-    total = _with_later_tip(bill, total)
+    total = _with_later_additions(bill, total)
     if bill.is_confirmed(total):
         return total
     return total if is_whole and not total.in_doubt and not _is_disputed(bill, total) else None
@@ -70,10 +70,11 @@ def _replaces(bill: Bill, earlier: Entry, later: Entry) -> bool:
 
 
 def _follows_from(bill: Bill, earlier: Entry, later: Entry) -> bool:
-    """Whether a later sum is a balance, a net amount or a conversion of the earlier one."""
+    """Whether a later sum is the earlier one's balance, change, net amount or conversion."""
     parts = [x.size for x in bill.between(earlier, later) if x.kind in (Kind.TAX, *PAYMENTS)]
     is_rest = earlier.size - later.size in possible_sums((each, Decimal(0)) for each in parts)
-    return is_rest or _in_other_currency(earlier, later)
+    is_change = any(x.size == earlier.size + later.size for x in bill.of(Kind.CASH))
+    return is_rest or is_change or _in_other_currency(earlier, later)
 
 
 def _in_other_currency(one: Entry, other: Entry) -> bool:
@@ -91,33 +92,53 @@ def _implied_total(bill: Bill) -> Entry | None:
 def _acts_as_total(bill: Bill, entry: Entry) -> bool:
     before = [each for each in bill.before(entry) if each.kind not in (Kind.CASH, Kind.CHANGE)]
     grows = any(x.size > entry.size and bill.leads_to(entry, x) for x in bill.after(entry))
-    is_added_to = grows or any(_is_added(each) for each in bill.after(entry))
+    added = {each.kind for each in bill.after(entry) if _is_added(each)}
+    is_added_to = grows or bool(added - {Kind.TAX} if bill.holds_tax(entry) else added)
+    is_largest = all(each.size <= entry.size for each in before)
     match entry.kind:
         case Kind.PAID:
             return not bill.of(Kind.CASH, Kind.CHANGE) or bill.is_confirmed(entry)
         case Kind.CARD | Kind.SUM:
-            is_largest = all(each.size <= entry.size for each in before)
             is_of_bill = entry.kind is Kind.SUM or bool(bill.of(Kind.SUBTOTAL, Kind.TAX))
             is_likely = (is_largest and is_of_bill) or len(bill.entries) == 1
             return bill.is_paid(entry) or (not is_added_to and (is_likely or bill.adds_up(entry)))
-        case Kind.OTHER | Kind.SUBTOTAL | Kind.FEE:
-            closes_sum = any(x.kind is Kind.SUBTOTAL and bill.leads_to(x, entry) for x in before)
-            is_last = closes_sum and not is_added_to and entry.kind is Kind.OTHER
-            return is_last or (bill.is_paid(entry) and all(x.size <= entry.size for x in before))
-        case _:
+        case Kind.OTHER | Kind.SUBTOTAL | Kind.FEE if is_largest and bill.is_paid(entry):
+            return True
+        case Kind.CHANGE | Kind.DISCOUNT | Kind.TIP:
             return False
+        case _:
+            return not is_added_to and _closes_bill(bill, entry)
+
+
+def _closes_bill(bill: Bill, entry: Entry) -> bool:
+    """Whether the arithmetic alone shows it to be the total, under a label that does not."""
+    before = bill.before(entry)
+    subtotals = [x for x in before if x.kind is Kind.SUBTOTAL and bill.leads_to(x, entry)]
+    is_sum = entry.size == sum(each.value for each in before)
+    tax = sum(each.size for each in before if each.kind is Kind.TAX)
+    untaxed = Bill([*(each for each in before if each.kind is not Kind.TAX), entry])
+    if tax and (is_sum or any(tax in untaxed.shortfalls(each, entry) for each in subtotals)):
+        return True
+    if entry.kind is Kind.OTHER and subtotals:
+        return True
+    is_last = all(x.kind in (Kind.TAX, Kind.SUBTOTAL) for x in bill.after(entry))
+    if entry.kind is Kind.CASH:
+        return is_last and is_sum
+    return is_last and (is_sum or not before) and bill.holds_tax(entry)
 
 
 def _is_added(entry: Entry) -> bool:
     return entry.kind in _ADDITIONS and bool(entry.value) and not is_included(entry.row.text)
 
 
-def _with_later_tip(bill: Bill, total: Entry) -> Entry:
+def _with_later_additions(bill: Bill, total: Entry) -> Entry:
     """The payment, where it is the total and what was added after it."""
     for each in bill.after(total):
-        if each.kind in (*CHARGES, Kind.SUM, Kind.OTHER) and each.size > total.size:
-            added = sum(x.value for x in bill.between(total, each) if x.kind in _ADDITIONS)
-            if each.size == total.size + added:
+        if each.kind in (*CHARGES, Kind.SUM, Kind.SUBTOTAL, Kind.OTHER) and each.size > total.size:
+            steps = bill.between(total, each)
+            added = sum(x.value for x in steps if x.kind in _ADDITIONS)
+            unnamed = sum(x.value for x in steps if x.kind is Kind.OTHER and each.kind in CHARGES)
+            if each.size - total.size in (added, added + unnamed):
                 return each
     return total
 
