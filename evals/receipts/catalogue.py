@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from policy.fields import Frozen
 
-SETS = {"development": 78}
+SETS = {"development": 78, "held-out": 200}
 _DATA = Path(__file__).parent / "data"
 
 

@@ -16,6 +16,7 @@ from evals.receipts.typeset import as_text_pdf, typeset
 from policy.fields import Frozen
 
 FORMS = {"text-pdf": "pdf", "scanned-pdf": "pdf", "png": "png", "jpeg": "jpg"}
+SEED = 2
 _RECEIPTS_TO_AN_OVERSTATED_ONE = 5
 
 
@@ -54,7 +55,7 @@ class Specimen:
         return scan(pages, self.paper, self.truth.form, self.truth.flaws, rng)
 
 
-def generate(set_name: str, seed: int = 0) -> list[Specimen]:
+def generate(set_name: str, seed: int = SEED) -> list[Specimen]:
     """The set's sound receipts, then a fifth as many whose total is more than their parts."""
     every, size = layouts(set_name), SETS[set_name]
     summed = [each for each in every if each.tax == "added" and each.prints("subtotal")]

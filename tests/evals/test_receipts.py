@@ -7,14 +7,14 @@ import pytest
 
 from evals.receipts import typeset
 from evals.receipts.catalogue import SETS, layouts
-from evals.receipts.generator import FORMS, generate, write
+from evals.receipts.generator import FORMS, SEED, generate, write
 from evals.receipts.scoring import figures, judge
 from policy.receipt import Receipt
 
 SIGNATURES = {"pdf": b"%PDF", "png": b"\x89PNG", "jpg": b"\xff\xd8"}
 
 
-def truths(set_name, seed=0):
+def truths(set_name, seed=SEED):
     return [each.truth for each in generate(set_name, seed)]
 
 
@@ -42,7 +42,7 @@ def score(reader):
 
 @pytest.mark.parametrize("set_name", SETS)
 def test_a_seed_gives_the_same_truth_and_another_seed_does_not(set_name):
-    assert truths(set_name) == truths(set_name) != truths(set_name, seed=1)
+    assert truths(set_name) == truths(set_name) != truths(set_name, seed=SEED + 1)
 
 
 @pytest.mark.heavy  # It needs Debian's fonts.
@@ -128,6 +128,6 @@ def test_a_silent_reader_raises_nothing_and_catches_nothing():
 def test_one_false_finding_in_a_hundred_is_the_most_allowed(misread, is_missed):
     outcomes = [
         judge(truth, reading(truth, total=Decimal(1)) if index < misread else reading(truth))
-        for index, truth in enumerate(truths("development")[:50] * 4)
+        for index, truth in enumerate(truths("held-out"))
     ]
     assert any(figure.missed for figure in figures(outcomes)) == is_missed
