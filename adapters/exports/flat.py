@@ -23,7 +23,7 @@ _OF_A_CONFLICT = (
 _OF_A_CONVERSION = ("amount", "currency", "rate", "rate_date")
 _OF_THE_TOTALS = (
     *("currency", "claimed", "company_funded", "personal"),
-    *("out_of_pocket", "cash_advance", "balance"),
+    *("out_of_pocket", "cash_advance", "balance", "reclaimable_vat"),
 )
 _HEADER = (
     *_OF_THE_CLAIM,

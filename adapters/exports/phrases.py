@@ -119,6 +119,8 @@ def totals(result: Result) -> dict[str, str]:
         shown["Out of pocket"] = sums.out_of_pocket
     if sums.cash_advance:
         shown |= {"Cash advance": sums.cash_advance, "Balance": sums.balance}
+    if sums.reclaimable_vat:
+        shown["Reclaimable VAT"] = sums.reclaimable_vat
     if len(shown) == 1 and sums.currency == result.currency:
         return {}
     return {name: currency(sums.currency).show(amount) for name, amount in shown.items()}

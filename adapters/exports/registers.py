@@ -23,6 +23,7 @@ CLAIMS = Layout(
         Column("At issue", 11, numeric=True),
         Column("Claim's currency", 10),
         *(Column(heading, 12, numeric=True) for heading in _TOTALS),
+        Column("Reclaimable VAT", 13, numeric=True),
     ),
 )
 
@@ -36,6 +37,7 @@ def claims(result: Result) -> Rows:
         phrases.listed(phrases.kinds_of_finding(result)),
         *(result.currency, result.amount_at_issue_total, sums.currency),
         *map(Figure, (*parts, sums.cash_advance, sums.balance)),
+        None if sums.reclaimable_vat is None else Figure(sums.reclaimable_vat),
     )
 
 

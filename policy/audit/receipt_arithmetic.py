@@ -5,9 +5,14 @@ from decimal import Decimal
 from pydantic import Field
 
 from policy.audit.check import Found, Gap, Outcomes, ReceiptParameters
-from policy.audit.receipt_amounts import in_terms_currency
+from policy.audit.receipt_amounts import in_terms_currency, may_be_in, stated_amounts
 from policy.audit.subject import Spend, Subject
 from policy.receipt import Attachment, Printed, Receipt, either_way, possible_sums
+
+# Where smaller coins are out of use, a till rounds without saying so.
+_SMALLEST_COINS = dict.fromkeys(("CHF", "CAD", "AUD", "NZD"), Decimal("0.05")) | dict.fromkeys(
+    ("INR", "PKR", "SEK", "NOK", "CZK"), Decimal(1)
+)
 
 
 class Rounding(ReceiptParameters):
@@ -27,19 +32,27 @@ def receipt_arithmetic(subject: Subject, rule: Rounding) -> Outcomes:
             yield from (Gap("no total could be read from the receipt", line) for line in lines)
         elif receipt.has_doubtful_sum:
             yield from (Gap("the rows above the receipt's total are unclear", x) for x in lines)
-        elif receipt.subtotal and not _is_explained(
-            receipt, receipt.subtotal.value, receipt.total.value, rule.rounding
-        ):
-            yield _found(subject, uses[0], [spends[x] for x in lines], receipt.total.value)
+        elif receipt.subtotal:
+            total, users = receipt.total.value, [spends[line] for line in lines]
+            last_digits = Decimal(rule.rounding).scaleb(int(total.as_tuple().exponent))
+            slack = max(last_digits, _cash_rounding(subject, users[0], receipt, total))
+            if _least_difference(receipt, receipt.subtotal.value, total) > slack:
+                yield _found(subject, uses[0], users, total)
 
 
-def _is_explained(receipt: Receipt, subtotal: Decimal, total: Decimal, rounding: int) -> bool:
-    """By any of the printed rows. A tax may be left out, as it may be in the prices already."""
+def _cash_rounding(subject: Subject, spend: Spend, receipt: Receipt, total: Decimal) -> Decimal:
+    """A dollar sign alone could be Canadian, so the line's own currency is asked first."""
+    stated = [code for code in stated_amounts(subject, spend) if may_be_in(receipt, code)]
+    coins = (_SMALLEST_COINS.get(code or "") for code in stated or receipt.currencies)
+    return max((coin / 2 for coin in coins if coin and not total % coin), default=Decimal(0))
+
+
+def _least_difference(receipt: Receipt, subtotal: Decimal, total: Decimal) -> Decimal:
+    """With any of the printed rows. A tax may be left out, as it may be in the prices already."""
     taxes = receipt.tax_rows or _values(receipt.tax)
     added = [(abs(each), Decimal(0)) for each in (*taxes, *_values(receipt.tip))]
     steps = possible_sums([*added, *map(either_way, receipt.other_rows)])
-    slack = Decimal(rounding).scaleb(int(total.as_tuple().exponent))
-    return any(abs(abs(subtotal) + step - abs(total)) <= slack for step in steps)
+    return min(abs(abs(subtotal) + step - abs(total)) for step in steps)
 
 
 def _values(printed: Printed[Decimal] | None) -> tuple[Decimal, ...]:

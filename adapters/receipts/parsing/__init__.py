@@ -25,7 +25,7 @@ def parse(rows: Sequence[Row], *, is_whole: bool = True) -> Receipt:
     date, other_dates = read_dates(rows, month_first="USD" in currencies or not currencies)
     bill = Bill(entries_in(rows, currencies))
     total = find_total(bill, is_whole=is_whole)
-    parts = break_down(bill, total, rows, currencies) if total else Breakdown()
+    parts = break_down(bill, total, rows) if total else Breakdown()
     return Receipt(
         read_by="ocr" if any(row.by_ocr for row in rows) else "text",
         currencies=currencies,

@@ -10,11 +10,6 @@ from adapters.receipts.parsing.entries import CHARGES, TOTALS, Entry
 from adapters.receipts.parsing.labels import Kind
 from adapters.receipts.rows import Row
 
-_FIVE_CENTS = Decimal("0.05")
-_CASH_STEPS = dict.fromkeys(("CHF", "CAD", "AUD", "NZD"), _FIVE_CENTS) | dict.fromkeys(
-    ("INR", "PKR", "SEK", "NOK", "CZK"), Decimal(1)
-)
-
 
 @dataclass(frozen=True, slots=True)
 class Breakdown:
@@ -26,9 +21,7 @@ class Breakdown:
     is_doubtful: bool = False
 
 
-def break_down(
-    bill: Bill, total: Entry, rows: Sequence[Row], currencies: Sequence[str]
-) -> Breakdown:
+def break_down(bill: Bill, total: Entry, rows: Sequence[Row]) -> Breakdown:
     """The subtotal is left out where a misread or missed row could make the sum look wrong."""
     total = _closing_row(bill, total)
     subtotals = [each for each in bill.before(total) if each.kind is Kind.SUBTOTAL and each.value]
@@ -40,11 +33,7 @@ def break_down(
     taxes = [each for each in steps if each.kind is Kind.TAX] or _taxes(bill.after(total))
     tips = [each for each in steps if each.kind is Kind.TIP]
     others = [each for each in steps if each.kind not in (Kind.TAX, Kind.TIP)]
-    unlisted = (
-        ()
-        if fitting
-        else _listed_apart(bill, subtotal, total) or _rounding(bill, subtotal, total, currencies)
-    )
+    unlisted = () if fitting else _listed_apart(bill, subtotal, total)
     is_explained = bool(fitting or unlisted)
     is_trusted = is_explained or (
         len(subtotals) == 1 and not may_be_misread(bill, subtotal, total, rows)
@@ -88,16 +77,6 @@ def _listed_apart(bill: Bill, subtotal: Entry, total: Entry) -> tuple[Decimal, .
             if sum(group) in shortfalls:
                 return tuple(group)
     return ()
-
-
-def _rounding(
-    bill: Bill, subtotal: Entry, total: Entry, currencies: Sequence[str]
-) -> tuple[Decimal, ...]:
-    """Where small coins are out of use, a till rounds without saying so."""
-    least = min(bill.shortfalls(subtotal, total), key=abs)
-    steps = [_CASH_STEPS.get(code) for code in currencies]
-    is_rounded = any(x and not total.size % x and abs(least) <= x / 2 for x in steps)
-    return (least,) if is_rounded else ()
 
 
 def _taxes(entries: Sequence[Entry]) -> list[Entry]:

@@ -57,6 +57,7 @@ def test_a_csv_has_conversions_and_states_a_claims_totals_once(as_csv):
     first, second = as_csv(rich_result())
     assert (first["conversion_amount"], second["conversion_rate"]) == ("100.00", "1.1684")
     assert (first["totals_currency"], first["totals_balance"]) == ("EUR", "-50.00")
+    assert first["totals_reclaimable_vat"] == ""
     assert second["totals_balance"] == second["receipts"] == second["related"] == ""
     assert first["receipts"] == "parc.pdf, read by OCR: total 90.00"
     assert first["related"] == "vat-to-come: EX-9 line 4"

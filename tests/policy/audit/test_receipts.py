@@ -169,3 +169,12 @@ def test_a_shared_receipt_is_added_up_once():
 def test_terms_may_allow_for_rounding(total, expected):
     line = spent(total, f"Subtotal  50.00 | Tax  4.00 | Total  {total}")
     assert found(checked("receipt-arithmetic", line, rounding=2)) == expected
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [({}, 1), ({"original_amount": "54.05", "original_currency": "CAD"}, 0)],
+)
+def test_unprinted_cash_rounding_is_allowed_only_in_a_currency_that_has_it(changes, expected):
+    line = spent("54.05", "Subtotal  $50.00 | Tax  $4.04 | Total  $54.05", **changes)
+    assert len(checked("receipt-arithmetic", line).findings) == expected
