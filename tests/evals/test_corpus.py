@@ -13,7 +13,7 @@ from evals.corpus import ClaimAnswer, data_version, generate
 from evals.scoring.floors import floors
 from policy.answer import Answer
 from policy.rules import Verdict
-from tasks.pipeline import Pipeline
+from tasks.pipeline import Past, Pipeline
 
 DATA = Path(evals.__file__).with_name("data")
 LONG_SEQUENCE = 6
@@ -56,11 +56,14 @@ def test_the_products_rules_agree_with_the_key_when_told_the_planted_facts(corpu
         prints = parse_claim(payload, Limits()).fingerprints()
         told = [
             Answer.model_construct(
-                fingerprint=prints[n], true_category=x.true_category, covered_units=x.covered_units
+                by="the key",
+                fingerprint=prints[n],
+                true_category=x.true_category,
+                covered_units=x.covered_units,
             )
             for n, x in example.key.lines.items()
         ]
-        result = Pipeline(ColumnsReader()).check(payload, answers=told)
+        result = Pipeline(ColumnsReader()).check(payload, past=Past(answers=told))
         assert ClaimAnswer.given_in(result) == example.key
 
 
