@@ -7,7 +7,7 @@ from functools import partial
 
 from adapters.formats import Document, Identity, identify
 from policy.errors import CheckError
-from policy.history import LocalArchive, invalid_version
+from policy.history import LocalArchive
 from policy.result import Failure, Result
 from tasks.pipeline import FindTerms, Past, Pipeline
 
@@ -31,9 +31,8 @@ def _jobs(
             yield partial(_unreadable, document)
             continue
         identity, past = identify(document.payload, pipeline.limits), Past()
-        version = identity.version or invalid_version(identity.source_version)
-        if identity.claim_id and version:
-            past = Past(archive, archive.file(identity.claim_id, version))
+        if identity.claim_id and identity.version:
+            past = Past(archive, archive.file(identity.claim_id, identity.version))
         yield partial(_check, pipeline, document, identity, terms, past)
 
 

@@ -17,7 +17,7 @@ from adapters.formats.text import parse_text_claim, peek_header
 from policy.claim import Claim, Metadata, WholeNumber
 from policy.errors import CheckError
 from policy.fields import Name
-from policy.history import Version, version_of
+from policy.history import Version, invalid_version, version_of
 
 T = TypeVar("T")
 
@@ -41,7 +41,7 @@ class Identity:
     client: str | None = None
     metadata: dict[str, JsonValue] = field(default_factory=dict)
     version: Version | None = field(default=None, compare=False, repr=False)
-    """What the history keeps of it. None if the claim is not valid."""
+    """What the history keeps of it, if anything."""
 
 
 def identify(payload: bytes, limits: Limits) -> Identity:
@@ -51,14 +51,15 @@ def identify(payload: bytes, limits: Limits) -> Identity:
         fields, content = _fields_and_content(decode(payload), limits)
     except CheckError:
         fields, content = _salvage(payload), payload
+    source_version = _if_valid(_VERSION, fields.get("source_version"))
     return Identity(
         claim_id=_if_valid(_NAME, fields.get("claim_id")),
         digest=hashlib.sha256(content).hexdigest(),
-        source_version=_if_valid(_VERSION, fields.get("source_version")),
+        source_version=source_version,
         engagement_id=_if_valid(_NAME, fields.get("engagement_id")),
         client=_if_valid(_NAME, fields.get("client")),
         metadata=_if_valid(_METADATA, fields.get("metadata")) or {},
-        version=_version(fields, limits),
+        version=_version(fields, limits) or invalid_version(source_version),
     )
 
 

@@ -11,7 +11,6 @@ from redis import Redis, ResponseError
 from adapters.formats import Identity
 from adapters.store import archive, keys
 from adapters.store.connection import Argument, Scripts
-from policy.history import invalid_version
 
 _BATCH = 64
 # Prefixed, so that a field which a producer adds for its own ends is never taken for it.
@@ -117,7 +116,6 @@ class Inbox:
 
 
 def _admission(claim_id: str, entry: Entry, identity: Identity) -> tuple[Argument, ...]:
-    version = identity.version or invalid_version(identity.source_version)
     return (
         keys.INTAKE_GROUP,
         keys.FORMAT_VERSION,
@@ -130,7 +128,7 @@ def _admission(claim_id: str, entry: Entry, identity: Identity) -> tuple[Argumen
         entry.sender,
         entry.fault,
         entry.payload,
-        *archive.filing(claim_id, entry.id, version),
+        *archive.filing(claim_id, entry.id, identity.version),
     )
 
 

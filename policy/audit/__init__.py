@@ -33,7 +33,7 @@ class Audit:
 
 def audit(subject: Subject) -> Audit:
     chosen = subject.terms.audit
-    on = [*ALWAYS_ON, *(check for check in OPTIONAL if chosen and check.id in chosen)]
+    on = [*ALWAYS_ON, *(check for check in OPTIONAL if check.id in chosen)]
     report = Audit([], list(_unread(subject.sources.attachments)))
     for check in on:
         findings, warnings = check.run(subject, chosen.get(check.id, _NO_PARAMETERS))

@@ -1,6 +1,5 @@
 """`submit`, `status`, `results` and `failed`: sending claims and looking them up."""
 
-import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, astuple
 from enum import StrEnum
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from policy.errors import ErrorCode, UsageError
+from policy.errors import UsageError
 from policy.result import Failure, Result
 from policy.wording import counted
 from worker.cli import inputs, options, records
@@ -21,7 +20,7 @@ from worker.cli.views import failure_view, result_view
 from worker.settings import load_settings
 
 if TYPE_CHECKING:
-    from adapters.store import ClaimRecord, Store
+    from adapters.store import ClaimRecord
     from tasks.uploads import Sent
 
 
@@ -95,7 +94,9 @@ def status(
         if claim_id is not None:
             _print_claim(look_up(store, claim_id), as_json=as_json)
         elif filtered:
-            _print_list(_matching(store, state or (), client, since, until, code), as_json=as_json)
+            _print_list(
+                records.matching(store, client, since, until, state or (), code), as_json=as_json
+            )
         else:
             print_overview(store, as_json=as_json)
 
@@ -106,7 +107,7 @@ def results(
     """Show the latest result of each finished claim."""
     report = Report(as_json=as_json)
     with connected(load_settings()) as store:
-        for record in _matching(store, [State.DONE], client, since, until, None):
+        for record in records.matching(store, client, since, until, [State.DONE]):
             if result := record.result:
                 report.add(result)
     report.finish()
@@ -121,27 +122,12 @@ def failed(
 ) -> None:
     """Show the claims that could not be checked, and why."""
     with connected(load_settings()) as store:
-        found = _matching(store, [State.FAILED], client, since, until, code)
+        found = records.matching(store, client, since, until, [State.FAILED], code)
         failures = [failure for record in found if (failure := record.failure)]
     for failure in failures:
         _print_failure(failure, as_json=as_json)
     if not as_json:
         say(f"{counted(len(failures), 'failed claim')}.")
-
-
-def _matching(
-    store: "Store",
-    states: Sequence[State],
-    client: str | None,
-    since: dt.datetime | None,
-    until: dt.datetime | None,
-    code: ErrorCode | None,
-) -> Iterator["ClaimRecord"]:
-    from adapters import store as ledger
-
-    first, last = (moment.date() if moment else None for moment in (since, until))
-    wanted = ledger.ClaimFilter([ledger.State(each) for each in states], client, first, last, code)
-    return store.claims.find(wanted)
 
 
 def _print_receipts(sent: Sequence["Sent | Failure"], *, as_json: bool) -> None:

@@ -11,6 +11,7 @@ from policy.result import Failure, Result
 from policy.wording import counted
 from worker.cli.connection import connected
 from worker.cli.options import AsJson, Client, Since, Until
+from worker.cli.records import matching
 from worker.cli.terminal import print_json, progress, say
 from worker.settings import load_settings
 
@@ -35,15 +36,13 @@ def export(
 ) -> None:
     """Write the latest results, and the failures, to a workbook or a CSV file."""
     from adapters.exports import check_destination, write_report
-    from adapters.store import ClaimFilter
 
     check_destination(file)
-    first, last = (moment.date() if moment else None for moment in (since, until))
     tally = Counter(results=0, failures=0, unfinished=0)
     with connected(load_settings()) as store:
         # How many claims match a filter is known only once they have all been read.
         total = None if any((client, since, until)) else sum(store.claims.counts().values())
-        found = store.claims.find(ClaimFilter(client=client, since=first, until=last))
+        found = matching(store, client, since, until)
         with progress("Exporting", total) as advance:
             write_report(_outcomes(found, tally, advance, needs_review=needs_review), file)
 

@@ -1,13 +1,15 @@
 """Claims as the service holds them: sending them, waiting for them and showing where they are."""
 
+import datetime as dt
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rich.console import Group
 from rich.text import Text
 
 from adapters.formats import Document, Limits
+from policy.errors import ErrorCode
 from policy.money import currency
 from policy.result import Failure, Result
 from worker.cli.report import Report
@@ -32,6 +34,20 @@ def send(
             sent.append(each)
             advance(1)
     return sent
+
+
+def matching(
+    store: "Store",
+    client: str | None,
+    since: dt.datetime | None,
+    until: dt.datetime | None,
+    states: Sequence[str] = (),
+    code: ErrorCode | None = None,
+) -> Iterator["ClaimRecord"]:
+    from adapters.store import ClaimFilter, State
+
+    first, last = (moment.date() if moment else None for moment in (since, until))
+    return store.claims.find(ClaimFilter(list(map(State, states)), client, first, last, code))
 
 
 def report_when_finished(

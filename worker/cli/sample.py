@@ -15,6 +15,7 @@ from policy.sampling import CONFIDENCE, Projection, Sample, draw
 from worker.cli.connection import connected
 from worker.cli.export import NeedsReview
 from worker.cli.options import AsJson, Client, Since, Until
+from worker.cli.records import matching
 from worker.cli.terminal import print_json, progress, say
 from worker.settings import load_settings
 
@@ -83,11 +84,8 @@ def _saved(files: list[Path], client: str | None) -> Iterator[Result | Failure]:
 
 
 def _served(client: Client, since: Since, until: Until) -> Iterator[Result | Failure | None]:
-    from adapters.store import ClaimFilter
-
-    first, last = (moment.date() if moment else None for moment in (since, until))
     with connected(load_settings()) as store:
-        for record in store.claims.find(ClaimFilter(client=client, since=first, until=last)):
+        for record in matching(store, client, since, until):
             yield record.result or record.failure
 
 
