@@ -60,6 +60,11 @@ class Attachment:
     receipt: Receipt
 
     @property
+    def identity(self) -> str:
+        """Equal for the same file: by its content where that is known, else by its name."""
+        return self.sha256 or self.file
+
+    @property
     def warning(self) -> str | None:
         if self.receipt.remark is None:
             return None

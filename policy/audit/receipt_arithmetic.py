@@ -25,7 +25,7 @@ def receipt_arithmetic(subject: Subject, rule: Rounding) -> Outcomes:
     spends = {spend.number: spend for spend in subject.spends}
     by_file: dict[str, list[Attachment]] = {}
     for each in subject.sources.attachments:
-        by_file.setdefault(each.sha256 or each.file, []).append(each)
+        by_file.setdefault(each.identity, []).append(each)
     for uses in by_file.values():
         lines, receipt = sorted({each.line for each in uses}), uses[0].receipt
         if receipt.total is None:

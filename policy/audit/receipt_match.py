@@ -52,7 +52,7 @@ def _bundles(subject: Subject, files: dict[int, list[Attachment]]) -> Iterator[_
     spends = {spend.number: spend for spend in subject.spends}
     users: dict[str, list[int]] = {}
     for each in subject.sources.attachments:
-        users.setdefault(each.sha256 or each.file, []).append(each.line)
+        users.setdefault(each.identity, []).append(each.line)
     left = set(files)
     for first in files:
         shared: dict[str, Attachment] = {}
@@ -62,8 +62,8 @@ def _bundles(subject: Subject, files: dict[int, list[Attachment]]) -> Iterator[_
                 left.remove(line)
                 lines.append(line)
                 for each in files[line]:
-                    shared.setdefault(each.sha256 or each.file, each)
-                    waiting += users.pop(each.sha256 or each.file, [])
+                    shared.setdefault(each.identity, each)
+                    waiting += users.pop(each.identity, [])
         if lines:
             yield _Bundle([spends[line] for line in sorted(lines)], list(shared.values()))
 
