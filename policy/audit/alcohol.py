@@ -18,9 +18,7 @@ class AlcoholShare(Parameters):
 
 def alcohol(subject: Subject, rule: AlcoholShare) -> Outcomes:
     money = subject.money
-    for spend in subject.costs("meals", "client-entertainment", "staff-entertainment"):
-        if spend.line.personal:
-            continue
+    for spend in subject.business_costs("meals", "client-entertainment", "staff-entertainment"):
         if not spend.line.items:
             yield Gap("the bill is not itemised", spend.number)
         drinks = [item for item in spend.line.items if is_alcohol(item)]

@@ -18,9 +18,7 @@ class AttendeeRule(Parameters):
 
 
 def attendees(subject: Subject, rule: AttendeeRule) -> Outcomes:
-    for spend in subject.costs("meals", "client-entertainment", "staff-entertainment"):
-        if spend.line.personal:
-            continue
+    for spend in subject.business_costs("meals", "client-entertainment", "staff-entertainment"):
         if spend.category == "meals":
             yield from _unlisted(spend, rule.per_person, subject.money)
         elif not spend.line.purpose.strip():

@@ -17,9 +17,9 @@ class CabinRule(Parameters):
 
 
 def cabin(subject: Subject, rule: CabinRule) -> Outcomes:
-    for spend in subject.costs("air-premium"):
+    for spend in subject.business_costs("air-premium"):
         line, hours = spend.line, spend.line.flight_hours
-        if line.approval or line.personal or (hours is not None and hours >= rule.min_hours):
+        if line.approval or (hours is not None and hours >= rule.min_hours):
             continue
         if hours is None:
             yield Gap("the length of the flight is not stated", spend.number)

@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from decimal import Decimal
 
 from pydantic import Field
@@ -156,12 +155,10 @@ def _currency_of(subject: Subject, transaction: CardTransaction) -> Currency:
 
 def _converted(subject: Subject, amount: Decimal, transaction: CardTransaction) -> Decimal | None:
     """Into the currency of the terms. With no rate, the finding stands without an amount."""
-    if (money := _currency_of(subject, transaction)) == subject.money:
-        return amount
-    with suppress(NoRateError):
-        dated = subject.case.rates.rate(money.code, subject.money.code, transaction.date)
-        return amount * dated.rate
-    return None
+    try:
+        return subject.converted(amount, _currency_of(subject, transaction).code, transaction.date)
+    except NoRateError:
+        return None
 
 
 def _widened(days: Sequence[dt.date], by: int) -> Period:

@@ -20,12 +20,11 @@ def per_diem(subject: Subject, _: Parameters) -> Outcomes:
     for spend in subject.spends:
         if spend.category == _MEALS and not spend.line.personal:
             days.setdefault(spend.date, []).append(spend)
-    for spend in subject.costs(_LODGING):
-        if not spend.line.personal:
-            try:
-                yield from _lodging(subject, spend)
-            except NoRateError as error:
-                yield Gap(str(error), spend.number)
+    for spend in subject.business_costs(_LODGING):
+        try:
+            yield from _lodging(subject, spend)
+        except NoRateError as error:
+            yield Gap(str(error), spend.number)
     for day, spends in days.items():
         yield from _meals(subject, day, spends)
 
@@ -121,9 +120,7 @@ def _rate(subject: Subject, spend: Spend, day: dt.date) -> PerDiem:
 
 
 def _from_dollars(subject: Subject, dollars: Decimal | int, day: dt.date) -> Decimal:
-    if subject.money.code != "USD":
-        dollars *= subject.case.rates.rate("USD", subject.money.code, day).rate
-    return subject.money.round(dollars)
+    return subject.money.round(subject.converted(Decimal(dollars), "USD", day))
 
 
 def _named(rate: PerDiem) -> str:

@@ -29,9 +29,7 @@ class PersonalItems(Parameters):
 
 def personal_items(subject: Subject, rule: PersonalItems) -> Outcomes:
     money, listed = subject.money, _phrases(rule.items)
-    for spend in subject.costs("hotel"):
-        if spend.line.personal:
-            continue
+    for spend in subject.business_costs("hotel"):
         if not spend.line.items:
             yield Gap("the hotel's bill is not itemised", spend.number)
         items = [

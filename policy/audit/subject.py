@@ -88,11 +88,20 @@ class Subject:
         """A charge to this engagement, in the currency of its terms. Raises `NoRateError`."""
         if charge.currency is None or charge.currency == self.money.code:
             return charge.amount
-        dated = self.case.rates.rate(charge.currency, self.money.code, charge.date)
-        return self.money.round(charge.amount * dated.rate)
+        return self.money.round(self.converted(charge.amount, charge.currency, charge.date))
+
+    def converted(self, amount: Decimal, code: str, day: dt.date) -> Decimal:
+        """Into the currency of the terms, unrounded. Raises `NoRateError`."""
+        if code == self.money.code:
+            return amount
+        return amount * self.case.rates.rate(code, self.money.code, day).rate
 
     def costs(self, *categories: str) -> Iterator[Spend]:
         """The lines that are not refunds; with categories, only those read as one of them."""
         for spend in self.spends:
             if spend.amount > 0 and (not categories or spend.category in categories):
                 yield spend
+
+    def business_costs(self, *categories: str) -> Iterator[Spend]:
+        """The costs that the claimant has not marked as personal."""
+        return (spend for spend in self.costs(*categories) if not spend.line.personal)
