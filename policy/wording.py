@@ -23,7 +23,7 @@ _MOST_LINES_NAMED = 8
 def counted(number: int, noun: str) -> str:
     if number == 1:
         return f"1 {noun}"
-    return f"{number} people" if noun == "person" else f"{number} {noun}s"
+    return f"{number:,} people" if noun == "person" else f"{number:,} {noun}s"
 
 
 def line_numbers(numbers: Iterable[int]) -> str:

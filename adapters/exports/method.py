@@ -43,13 +43,13 @@ def upper_rate(sample: Sample) -> Decimal:
 
 
 def exceptions(found: int, lines: int) -> str:
-    return f"{found:,} of {_lines(lines)} ({rate(found, lines):.2%})"
+    return f"{found:,} of {counted(lines, 'line')} ({rate(found, lines):.2%})"
 
 
 def limit(sample: Sample) -> str:
     return (
         f"{upper_rate(sample):.2%} at {100 * CONFIDENCE}% confidence, or "
-        f"{sample.most_exceptions:,} of {_lines(sample.population.lines)}"
+        f"{sample.most_exceptions:,} of {counted(sample.population.lines, 'line')}"
     )
 
 
@@ -68,10 +68,6 @@ def left_out(scope: Scope) -> str:
     )
 
 
-def _lines(count: int) -> str:
-    return "1 line" if count == 1 else f"{count:,} lines"
-
-
 def _population(sample: Sample, scope: Scope) -> dict[str, str]:
     population = sample.population
     filters = (
@@ -83,7 +79,7 @@ def _population(sample: Sample, scope: Scope) -> dict[str, str]:
     return {
         "Source": f"The latest result of each claim in {files or 'the service'}",
         "Filters": "; ".join(filters) or "None",
-        "Size": f"{_lines(population.lines)} in {counted(population.claims, 'claim')}",
+        "Size": f"{counted(population.lines, 'line')} in {counted(population.claims, 'claim')}",
         "Value, net of refunds": "; ".join(values),
         "Left out, with no result": left_out(scope) or "None",
         "Digest": population.digest,
@@ -95,7 +91,7 @@ def _result(sample: Sample) -> dict[str, str]:
     whole = f": the whole population, since {sample.size:,} were asked for"
     return {
         "Seed": str(sample.seed),
-        "Drawn": _lines(size) + (whole if size == population.lines else ""),
+        "Drawn": counted(size, "line") + (whole if size == population.lines else ""),
         "Exceptions in the sample": exceptions(sample.exceptions, size),
         "Upper limit": limit(sample),
         "Actual exceptions": exceptions(population.exceptions, population.lines),

@@ -5,7 +5,13 @@ from decimal import Decimal
 
 from adapters.formats.grids import Cell
 from adapters.formats.tables.amounts import DecimalMark, Money, read_amount
-from adapters.formats.tables.cells import read_name, read_prose, read_text, read_yes_no
+from adapters.formats.tables.cells import (
+    RECEIPT_EXTENSION,
+    read_name,
+    read_prose,
+    read_text,
+    read_yes_no,
+)
 
 _NOTHING = re.compile(r"[-–—?]*|n/?a|none|no|nil|null|false|unknown|0")
 _NO_NAMES = re.compile(r"[0-9.,]+(?: ?(?:people|persons?|pax|guests?|attendees?))?|yes|true|y")
@@ -16,9 +22,8 @@ _STATUS = re.compile(
 _BETWEEN_ITEMS = re.compile(r"[;|\r\n]")
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^()]{0,200}\))")
 _SURNAME_FIRST = re.compile(r"[^\s,@]+, ?[^\s,@]+")
-_EXTENSION = r"\.(?:pdf|jpe?g|png|gif|heic|tiff?|webp|eml|msg|html?)"
-_FILE_NAME = re.compile(rf"(?!www\.|.*://).+{_EXTENSION}", re.IGNORECASE)
-_COMMA_AFTER_A_FILE = re.compile(rf"({_EXTENSION}) ?,", re.IGNORECASE)
+_FILE_NAME = re.compile(rf"(?!www\.|.*://).+{RECEIPT_EXTENSION}", re.IGNORECASE)
+_COMMA_AFTER_A_FILE = re.compile(rf"({RECEIPT_EXTENSION}) ?,", re.IGNORECASE)
 _THOUSANDS_MARK = re.compile(r"(?<=^[0-9])[.,' ](?=[0-9]{3}$)")
 _MILES = re.compile(r"(?<=[0-9]) ?(?:mi|miles?)\.?$", re.IGNORECASE)
 _HOURS = re.compile(r"(?<=[0-9]) ?(?:h|hrs?|hours?)\.?$", re.IGNORECASE)

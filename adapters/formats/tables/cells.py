@@ -5,6 +5,8 @@ from decimal import Decimal
 
 from adapters.formats.grids import BadCell, Cell
 
+RECEIPT_EXTENSION = r"\.(?:pdf|jpe?g|png|gif|heic|tiff?|webp|eml|msg|html?)"
+
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _MOST_DIGITS = 30
@@ -15,7 +17,7 @@ _YES = re.compile(r"y|yes|t|true|x|1(?:[.,]0+)?|[✓✔☑☒✅]\ufe0f?|ja?|oui
 _NO = re.compile(r"|n|no|f|false|0(?:[.,]0+)?|[-–—☐✗✘]|none|nil|null|n/?a|nein|non|nee|falsch|faux")
 _HELD = re.compile(
     r"attached|on file|provided|received|[1-9][0-9]?(?:\.0)?|https?://\S.*"
-    r"|.+\.(?:pdf|jpe?g|png|gif|heic|tiff?|webp|eml|msg|html?)"
+    rf"|.+{RECEIPT_EXTENSION}"
 )
 _NOT_HELD = re.compile(
     r"missing|lost|pending|no receipt|rejected|refused|denied|declined|awaiting.*|not .+"

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request, Response
 
 from adapters.store import ClaimFilter, State
+from policy.wording import counted
 from tasks import operations
-from worker.web.board import labels
 from worker.web.board.budget import Budget
 from worker.web.board.pages import redirect, render
 from worker.web.context import Given
@@ -37,5 +37,5 @@ def attention(
 
 @router.post("/attention/replay")
 def replay_all_failed(request: Request, given: Given, _: Reviewer) -> Response:
-    replayed = labels.count(len(operations.replay_failed(given.store)), "failed claim")
+    replayed = counted(len(operations.replay_failed(given.store)), "failed claim")
     return redirect(request, "/attention", f"Queued {replayed} to be checked again.")

@@ -3,7 +3,6 @@
 from functools import partial
 from http import HTTPStatus
 from typing import Annotated
-from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from pydantic import BaseModel, Field
@@ -80,7 +79,7 @@ def answer(
         request.session[_NAME_IN_SESSION] = form.by.strip()
     by = caller.name or request.session.get(_NAME_IN_SESSION)
     if not by:
-        return render(request, "claim/name.html", claim_id=claim_id, answer=form, url=_url)
+        return render(request, "claim/name.html", claim_id=claim_id, answer=form)
     place = Place(show=form.show, line=form.line)
     stated = form.model_dump(include={"line", "category", "units", "revision"})
     claim_queue.keep_place(request, operations.look_up(given.store, claim_id))
@@ -90,7 +89,7 @@ def answer(
         _wait_for_worker(given, claim_id)
         return _page(request, claim_view(given, claim_id), place, stale=form)
     _wait_for_worker(given, claim_id)
-    return redirect(request, _url(claim_id, show=place.show, line=place.line))
+    return redirect(request, claim_url(claim_id, show=place.show, line=place.line))
 
 
 @router.post("/claim/replay")
@@ -129,17 +128,11 @@ def _page(
         stale=stale,
         money=currency(result.currency) if result else None,
         answers_as=request.session.get(_NAME_IN_SESSION),
-        url=partial(_url, view.record.claim_id, revision=pinned),
+        url=partial(claim_url, view.record.claim_id, revision=pinned),
         words=claim_words,
         phrases=phrases,
         most_units=MOST_UNITS,
     )
-
-
-def _url(claim_id: str, **query: object) -> str:
-    """Unlike `link`, it keeps a zero: a line may have that number."""
-    given = {name: value for name, value in query.items() if value is not None}
-    return f"/claim?{urlencode({'id': claim_id} | given)}"
 
 
 def _wait_for_worker(given: Context, claim_id: str) -> None:

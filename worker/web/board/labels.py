@@ -73,10 +73,6 @@ def number(count: int) -> str:
     return f"{count:,}"
 
 
-def count(how_many: int, noun: str) -> str:
-    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
-
-
 def sentence(fragment: str) -> str:
     """Errors are worded to follow "Error: ", and on a page they stand alone."""
     stop = "" if fragment.endswith((".", "?", "!")) else "."

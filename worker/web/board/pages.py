@@ -11,6 +11,7 @@ from redis import RedisError
 
 from adapters.exports import phrases
 from adapters.store import State
+from policy.wording import counted
 from worker.web.board import labels
 from worker.web.context import context_of
 from worker.web.sessions import csrf_token, signed_in
@@ -22,14 +23,14 @@ _WITH_COUNT = (HTTPStatus.OK, HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT)
 
 
 def link(path: str, **query: object) -> str:
-    """Empty parameters are left out."""
-    given = urlencode({name: value for name, value in query.items() if value})
+    """Empty parameters are left out. A zero stays: a line may have that number."""
+    given = urlencode({name: value for name, value in query.items() if value not in (None, "")})
     return f"{path}?{given}" if given else path
 
 
-def claim_url(claim_id: str) -> str:
+def claim_url(claim_id: str, **query: object) -> str:
     """An id may hold slashes and dots, which a browser would tidy out of a path."""
-    return link("/claim", id=claim_id)
+    return link("/claim", id=claim_id, **query)
 
 
 def local_url(url: str | None, otherwise: str = "/") -> str:
@@ -50,7 +51,7 @@ templates.globals.update(link=link, claim_url=claim_url)
 templates.filters.update(
     money=labels.money,
     number=labels.number,
-    counted=labels.count,
+    counted=counted,
     date=phrases.date,
     heading=phrases.title,
     advice=labels.advice,

@@ -42,7 +42,7 @@ def workbook(given: Given, _: Reviewer, client: str = "", needs_review: bool = F
 def _outcomes(records: Iterable[ClaimRecord], *, needs_review: bool) -> Iterator[Result | Failure]:
     """Failures always stay in, so that no claim goes missing unremarked."""
     for record in records:
-        if needs_review and record.state is State.DONE and not record.concerns:
+        if needs_review and record.needs_review is False:
             continue
         if outcome := record.result or record.failure:
             yield outcome
