@@ -36,7 +36,9 @@ def test_the_service_benchmarks_run():
     figures = [*throughput.measure(count=50, rounds=1), *backlog.measure(short=100, long=1000)]
 
     assert all(figure.value > 0 for figure in figures)
-    assert in_flight.steady_rate(4, warm_up=4, count=8) > 0
+    flow = in_flight.steady_flow(4, warm_up=4, count=8)
+    assert flow.claims_a_second > 0
+    assert flow.processor_ms_a_claim["workers"] > 0
 
 
 @pytest.mark.heavy
