@@ -72,10 +72,13 @@ def look_up(store: Store, claim_id: str) -> ClaimRecord:
     return record
 
 
-def open_claim(store: Store, limits: Limits, claim_id: str) -> tuple[Claim, Engagement | None]:
+def open_claim(
+    store: Store, limits: Limits, claim_id: str, *, inline_terms: bool = True
+) -> tuple[Claim, Engagement | None]:
     """The claim as it was last sent, and the terms that now govern it."""
     claim = parse_claim(store.claims.payload(claim_id) or b"", limits)
-    return claim, store.terms.get(claim.engagement_id) or claim.engagement
+    inline = claim.engagement if inline_terms else None
+    return claim, store.terms.get(claim.engagement_id) or inline
 
 
 def replay(store: Store, claim_id: str, *, force: bool = False) -> None:
@@ -108,6 +111,7 @@ def answer(
     units: int,
     by: str,
     revision: int | None = None,
+    inline_terms: bool = True,
 ) -> Answer:
     """Log a person's reading of a line, and queue the claim for a new revision.
 
@@ -121,7 +125,7 @@ def answer(
     is_bound = revision is not None
     if is_bound and (record.state, record.revision) != (State.DONE, revision):
         raise _changed(claim_id)
-    claim, terms = open_claim(store, limits, claim_id)
+    claim, terms = open_claim(store, limits, claim_id, inline_terms=inline_terms)
     if terms is None:
         raise WrongStateError(f"{claim_id} has no terms yet: register its engagement first")
     answered = next((each for each in claim.lines if each.line == line), None)

@@ -27,7 +27,14 @@ def answer(
     settings = load_settings()
     with connected(settings) as store:
         operations.answer(
-            store, limits(settings), claim_id, line=line, category=category, units=units, by=by
+            store,
+            limits(settings),
+            claim_id,
+            line=line,
+            category=category,
+            units=units,
+            by=by,
+            inline_terms=settings.inline_terms,
         )
     _confirm(claim_id, "answered", f"Line {line} of {claim_id} is answered.", as_json=as_json)
 

@@ -115,6 +115,17 @@ def test_a_stale_answer_is_refused_and_not_logged(api, store):
     ]
 
 
+def test_an_answer_is_not_fitted_to_inline_terms_that_are_switched_off(serve, store):
+    submit(store, claim())
+    rita = serve(api_tokens=API_TOKENS, inline_terms=False).client("rita")
+
+    reply = rita.post("/v1/claims/EX-1/answers", json=THREE_NIGHTS)
+
+    assert refusal(reply) == (409, "wrong-state")
+    assert "no terms yet" in reply.json()["error"]["message"]
+    assert store.claims.answers("EX-1") == []
+
+
 def test_an_answer_that_does_not_fit_is_refused(api, store):
     submit(store, claim())
     named = THREE_NIGHTS | {"by": "R. Viewer"}

@@ -99,6 +99,7 @@ def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, given: Given)
         units=stated.units,
         by=caller.name or stated.by or "",
         revision=stated.revision,
+        inline_terms=given.settings.inline_terms,
     )
     return Queued(claim_id=claim_id)
 

@@ -84,7 +84,14 @@ def answer(
     stated = form.model_dump(include={"line", "category", "units", "revision"})
     claim_queue.keep_place(request, operations.look_up(given.store, claim_id))
     try:
-        operations.answer(given.store, given.limits, claim_id, by=by, **stated)
+        operations.answer(
+            given.store,
+            given.limits,
+            claim_id,
+            by=by,
+            inline_terms=given.settings.inline_terms,
+            **stated,
+        )
     except operations.WrongStateError:
         _wait_for_worker(given, claim_id)
         return _page(request, claim_view(given, claim_id), place, stale=form)

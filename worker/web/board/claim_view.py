@@ -50,7 +50,9 @@ def claim_view(given: Context, claim_id: str, revision: int | None = None) -> Cl
         revision = record.revision
     result = None if revision is None else claims.result_at(claim_id, revision)
     try:
-        claim, terms = operations.open_claim(given.store, given.limits, claim_id)
+        claim, terms = operations.open_claim(
+            given.store, given.limits, claim_id, inline_terms=given.settings.inline_terms
+        )
     except CheckError:
         claim, terms = None, None
     if result and not _is_current(result, record):
