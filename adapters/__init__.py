@@ -1,1 +1,3 @@
-"""The outside world: file formats, readers and the Redis store."""
+"""The outside world: file formats, readers, receipts and the ledger in Redis."""
+
+import policy.released  # noqa: F401

@@ -13,8 +13,9 @@ from sklearn.metrics.pairwise import linear_kernel
 from adapters.readers.embedded.features import cues
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, UNINFORMATIVE, CategoryModel
 from evals.labelled import LabelledLine
-from evals.training import Example, fit
-from policy.categories import OTHER, STANDARD, folded
+from evals.training import TrainingLine, fit
+from policy.terms.categories import OTHER, STANDARD
+from policy.text import folded
 
 FEWEST_TO_LEARN = 5
 """Different descriptions that a category of the firm's own needs."""
@@ -44,7 +45,7 @@ def own_categories(lines: Sequence[LabelledLine]) -> dict[str, int]:
     return {name: sizes[name] for name in sorted(sizes.keys() - {*STANDARD, OTHER, UNINFORMATIVE})}
 
 
-def adapt(lines: Sequence[LabelledLine], bundled: Sequence[Example]) -> CategoryModel:
+def adapt(lines: Sequence[LabelledLine], bundled: Sequence[TrainingLine]) -> CategoryModel:
     """A model of both. Where they disagree, the firm's label wins."""
     labelled = {wording(line.description) for line in lines}
     kept = [example for example in bundled if wording(example.description) not in labelled]
@@ -53,7 +54,7 @@ def adapt(lines: Sequence[LabelledLine], bundled: Sequence[Example]) -> Category
         kept = _without_rivals(kept, name, described)
         # Otherwise a bare "court fees" stays `other`, as most bundled fees are.
         weight = _FIRM_WEIGHT * size * _NAME_SHARE / 2
-        kept += [Example(spelling, name, weight) for spelling in spellings(name)]
+        kept += [TrainingLine(spelling, name, weight) for spelling in spellings(name)]
     return fit([*kept, *_examples(lines)])
 
 
@@ -67,20 +68,22 @@ def save_atomically(model: CategoryModel, path: Path) -> None:
         draft.replace(path)
 
 
-def _examples(lines: Sequence[LabelledLine]) -> list[Example]:
+def _examples(lines: Sequence[LabelledLine]) -> list[TrainingLine]:
     repeats = defaultdict(list)
     for line in lines:
         repeats[wording(line.description), line.true_category].append(line.description)
     # A thousand lines of "taxi" should not drown the rest, hence the root.
     halves = [
-        Example(min(texts), label, _FIRM_WEIGHT * math.sqrt(len(texts)) / 2)
+        TrainingLine(min(texts), label, _FIRM_WEIGHT * math.sqrt(len(texts)) / 2)
         for (_, label), texts in sorted(repeats.items())
     ]
     # Training forgets a word that only one example has, which may be all that a reviewer taught.
     return halves * 2
 
 
-def _without_rivals(bundled: list[Example], name: str, described: list[str]) -> list[Example]:
+def _without_rivals(
+    bundled: list[TrainingLine], name: str, described: list[str]
+) -> list[TrainingLine]:
     """Drop the examples that give a firm's category another label: a court fee as `other`."""
     rivals = {OTHER, _bundled_label(described)}
     texts = [example.description for example in bundled]

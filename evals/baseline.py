@@ -9,12 +9,12 @@ from typing import Any
 
 from redis import Redis
 
-from adapters.store import keys
+from adapters.ledger import keys
 from evals.scoring.runs import load_run
 from monitoring.bands import Baseline, ReaderVersion
-from monitoring.bands.measure import Sample, measure
+from monitoring.bands.measure import RunSample, measure
 from policy.errors import ExpenseCheckError, UsageError
-from policy.result import Result
+from policy.results.result import Result
 
 _PAGE = 500
 
@@ -25,7 +25,7 @@ _Entry = tuple[tuple[int, ...], dict[bytes, bytes]]
 class Evidence:
     holds_for: ReaderVersion | None = None
     sources: list[str] = field(default_factory=list)
-    results: list[Sample] = field(default_factory=list)
+    results: list[RunSample] = field(default_factory=list)
     failures: int = 0
     seconds: list[float] = field(default_factory=list)
 
@@ -68,7 +68,7 @@ def from_runs(directories: Sequence[Path]) -> Evidence:
         evidence.sources.append(f"{len(new):,} recorded claims, data {run.manifest.data_version}")
         for record in new:
             if isinstance(record.outcome, Result):
-                evidence.results.append(Sample.of(record.outcome))
+                evidence.results.append(RunSample.of(record.outcome))
                 evidence.seconds.append(record.seconds)
             else:
                 evidence.failures += 1
@@ -91,7 +91,7 @@ def from_service(redis: Redis, most: int) -> Evidence:
                 f"the latest results are of {evidence.holds_for}, but earlier ones of {version}; "
                 f"bands hold for one reader, model and prompt, so use --recent {newer}"
             )
-        evidence.results.append(Sample.of(result))
+        evidence.results.append(RunSample.of(result))
     outcomes = len(evidence.results) + evidence.failures
     evidence.sources.append(f"the service's latest {outcomes:,} results and failures")
     return evidence

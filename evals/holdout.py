@@ -13,16 +13,16 @@ from adapters.readers.embedded import EmbeddedReader
 from adapters.readers.embedded.model import UNINFORMATIVE, CategoryModel
 from evals.adaptation import own_categories, spellings, wording
 from evals.labelled import LabelledLine
-from evals.training import Example
-from policy.categories import DEFAULT_MAP, OTHER, STANDARD, Category
-from policy.reading import LineText
+from evals.training import TrainingLine
+from policy.claims.reading import LineText
+from policy.terms.categories import DEFAULT_MAP, OTHER, STANDARD, Category
 
 FEWEST_TO_SCORE = 10
 _ONE_IN = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class HoldoutScore:
     """A line that is questioned counts as neither right nor wrong."""
 
     of: int
@@ -38,7 +38,7 @@ class Split:
     """One line for each wording."""
 
 
-def split(lines: Sequence[LabelledLine], bundled: Sequence[Example]) -> Split:
+def split(lines: Sequence[LabelledLine], bundled: Sequence[TrainingLine]) -> Split:
     """Hold out a quarter of each category's wordings, but none that the bundled data has."""
     seen = {wording(example.description) for example in bundled}
     seen.update(spelling for name in own_categories(lines) for spelling in spellings(name))
@@ -54,7 +54,7 @@ def split(lines: Sequence[LabelledLine], bundled: Sequence[Example]) -> Split:
     )
 
 
-def score(model: CategoryModel, lines: Split) -> dict[str, Score]:
+def score(model: CategoryModel, lines: Split) -> dict[str, HoldoutScore]:
     """How the reader does with this model on each kind of trial."""
     own = [Category(name, name, None) for name in own_categories(lines.training)]
     categories = [*STANDARD.values(), *own]
@@ -68,7 +68,7 @@ def score(model: CategoryModel, lines: Split) -> dict[str, Score]:
         outcome = "questioned" if reading.doubt and excused else "right" if right else "wrong"
         tallies[kind][outcome] += 1
     return {
-        kind: Score(tally.total(), tally["right"], tally["questioned"], tally["wrong"])
+        kind: HoldoutScore(tally.total(), tally["right"], tally["questioned"], tally["wrong"])
         for kind, tally in tallies.items()
     }
 

@@ -10,14 +10,14 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from adapters.formats import Limits
 from adapters.formats.encoding import file_lines
-from adapters.store.claims import ClaimFilter
-from policy.categories import normalise
-from policy.claim import MOST_UNITS
+from adapters.ledger.claims import ClaimFilter
+from policy.claims.claim import MOST_UNITS
 from policy.errors import ExpenseCheckError
-from policy.terms import CategoryName
+from policy.terms.categories import CategoryName
+from policy.text import normalise
 
 if TYPE_CHECKING:
-    from adapters.store import Store
+    from adapters.ledger import Store
 
 _REQUIRED = ("description", "true_category")
 _MOST_FAULTS_SHOWN = 10

@@ -14,8 +14,8 @@ from rich.table import Table
 
 from adapters.readers.base import Reader
 from adapters.readers.embedded import EmbeddedReader
-from policy.categories import STANDARD
-from policy.reading import LineText
+from policy.claims.reading import LineText
+from policy.terms.categories import STANDARD
 
 SEALED = Path(__file__).with_name("data") / "sealed.jsonl"
 
@@ -31,7 +31,7 @@ class Trial:
     """None where only the category is on trial."""
 
 
-class Outcome(StrEnum):
+class LineOutcome(StrEnum):
     RIGHT = "right"
     QUESTIONED = "questioned"
     LEFT_WRONG = "left wrong"
@@ -60,7 +60,7 @@ def real_trials(path: Path) -> Iterator[Trial]:
             yield Trial("real, count spoilt", replace(right, units=units), category, count)
 
 
-def outcome(reader: Reader, trial: Trial) -> Outcome:
+def outcome(reader: Reader, trial: Trial) -> LineOutcome:
     """A question does not excuse a wrong override, and on a sound line it is a cost."""
     text = trial.text
     reading = reader.read([text], list(STANDARD.values())).readings[text.line]
@@ -70,14 +70,14 @@ def outcome(reader: Reader, trial: Trial) -> Outcome:
 
     if is_true(reading.true_category, reading.covered_units):
         sound = is_true(text.category, text.units)
-        return Outcome.QUESTIONED if sound and reading.doubt else Outcome.RIGHT
+        return LineOutcome.QUESTIONED if sound and reading.doubt else LineOutcome.RIGHT
     if reading.departs_from(text):
-        return Outcome.CHANGED_WRONGLY
-    return Outcome.QUESTIONED if reading.doubt else Outcome.LEFT_WRONG
+        return LineOutcome.CHANGED_WRONGLY
+    return LineOutcome.QUESTIONED if reading.doubt else LineOutcome.LEFT_WRONG
 
 
-def score(reader: Reader, trials: Iterable[Trial]) -> dict[str, Counter[Outcome]]:
-    tallies: dict[str, Counter[Outcome]] = {}
+def score(reader: Reader, trials: Iterable[Trial]) -> dict[str, Counter[LineOutcome]]:
+    tallies: dict[str, Counter[LineOutcome]] = {}
     for trial in trials:
         tallies.setdefault(trial.kind, Counter())[outcome(reader, trial)] += 1
     return dict(sorted(tallies.items()))
@@ -85,10 +85,12 @@ def score(reader: Reader, trials: Iterable[Trial]) -> dict[str, Counter[Outcome]
 
 def main(real_lines: Iterable[str]) -> None:
     trials = [*sealed_trials(), *(t for path in real_lines for t in real_trials(Path(path)))]
-    table = Table("lines", "of", *Outcome, box=None)
+    table = Table("lines", "of", *LineOutcome, box=None)
     for kind, tally in score(EmbeddedReader(), trials).items():
         total = tally.total()
-        table.add_row(kind, str(total), *(f"{tally[o]} ({tally[o] / total:.1%})" for o in Outcome))
+        table.add_row(
+            kind, str(total), *(f"{tally[o]} ({tally[o] / total:.1%})" for o in LineOutcome)
+        )
     Console().print(table)
 
 

@@ -15,15 +15,15 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Self
 
-from policy.categories import OTHER
-from policy.reading import Usage
+from policy.claims.reading import Usage
+from policy.terms.categories import OTHER
 
 Json = dict[str, Any]
 _CHARACTERS_PER_TOKEN = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Completion:
+class ScriptedCompletion:
     """What the model says, sent in the envelope of whichever provider was called."""
 
     text: str
@@ -44,7 +44,7 @@ class Fault(Enum):
     DROP = auto()
 
 
-Reply = Completion | Response | Fault
+Reply = ScriptedCompletion | Response | Fault
 
 
 def reading(
@@ -60,13 +60,13 @@ def reading(
     }
 
 
-def readings(*lines: Json) -> Completion:
-    return Completion(json.dumps({"lines": lines}))
+def readings(*lines: Json) -> ScriptedCompletion:
+    return ScriptedCompletion(json.dumps({"lines": lines}))
 
 
-def raw_text(text: str, *, stop: str | None = None) -> Completion:
+def raw_text(text: str, *, stop: str | None = None) -> ScriptedCompletion:
     """Any text at all. `stop` is a stop reason in the provider's own words."""
-    return Completion(text, stop)
+    return ScriptedCompletion(text, stop)
 
 
 def http_error(
@@ -165,7 +165,7 @@ class ScriptedProvider:
         self.requests.append(request)
         reply = self._script.popleft() if self._script else self.respond(request)
         await asyncio.sleep(self.delay)
-        if isinstance(reply, Completion):
+        if isinstance(reply, ScriptedCompletion):
             usage = Usage(_tokens(len(body)), reply.cached_tokens, _tokens(len(reply.text)))
             self.served += usage
             envelope = {"id": "scripted", "model": request["model"]} | _ENVELOPES[path](
@@ -208,7 +208,7 @@ async def _send(
     return False
 
 
-def _chat_completion(reply: Completion, usage: Usage) -> Json:
+def _chat_completion(reply: ScriptedCompletion, usage: Usage) -> Json:
     message = {"role": "assistant", "content": reply.text, "refusal": None}
     return {
         "object": "chat.completion",
@@ -223,7 +223,7 @@ def _chat_completion(reply: Completion, usage: Usage) -> Json:
     }
 
 
-def _message(reply: Completion, usage: Usage) -> Json:
+def _message(reply: ScriptedCompletion, usage: Usage) -> Json:
     return {
         "type": "message",
         "role": "assistant",

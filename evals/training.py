@@ -32,7 +32,7 @@ _FEWEST_TO_CALIBRATE = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class TrainingLine:
     """A labelled description. `weight` is its importance among the examples of its label."""
 
     description: str
@@ -44,24 +44,24 @@ def training_files() -> list[Path]:
     return sorted(DATA.glob("train*.jsonl"))
 
 
-def read_examples(path: Path) -> list[Example]:
+def read_examples(path: Path) -> list[TrainingLine]:
     rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
-    return [Example(row["description"], row["true_category"]) for row in rows]
+    return [TrainingLine(row["description"], row["true_category"]) for row in rows]
 
 
-def written_examples() -> list[Example]:
+def written_examples() -> list[TrainingLine]:
     return [example for path in training_files() for example in read_examples(path)]
 
 
-def composed_examples() -> list[Example]:
-    return [Example(*line, weight=_COMPOSED_WEIGHT) for line in composed(_COMPOSED_EACH)]
+def composed_examples() -> list[TrainingLine]:
+    return [TrainingLine(*line, weight=_COMPOSED_WEIGHT) for line in composed(_COMPOSED_EACH)]
 
 
-def bundled_examples() -> list[Example]:
+def bundled_examples() -> list[TrainingLine]:
     return written_examples() + composed_examples()
 
 
-def data_digest(examples: Sequence[Example]) -> str:
+def data_digest(examples: Sequence[TrainingLine]) -> str:
     """Changes with the examples, and with the features that are drawn from them."""
     digest = hashlib.sha256()
     for example in examples:
@@ -70,7 +70,7 @@ def data_digest(examples: Sequence[Example]) -> str:
     return digest.hexdigest()
 
 
-def fit(examples: Sequence[Example]) -> CategoryModel:
+def fit(examples: Sequence[TrainingLine]) -> CategoryModel:
     """A calibrated model of whichever labels the examples carry."""
     labels = sorted({example.label for example in examples})
     if len(labels) < 2:
@@ -101,7 +101,7 @@ def folds(descriptions: Sequence[str], count: int) -> Iterator[Any]:
     return (places == fold for fold in range(count))
 
 
-def _features(example: Example) -> dict[str, float]:
+def _features(example: TrainingLine) -> dict[str, float]:
     values: dict[str, float] = {}
     for cue in cues(without_instructions(example.description)):
         for name in cue.names:

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from adapters.readers.embedded.category import CategoryJudge
-from adapters.readers.embedded.footing import are_confusable
 from adapters.readers.embedded.instructions import without_instructions
 from adapters.readers.embedded.model import UNINFORMATIVE, CategoryModel
+from adapters.readers.embedded.support import are_confusable
 from evals.training import (
-    Example,
+    TrainingLine,
     composed_examples,
     fit,
     folds,
@@ -18,12 +18,12 @@ from evals.training import (
     training_files,
     written_examples,
 )
-from policy.categories import OTHER, STANDARD
+from policy.terms.categories import OTHER, STANDARD
 
 _FOLDS = 5
 
 
-def trials(examples: Sequence[Example]) -> Iterator[tuple[str, str, Example]]:
+def trials(examples: Sequence[TrainingLine]) -> Iterator[tuple[str, str, TrainingLine]]:
     """Each line coded rightly and wrongly. Half of the mistakes are near misses, if any exist."""
     chance = random.Random(0)
     for example in examples:
@@ -37,7 +37,7 @@ def trials(examples: Sequence[Example]) -> Iterator[tuple[str, str, Example]]:
             yield "miscoded", mistake, example
 
 
-def outcomes(model: CategoryModel, examples: Sequence[Example]) -> Counter[tuple[str, str]]:
+def outcomes(model: CategoryModel, examples: Sequence[TrainingLine]) -> Counter[tuple[str, str]]:
     """How many trials of each kind were fixed, broken, questioned and left."""
     judge = CategoryJudge(model, list(STANDARD.values()))
     tally: Counter[tuple[str, str]] = Counter()

@@ -1,1 +1,3 @@
 """Logs, metrics and alarms."""
+
+import policy.released  # noqa: F401

@@ -13,12 +13,12 @@ from prometheus_client import (
     disable_created_metrics,
 )
 
-from policy.audit import CHECK_IDS
+from policy.audit.run import CHECK_IDS
+from policy.claims.reading import PERSON, Usage
 from policy.errors import ErrorCode
-from policy.reading import PERSON, Usage
-from policy.result import LineResult, Result
-from policy.rules import Verdict
-from policy.trust import is_fallback_warning
+from policy.results.result import LineResult, Result
+from policy.results.verdicts import Verdict
+from policy.rules.trust import is_fallback_warning
 
 PREFIX = "expensecheck"
 REGISTRY = CollectorRegistry()

@@ -2,15 +2,25 @@
 
 import datetime as dt
 import re
+from decimal import Decimal
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+)
 from pydantic_core import ErrorDetails
 
 from policy.errors import CheckError, ErrorCode, json_path
 
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _MOST_ERRORS_SHOWN = 5
+_MOST_WHOLE_DIGITS = 19
+
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -52,6 +62,24 @@ def blank_as_none(value: object) -> object:
     return None if isinstance(value, str) and not value.strip() else value
 
 
+def as_list(value: object) -> object:
+    """A single text stands for a list with semicolons between its items."""
+    if isinstance(value, str):
+        return [each for each in value.split(";") if each.strip()]
+    if type(value) is int:
+        return [value]
+    return () if value is None else value
+
+
+def whole_number(value: object) -> object:
+    # Converting 1e-999999999 to an integer would take minutes.
+    is_vast = isinstance(value, Decimal) and abs(value.adjusted()) >= _MOST_WHOLE_DIGITS
+    if isinstance(value, bool) or is_vast:
+        raise ValueError(f"{value!s:.40} is not a usable whole number")
+    return value
+
+
+WholeNumber = Annotated[int, Field(gt=-(2**63), lt=2**63), BeforeValidator(whole_number)]
 Date = Annotated[dt.date, BeforeValidator(_iso_date)]
 OptionalDate = Annotated[Date | None, BeforeValidator(blank_as_none)]
 Name = Annotated[

@@ -3,18 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from policy.audit import Sources, Spend, Subject, audit
-from policy.audit.vat_invoice import reclaimable_vat
-from policy.case import Case, source_of
+from policy.audit.checks.vat_invoice import reclaimable_vat
+from policy.audit.run import audit
+from policy.audit.subject import Sources, Spend, Subject
+from policy.claims.reading import PERSON, Reading, Usage
 from policy.fields import Source
-from policy.questions import questions_on
-from policy.reading import PERSON, Reading, Usage
-from policy.result import Cause, Conflict, LineResult, Provenance, Result
-from policy.rules import CONFLICT, Expense, Ruling, Verdict, rule_on
-from policy.terms import TermsRow
-from policy.totals import totals_of
-from policy.trust import believe, fallback_warning
-from policy.wording import summary
+from policy.results.result import Cause, Conflict, LineResult, Provenance, Result
+from policy.results.verdicts import Verdict
+from policy.results.wording import summary
+from policy.rules.case import Case, source_of
+from policy.rules.questions import questions_on
+from policy.rules.rulebook import CONFLICT, Expense, Ruling, rule_on
+from policy.rules.totals import totals_of
+from policy.rules.trust import believe, fallback_warning
+from policy.terms.engagement import TermsRow
 
 
 @dataclass(frozen=True, slots=True)

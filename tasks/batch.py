@@ -6,10 +6,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 from adapters.formats import Document, Identity, identify
+from policy.audit.history import LocalHistoryIndex
 from policy.errors import CheckError
-from policy.history import LocalArchive
-from policy.result import Failure, Result
-from tasks.pipeline import FindTerms, Past, Pipeline
+from policy.results.result import Failure, Result
+from tasks.pipeline import ClaimContext, FindTerms, Pipeline
 
 Outcome = tuple[Result | Failure, str]
 """With the place that the claim came from."""
@@ -25,14 +25,14 @@ def check_all(
 def _jobs(
     pipeline: Pipeline, documents: Iterable[Document | Failure], terms: FindTerms
 ) -> Iterator[Callable[[], Outcome]]:
-    archive = LocalArchive()
+    history = LocalHistoryIndex()
     for document in documents:
         if isinstance(document, Failure):
             yield partial(_unreadable, document)
             continue
-        identity, past = identify(document.payload, pipeline.limits), Past()
+        identity, past = identify(document.payload, pipeline.limits), ClaimContext()
         if identity.claim_id and identity.version:
-            past = Past(archive, archive.file(identity.claim_id, identity.version))
+            past = ClaimContext(history, history.file(identity.claim_id, identity.version))
         yield partial(_check, pipeline, document, identity, terms, past)
 
 
@@ -41,7 +41,7 @@ def _unreadable(failure: Failure) -> Outcome:
 
 
 def _check(
-    pipeline: Pipeline, document: Document, identity: Identity, terms: FindTerms, past: Past
+    pipeline: Pipeline, document: Document, identity: Identity, terms: FindTerms, past: ClaimContext
 ) -> Outcome:
     try:
         return pipeline.check(document.payload, terms, past=past), document.place

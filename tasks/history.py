@@ -1,4 +1,4 @@
-"""Giving a run the history of claims, whole up to its turn."""
+"""Giving a run the history of claims, complete up to its own submission."""
 
 import threading
 from collections.abc import Mapping, Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from adapters.formats import Limits
-from adapters.store import Store
-from policy.history import Archive, Turn, Version
+from adapters.ledger import Store
+from policy.audit.history import HistoryIndex, SubmissionOrder, Version
 from tasks.intake import admit
 
 # Without it, every thread of a worker would admit the same entries.
@@ -15,22 +15,24 @@ _catching_up = threading.Lock()
 
 
 @dataclass(frozen=True)
-class WholeArchive:
+class CaughtUpHistoryIndex:
     """Another worker may hold earlier entries unadmitted. This admits them, and never waits."""
 
     store: Store
     limits: Limits
     up_to: str
 
-    def claims_under(self, keys: Sequence[str], before: Turn, most: int) -> Sequence[Sequence[str]]:
+    def claims_under(
+        self, keys: Sequence[str], before: SubmissionOrder, most: int
+    ) -> Sequence[Sequence[str]]:
         return self._whole.claims_under(keys, before, most)
 
-    def versions(self, claim_ids: Sequence[str]) -> Sequence[Mapping[Turn, Version]]:
+    def versions(self, claim_ids: Sequence[str]) -> Sequence[Mapping[SubmissionOrder, Version]]:
         return self._whole.versions(claim_ids)
 
     @cached_property
-    def _whole(self) -> Archive:
+    def _whole(self) -> HistoryIndex:
         with _catching_up:
             while entries := self.store.inbox.take_unadmitted(self.up_to):
                 admit(self.store, entries, self.limits)
-        return self.store.archive
+        return self.store.history

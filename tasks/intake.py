@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import structlog
 
 from adapters.formats import Limits, identify
-from adapters.store import Store
-from adapters.store.inbox import Admission, Entry, Receipt
+from adapters.ledger import Store
+from adapters.ledger.inbox import Acknowledgement, Admission, StreamEntry
 from monitoring import metrics
 
 log = structlog.get_logger()
@@ -15,7 +15,7 @@ log = structlog.get_logger()
 _PAUSE_AT_MEMORY_SHARE = 0.85
 
 
-def admit(store: Store, entries: Sequence[Entry], limits: Limits) -> list[Receipt]:
+def admit(store: Store, entries: Sequence[StreamEntry], limits: Limits) -> list[Acknowledgement]:
     return store.inbox.admit((entry, identify(entry.payload, limits)) for entry in entries)
 
 
@@ -43,7 +43,7 @@ class Intake:
         self.paused = paused
         metrics.INTAKE_PAUSED.set(paused)
 
-    def _admit(self, entries: Sequence[Entry]) -> int:
+    def _admit(self, entries: Sequence[StreamEntry]) -> int:
         for receipt in admit(self._store, entries, self._limits):
             if receipt.outcome is not Admission.ACCEPTED:
                 log.info("claim.ignored", claim_id=receipt.claim_id, why=receipt.outcome)

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 from adapters.formats import Limits, parse_claim
-from adapters.store import ClaimFilter, ClaimRecord, State, Store
-from adapters.store.inbox import Receipt
-from policy.answer import Answer
-from policy.categories import OTHER, normalise
-from policy.claim import MOST_UNITS, Claim
+from adapters.ledger import ClaimFilter, ClaimRecord, State, Store
+from adapters.ledger.inbox import Acknowledgement
+from policy.claims.claim import MOST_UNITS, Claim
 from policy.errors import ExpenseCheckError
-from policy.result import Cause
-from policy.terms import Engagement
+from policy.results.result import Cause
+from policy.review.answer import Answer
+from policy.terms.categories import OTHER
+from policy.terms.engagement import Engagement
+from policy.text import normalise
 from tasks.intake import admit
 
 _SUBMIT_BATCH = 100
@@ -43,9 +44,9 @@ class Registration:
 
 def submit(
     store: Store, payloads: Iterable[bytes], limits: Limits, *, sender: str | None = None
-) -> list[Receipt]:
+) -> list[Acknowledgement]:
     """Append to the stream as any producer does, and admit at once so the sender hears back."""
-    receipts: list[Receipt] = []
+    receipts: list[Acknowledgement] = []
     remaining = iter(payloads)
     while batch := list(islice(remaining, _SUBMIT_BATCH)):
         receipts += admit(store, store.inbox.append(batch, sender or ""), limits)

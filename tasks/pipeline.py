@@ -7,16 +7,17 @@ from dataclasses import dataclass, field
 from adapters.formats import Limits, parse_claim
 from adapters.readers.base import Reader
 from monitoring.metrics import STAGES
-from policy.answer import Answer, answered_readings
-from policy.audit import Sources, needs_receipts
-from policy.case import open_case
-from policy.claim import Claim
-from policy.history import Archive, History, LocalArchive, Turn
-from policy.receipt import Attachment, Receipt
+from policy.audit.history import History, HistoryIndex, LocalHistoryIndex, SubmissionOrder
+from policy.audit.run import needs_receipts
+from policy.audit.subject import Sources
+from policy.claims.claim import Claim
+from policy.claims.receipt import Attachment, Receipt
 from policy.recheck import Run, recheck
-from policy.reference import RateBook, Reference
-from policy.result import Cause, ExchangeRate, Result
-from policy.terms import Engagement
+from policy.results.result import Cause, ExchangeRate, Result
+from policy.review.answer import Answer, answered_readings
+from policy.rules.case import open_case
+from policy.rules.reference import RateBook, Reference
+from policy.terms.engagement import Engagement
 
 FindTerms = Callable[[Claim], Engagement | None]
 """The registered engagement of a claim, if there is one."""
@@ -28,11 +29,11 @@ _NOT_RECEIVED = Receipt.unread("the file was not received")
 
 
 @dataclass(frozen=True, slots=True)
-class Past:
+class ClaimContext:
     """What has gone before this run of a claim. By default, nothing."""
 
-    archive: Archive = field(default_factory=LocalArchive)
-    as_of: Turn = (0, 0)
+    archive: HistoryIndex = field(default_factory=LocalHistoryIndex)
+    as_of: SubmissionOrder = (0, 0)
     answers: Sequence[Answer] = ()
     exchange_rates: Sequence[ExchangeRate] = ()
 
@@ -51,12 +52,12 @@ class Pipeline:
         payload: bytes,
         find_terms: FindTerms = lambda _: None,
         *,
-        past: Past | None = None,
+        past: ClaimContext | None = None,
         revision: int = 1,
         cause: Cause = Cause.SUBMITTED,
     ) -> Result:
         """Raises `CheckError` if the claim cannot be checked, `NotYetError` if not yet."""
-        past, reference = past or Past(), self.reference()
+        past, reference = past or ClaimContext(), self.reference()
         with STAGES["parse"].time():
             claim = parse_claim(payload, self.limits)
             rates = RateBook(reference.exchange_rates, past.exchange_rates)

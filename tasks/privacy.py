@@ -1,7 +1,7 @@
 """What a submitter may see of a result. A finding can speak of what others have sent."""
 
-from adapters.store import Store
-from policy.result import Finding, Result
+from adapters.ledger import Store
+from policy.results.result import Finding, Result
 
 _WITHHELD = "This finding rests on what this sender may not see. A reviewer can see the rest."
 # Any sender can name any claimant, and would be shown that person's card statement.

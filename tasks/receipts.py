@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Callable
 
-from adapters.store.receipts import StoredReceipts
-from policy.receipt import Receipt
+from adapters.ledger.receipts import StoredReceipts
+from policy.claims.receipt import Receipt
 
 
 class ReadOnce:

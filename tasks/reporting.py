@@ -4,8 +4,8 @@ import time
 
 from redis import RedisError
 
-from adapters.store import Store
-from adapters.store.census import take_snapshot
+from adapters.ledger import Store
+from adapters.ledger.census import take_snapshot
 from monitoring.shared import Observation
 
 _TERM_SECONDS = 10

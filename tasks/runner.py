@@ -9,15 +9,15 @@ from redis import RedisError
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
 from adapters.formats import identify
-from adapters.store import Store
-from adapters.store.archive import turn_of
-from adapters.store.leases import Lease
+from adapters.ledger import Store
+from adapters.ledger.history import order_of
+from adapters.ledger.leases import Lease
 from monitoring import metrics
 from monitoring.metrics import RunOutcome
 from policy.errors import CheckError, ErrorCode, NotYetError
-from policy.result import Failure, Result
-from tasks.history import WholeArchive
-from tasks.pipeline import Past, Pipeline
+from policy.results.result import Failure, Result
+from tasks.history import CaughtUpHistoryIndex
+from tasks.pipeline import ClaimContext, Pipeline
 
 log = structlog.get_logger()
 
@@ -96,9 +96,9 @@ class Runner:
             message = f"the check stopped on {type(error).__name__}; the worker's log has the trace"
             return CheckError(ErrorCode.INTERNAL_ERROR, message)
 
-    def _past(self, lease: Lease) -> Past:
-        archive = WholeArchive(self._store, self._pipeline.limits, lease.as_of)
-        return Past(archive, turn_of(lease.as_of), lease.answers, lease.exchange_rates)
+    def _past(self, lease: Lease) -> ClaimContext:
+        history = CaughtUpHistoryIndex(self._store, self._pipeline.limits, lease.as_of)
+        return ClaimContext(history, order_of(lease.as_of), lease.answers, lease.exchange_rates)
 
     def _conclude(self, lease: Lease, outcome: Result | CheckError) -> None:
         if isinstance(outcome, Result):

@@ -6,10 +6,10 @@ from itertools import islice
 
 from adapters.formats import Document, InputFile, Limits, ReadOptions, Refusal, Remark, read_file
 from adapters.formats.source import Item
-from adapters.store import Store
-from adapters.store.inbox import Admission
+from adapters.ledger import Store
+from adapters.ledger.inbox import Admission
 from policy.errors import UsageError
-from policy.result import Failure
+from policy.results.result import Failure
 from tasks.operations import submit
 
 _BATCH = 100

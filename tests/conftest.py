@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from adapters.store import Store, connect
-from adapters.store.server import LocalRedis
+from adapters.ledger import Store, connect
+from adapters.ledger.server import LocalRedis
 from evals.provider import ScriptedProvider
 from tests.support.service import Worker
 from worker.settings import Settings

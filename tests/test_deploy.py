@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from adapters.ledger import Store, connect
 from adapters.programs import program
-from adapters.store import Store, connect
 from tests.support.claims import claim
 from tests.support.redis_servers import Server
 from tests.support.service import enqueue, environment, eventually, results, until

@@ -1,1 +1,3 @@
 """Processes: settings, wiring, the Celery worker and the commands."""
+
+import policy.released  # noqa: F401

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from celery import Celery, signals
 
-from adapters.store import keys
-from adapters.store.address import Address
+from adapters.ledger import keys
+from adapters.ledger.address import Address
 
 
 def create_app(redis_url: str) -> Celery:

@@ -14,7 +14,7 @@ from typing import NoReturn, Self
 import structlog
 from pydantic import SecretStr
 
-from adapters.store.server import LocalRedis
+from adapters.ledger.server import LocalRedis
 from policy.errors import UsageError
 from worker.settings import PREFIX, Settings
 

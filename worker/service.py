@@ -13,7 +13,7 @@ import structlog
 from celery import signals
 from redis import RedisError
 
-from adapters.store import Store
+from adapters.ledger import Store
 from monitoring import metrics
 from monitoring.endpoint import serve_metrics
 from monitoring.logs import configure_logging

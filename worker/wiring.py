@@ -6,6 +6,9 @@ from functools import partial
 from typing import Any, Literal
 
 from adapters.formats import Limits
+from adapters.ledger import Store, Timing, connect
+from adapters.ledger.receipts import StoredReceipts
+from adapters.ledger.server import LocalRedis
 from adapters.readers.base import Allowance, Reader
 from adapters.readers.columns import ColumnsReader
 from adapters.readers.hosted import HostedOptions, hosted_reader
@@ -13,12 +16,9 @@ from adapters.readers.local import LocalBudget, LocalReplyCache
 from adapters.receipts import ReceiptLimits, read_receipt
 from adapters.receipts.attaching import Attacher
 from adapters.receipts.local import LocalReceipts
-from adapters.store import Store, Timing, connect
-from adapters.store.receipts import StoredReceipts
-from adapters.store.server import LocalRedis
+from policy.claims.receipt import Receipt
 from policy.errors import ExpenseCheckError, UsageError
-from policy.receipt import Receipt
-from policy.reference import Reference
+from policy.rules.reference import Reference
 from tasks.pipeline import Pipeline
 from tasks.receipts import ReadOnce
 from worker.settings import PREFIX, ReaderName, Settings

@@ -12,7 +12,7 @@ from typing import BinaryIO
 from adapters.exports.flat import write_csv
 from adapters.exports.workbook import write_workbook
 from policy.errors import ExpenseCheckError, UsageError
-from policy.result import Failure, Result
+from policy.results.result import Failure, Result
 
 _WRITERS = {".xlsx": write_workbook, ".csv": write_csv}
 

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from adapters.exports import phrases
 from adapters.exports.text import looks_like_formula, visible
 from policy.money import currency
-from policy.result import Failure, Finding, LineResult, Result
+from policy.results.result import Failure, Finding, LineResult, Result
 
 _OF_THE_CLAIM = ("claim_id", "revision", "client", "claimant", "engagement_id", "submitted")
 _OF_THE_LINE = (

@@ -12,7 +12,7 @@ _MOST_LINES = 27  # A row is at most 409 points tall.
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class ExactNumber:
     """A number that keeps its own decimals: a rate, or money in another currency than its row."""
 
     value: Decimal
@@ -22,12 +22,12 @@ class Marked(str):
     """Text that should catch the eye."""
 
 
-Cell = str | int | Decimal | Figure | dt.date | None
+Cell = str | int | Decimal | ExactNumber | dt.date | None
 """A Decimal is money, in the currency of its row."""
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class SheetColumn:
     heading: str
     width: int
     """In characters. A column of amounts grows to fit them; text wraps."""
@@ -35,10 +35,10 @@ class Column:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class SheetLayout:
     name: str
     when_empty: str
-    columns: tuple[Column, ...]
+    columns: tuple[SheetColumn, ...]
     frozen_columns: int = 1
     """These are also repeated on every printed page."""
     pages_wide: int = 1

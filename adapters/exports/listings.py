@@ -3,25 +3,25 @@
 from collections.abc import Iterator
 
 from adapters.exports import phrases
-from adapters.exports.layout import Cell, Column, Figure, Layout
+from adapters.exports.layout import Cell, ExactNumber, SheetColumn, SheetLayout
 from policy.money import currency
-from policy.result import Failure, LineResult, Result
-from policy.rules import Verdict
-from policy.wording import REASONS
+from policy.results.result import Failure, LineResult, Result
+from policy.results.verdicts import Verdict
+from policy.results.wording import REASONS
 
 Rows = Iterator[tuple[Cell, ...]]
 
-_CLAIM = Column("Claim", 12)
-_PARTIES = (Column("Client", 20), Column("Claimant", 16))
-_CURRENCY = Column("Currency", 11)
-_AMOUNT = Column("Amount", 11, numeric=True)
-_AT_ISSUE = Column("At issue", 11, numeric=True)
+_CLAIM = SheetColumn("Claim", 12)
+_PARTIES = (SheetColumn("Client", 20), SheetColumn("Claimant", 16))
+_CURRENCY = SheetColumn("Currency", 11)
+_AMOUNT = SheetColumn("Amount", 11, numeric=True)
+_AT_ISSUE = SheetColumn("At issue", 11, numeric=True)
 _LINE = (
     _CLAIM,
-    Column("Line", 7, numeric=True),
+    SheetColumn("Line", 7, numeric=True),
     *_PARTIES,
-    Column("Date", 12),
-    Column("Description", 38),
+    SheetColumn("Date", 12),
+    SheetColumn("Description", 38),
     _CURRENCY,
     _AMOUNT,
     _AT_ISSUE,
@@ -39,20 +39,20 @@ def _reason(verdict: Verdict) -> str:
     return REASONS[verdict].capitalize()
 
 
-QUERIES = Layout(
+QUERIES = SheetLayout(
     "Queries",
     "No line is queried.",
     (
         *_LINE,
-        Column("Reason", 20),
-        Column("Clause", 18),
-        Column("Arithmetic", 24),
-        Column("Read as", 28),
-        Column("Also breaches", 18),
-        Column("Client's cap", 10, numeric=True),
-        Column("Firm's cap", 10, numeric=True),
-        Column("Quoted row", 64),
-        Column("Place", 20),
+        SheetColumn("Reason", 20),
+        SheetColumn("Clause", 18),
+        SheetColumn("Arithmetic", 24),
+        SheetColumn("Read as", 28),
+        SheetColumn("Also breaches", 18),
+        SheetColumn("Client's cap", 10, numeric=True),
+        SheetColumn("Firm's cap", 10, numeric=True),
+        SheetColumn("Quoted row", 64),
+        SheetColumn("Place", 20),
     ),
     frozen_columns=2,
     pages_wide=2,
@@ -78,16 +78,16 @@ def queries(result: Result) -> Rows:
         )
 
 
-QUESTIONS = Layout(
+QUESTIONS = SheetLayout(
     "Questions",
     "No question is open.",
     (
         *_LINE,
-        Column("Question", 44),
-        Column("Other reading", 20),
-        Column("Quote", 20),
-        Column("It would be", 16),
-        Column("At issue if so", 11, numeric=True),
+        SheetColumn("Question", 44),
+        SheetColumn("Other reading", 20),
+        SheetColumn("Quote", 20),
+        SheetColumn("It would be", 16),
+        SheetColumn("At issue if so", 11, numeric=True),
     ),
     frozen_columns=2,
 )
@@ -107,19 +107,19 @@ def questions(result: Result) -> Rows:
             )
 
 
-FINDINGS = Layout(
+FINDINGS = SheetLayout(
     "Findings",
     "There are no findings.",
     (
         _CLAIM,
-        Column("Lines", 9),
+        SheetColumn("Lines", 9),
         *_PARTIES,
-        Column("Check", 20),
-        Column("Finding", 46),
+        SheetColumn("Check", 20),
+        SheetColumn("Finding", 46),
         _CURRENCY,
         _AMOUNT,
-        Column("Details", 42),
-        Column("Related lines", 20),
+        SheetColumn("Details", 42),
+        SheetColumn("Related lines", 20),
     ),
 )
 
@@ -136,23 +136,23 @@ def findings(result: Result) -> Rows:
         yield result.claim_id, None, *parties, "warning", warning, result.currency, None, None, None
 
 
-ALL_LINES = Layout(
+ALL_LINES = SheetLayout(
     "All lines",
     "No claim was checked.",
     (
         *_LINE,
-        Column("Verdict", 24),
-        Column("Coded as", 23),
-        Column("Read as", 26),
-        Column("Cap per unit", 10, numeric=True),
-        Column("Rules skipped", 18),
-        Column("Claim needs review", 14),
-        Column("Engagement", 15),
-        Column("Place", 20),
-        Column("Converted from", 11),
-        Column("Amount as stated", 11, numeric=True),
-        Column("ECB rate", 11, numeric=True),
-        Column("Rate of", 12),
+        SheetColumn("Verdict", 24),
+        SheetColumn("Coded as", 23),
+        SheetColumn("Read as", 26),
+        SheetColumn("Cap per unit", 10, numeric=True),
+        SheetColumn("Rules skipped", 18),
+        SheetColumn("Claim needs review", 14),
+        SheetColumn("Engagement", 15),
+        SheetColumn("Place", 20),
+        SheetColumn("Converted from", 11),
+        SheetColumn("Amount as stated", 11, numeric=True),
+        SheetColumn("ECB rate", 11, numeric=True),
+        SheetColumn("Rate of", 12),
     ),
     frozen_columns=2,
     pages_wide=2,
@@ -171,19 +171,19 @@ def all_lines(result: Result) -> Rows:
 
 def _conversion(line: LineResult) -> tuple[Cell, ...]:
     if made := line.conversion:
-        return made.currency, Figure(made.amount), Figure(made.rate), made.rate_date
+        return made.currency, ExactNumber(made.amount), ExactNumber(made.rate), made.rate_date
     return None, None, None, None
 
 
-NOT_CHECKED = Layout(
+NOT_CHECKED = SheetLayout(
     "Not checked",
     "No claim failed.",
     (
-        Column("Claim", 26),
-        Column("Code", 21),
-        Column("Place", 26),
-        Column("Cause", 64),
-        Column("A retry may work", 12),
+        SheetColumn("Claim", 26),
+        SheetColumn("Code", 21),
+        SheetColumn("Place", 26),
+        SheetColumn("Cause", 64),
+        SheetColumn("A retry may work", 12),
     ),
 )
 

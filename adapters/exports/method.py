@@ -7,8 +7,8 @@ from decimal import ROUND_CEILING, ROUND_HALF_UP, Decimal
 
 from adapters.exports.phrases import listed
 from policy.money import currency
-from policy.sampling import CONFIDENCE, Projection, Sample
-from policy.wording import counted
+from policy.review.sampling import CONFIDENCE, Projection, Sample
+from policy.text import counted
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,11 @@ from decimal import Decimal
 
 from pydantic import JsonValue
 
+from policy.claims.reading import COLUMNS, PERSON
 from policy.money import Currency, currency
-from policy.reading import COLUMNS, PERSON
-from policy.result import ExchangeRate, Finding, LineResult, ReceiptResult, Result
-from policy.rules import Clause, Verdict
-from policy.wording import counted
+from policy.results.result import ExchangeRate, Finding, LineResult, ReceiptResult, Result
+from policy.results.verdicts import Clause, Verdict
+from policy.text import counted
 
 _ABBREVIATIONS = frozenset({"ecb", "gsa", "id", "mcc", "vat"})
 _RECEIPT_READ_BY = {"text": "read from its text", "ocr": "read by OCR", None: "unread"}

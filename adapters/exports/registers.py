@@ -1,29 +1,29 @@
 """The sheets that list claims with their totals, and the receipts and rates behind them."""
 
 from adapters.exports import phrases
-from adapters.exports.layout import Column, Figure, Layout
+from adapters.exports.layout import ExactNumber, SheetColumn, SheetLayout
 from adapters.exports.listings import Rows
-from policy.result import Result
+from policy.results.result import Result
 
-_CLAIM = Column("Claim", 12)
+_CLAIM = SheetColumn("Claim", 12)
 _TOTALS = ("Claimed", "Paid by the company", "Personal", "Out of pocket", "Cash advance", "Balance")
 
-CLAIMS = Layout(
+CLAIMS = SheetLayout(
     "Claims",
     "No claim was checked.",
     (
         _CLAIM,
-        Column("Client", 20),
-        Column("Claimant", 16),
-        Column("Submitted", 12),
-        Column("Result", 9),
-        Column("Needs review", 9),
-        Column("Kinds of finding", 22),
-        Column("Terms' currency", 10),
-        Column("At issue", 11, numeric=True),
-        Column("Claim's currency", 10),
-        *(Column(heading, 12, numeric=True) for heading in _TOTALS),
-        Column("Reclaimable VAT", 13, numeric=True),
+        SheetColumn("Client", 20),
+        SheetColumn("Claimant", 16),
+        SheetColumn("Submitted", 12),
+        SheetColumn("Result", 9),
+        SheetColumn("Needs review", 9),
+        SheetColumn("Kinds of finding", 22),
+        SheetColumn("Terms' currency", 10),
+        SheetColumn("At issue", 11, numeric=True),
+        SheetColumn("Claim's currency", 10),
+        *(SheetColumn(heading, 12, numeric=True) for heading in _TOTALS),
+        SheetColumn("Reclaimable VAT", 13, numeric=True),
     ),
 )
 
@@ -36,21 +36,21 @@ def claims(result: Result) -> Rows:
         *(result.recommendation, phrases.yes_or_no(result.needs_review)),
         phrases.listed(phrases.kinds_of_finding(result)),
         *(result.currency, result.amount_at_issue_total, sums.currency),
-        *map(Figure, (*parts, sums.cash_advance, sums.balance)),
-        None if sums.reclaimable_vat is None else Figure(sums.reclaimable_vat),
+        *map(ExactNumber, (*parts, sums.cash_advance, sums.balance)),
+        None if sums.reclaimable_vat is None else ExactNumber(sums.reclaimable_vat),
     )
 
 
-RECEIPTS = Layout(
+RECEIPTS = SheetLayout(
     "Receipts",
     "No receipt was read.",
     (
         _CLAIM,
-        Column("Line", 7, numeric=True),
-        Column("File", 28),
-        Column("Reading", 18),
-        Column("Values, each with its page and printed text", 56),
-        Column("SHA-256", 36),
+        SheetColumn("Line", 7, numeric=True),
+        SheetColumn("File", 28),
+        SheetColumn("Reading", 18),
+        SheetColumn("Values, each with its page and printed text", 56),
+        SheetColumn("SHA-256", 36),
     ),
 )
 
@@ -64,16 +64,16 @@ def receipts(result: Result) -> Rows:
         yield result.claim_id, each.line, each.file, phrases.how_read(each), values, each.sha256
 
 
-EXCHANGE_RATES = Layout(
+EXCHANGE_RATES = SheetLayout(
     "Exchange rates",
     "No exchange rate was used.",
     (
-        Column("Claim", 26),
-        Column("Expense date", 14),
-        Column("From", 9),
-        Column("To", 9),
-        Column("ECB rate", 14, numeric=True),
-        Column("Rate of", 14),
+        SheetColumn("Claim", 26),
+        SheetColumn("Expense date", 14),
+        SheetColumn("From", 9),
+        SheetColumn("To", 9),
+        SheetColumn("ECB rate", 14, numeric=True),
+        SheetColumn("Rate of", 14),
     ),
 )
 
@@ -81,4 +81,4 @@ EXCHANGE_RATES = Layout(
 def exchange_rates(result: Result) -> Rows:
     for used in result.exchange_rates:
         pair = used.from_currency, used.to_currency
-        yield result.claim_id, used.date, *pair, Figure(used.rate), used.rate_date
+        yield result.claim_id, used.date, *pair, ExactNumber(used.rate), used.rate_date

@@ -13,7 +13,7 @@ from pathlib import Path
 from policy.errors import CheckError, ErrorCode, ExpenseCheckError
 from policy.fields import validated
 from policy.money import currency
-from policy.result import Failure, Result
+from policy.results.result import Failure, Result
 
 _HINT = "expected what `check --json` or `results --json` prints"
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, BinaryIO
 
-from adapters.exports.layout import Cell, Column, Figure, Layout, Marked
+from adapters.exports.layout import Cell, ExactNumber, Marked, SheetColumn, SheetLayout
 from adapters.exports.styles import Styles
 from adapters.exports.text import looks_like_formula, visible
 from policy.money import Currency
@@ -25,10 +25,14 @@ _FIRST_DATE = dt.date(1900, 3, 1)
 # Two lines of heading, and one for the filter button.
 _HEADING_HEIGHT = 46
 
-_LONG_TEXT = Layout(
+_LONG_TEXT = SheetLayout(
     "Long text",
     "No text is too long for its cell.",
-    (Column("Entry", 9, numeric=True), Column("Part", 8, numeric=True), Column("Text", 140)),
+    (
+        SheetColumn("Entry", 9, numeric=True),
+        SheetColumn("Part", 8, numeric=True),
+        SheetColumn("Text", 140),
+    ),
 )
 
 
@@ -38,12 +42,12 @@ class Book:
     def __init__(self, workbook: "Workbook") -> None:
         self.workbook = workbook
         self.styles = Styles(workbook)
-        self._long_text: Sheet | None = None
+        self._long_text: SheetWriter | None = None
         self._long_entries = 0
 
     def shortened(self, text: str) -> str:
         """Keep the whole text on a sheet of its own, and give what to show in its place."""
-        self._long_text = self._long_text or Sheet(self, _LONG_TEXT)
+        self._long_text = self._long_text or SheetWriter(self, _LONG_TEXT)
         self._long_entries += 1
         for part, start in enumerate(range(0, len(text), _MOST_CHARACTERS), 1):
             self._long_text.add((self._long_entries, part, text[start : start + _MOST_CHARACTERS]))
@@ -76,10 +80,10 @@ def open_book(stream: BinaryIO, title: str) -> Iterator[Book]:
                 page.row_data_fh.close()
 
 
-class Sheet:
+class SheetWriter:
     """A table under a frozen heading. When a worksheet is full, it goes on in another."""
 
-    def __init__(self, book: Book, layout: Layout) -> None:
+    def __init__(self, book: Book, layout: SheetLayout) -> None:
         self._book = book
         self._layout = layout
         self._widths = [column.width for column in layout.columns]
@@ -103,7 +107,7 @@ class Sheet:
     def add_total(self, cells: Sequence[Cell], money: Currency | None = None) -> None:
         self._write_row(cells, money, "total")
 
-    def start_table(self, columns: Sequence[Column]) -> None:
+    def start_table(self, columns: Sequence[SheetColumn]) -> None:
         """Begin a second table, under the first and its totals."""
         self._row += 1
         self._write_heading(columns, has_filter=False)
@@ -131,7 +135,7 @@ class Sheet:
         self._row = 0
         self._write_heading(self._layout.columns, has_filter=self._layout.is_list)
 
-    def _write_heading(self, columns: Sequence[Column], *, has_filter: bool) -> None:
+    def _write_heading(self, columns: Sequence[SheetColumn], *, has_filter: bool) -> None:
         fitted = self._layout.row_height([column.heading for column in columns])
         self._page.set_row(self._row, max(fitted, _HEADING_HEIGHT if has_filter else 0))
         for index, column in enumerate(columns):
@@ -148,7 +152,7 @@ class Sheet:
             self._start_part()
         self._page.set_row(self._row, self._layout.row_height(cells))
         for column, cell in enumerate(cells):
-            if isinstance(cell, Figure):
+            if isinstance(cell, ExactNumber):
                 self._write_number(column, cell.value, role)
             elif isinstance(cell, Decimal) and money:
                 self._write_number(column, money.round(cell), role)

@@ -5,35 +5,35 @@ from dataclasses import astuple, dataclass
 from decimal import Decimal
 
 from adapters.exports import phrases
-from adapters.exports.layout import Column, Layout
-from adapters.exports.sheets import Sheet
+from adapters.exports.layout import SheetColumn, SheetLayout
+from adapters.exports.sheets import SheetWriter
 from policy.money import currency
-from policy.result import Finding, Result
-from policy.rules import Disposition
+from policy.results.result import Finding, Result
+from policy.results.verdicts import Disposition
 
 _COUNTS = ("Claims", "Claims queried", "Claims to review", "Lines", "Lines queried")
 _SUMS = ("Claimed", "At issue", "of which disallowed", "of which needs evidence")
 
-SUMMARY = Layout(
+SUMMARY = SheetLayout(
     "Summary",
     "No claim was checked.",
     (
-        Column("Client", 28),
-        Column("Currency", 11),
-        *(Column(heading, 11, numeric=True) for heading in _COUNTS),
-        *(Column(heading, 12, numeric=True) for heading in ("Questions", "Findings")),
-        *(Column(heading, 16, numeric=True) for heading in (*_SUMS, "of which caps conflict")),
+        SheetColumn("Client", 28),
+        SheetColumn("Currency", 11),
+        *(SheetColumn(heading, 11, numeric=True) for heading in _COUNTS),
+        *(SheetColumn(heading, 12, numeric=True) for heading in ("Questions", "Findings")),
+        *(SheetColumn(heading, 16, numeric=True) for heading in (*_SUMS, "of which caps conflict")),
     ),
 )
 _BY_CHECK = (
-    Column("Findings by check", 28),
-    Column("Currency", 11),
-    *(Column(heading, 11, numeric=True) for heading in ("Claims", "Findings", "Amount")),
+    SheetColumn("Findings by check", 28),
+    SheetColumn("Currency", 11),
+    *(SheetColumn(heading, 11, numeric=True) for heading in ("Claims", "Findings", "Amount")),
 )
 
 
 @dataclass(slots=True)
-class _Totals:
+class _ClientTotals:
     """In the order of the columns."""
 
     claims: int = 0
@@ -84,10 +84,10 @@ class _Findings:
             self.amount = sum(amounts, self.amount or Decimal(0))
 
 
-class Summary:
+class ClientSummary:
     def __init__(self) -> None:
-        self._by_client: defaultdict[tuple[str, str], _Totals] = defaultdict(_Totals)
-        self._by_currency: defaultdict[str, _Totals] = defaultdict(_Totals)
+        self._by_client: defaultdict[tuple[str, str], _ClientTotals] = defaultdict(_ClientTotals)
+        self._by_currency: defaultdict[str, _ClientTotals] = defaultdict(_ClientTotals)
         self._by_check: defaultdict[tuple[str, str], _Findings] = defaultdict(_Findings)
 
     def add(self, result: Result) -> None:
@@ -97,7 +97,7 @@ class Summary:
             found = [finding for finding in result.findings if finding.check == check]
             self._by_check[check, result.currency].add(found)
 
-    def write(self, sheet: Sheet, *, not_checked: int) -> None:
+    def write(self, sheet: SheetWriter, *, not_checked: int) -> None:
         for client, code in sorted(self._by_client, key=lambda key: (key[0].casefold(), key)):
             sheet.add((client, code, *astuple(self._by_client[client, code])), currency(code))
         sheet.finish()

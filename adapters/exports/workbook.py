@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from adapters.exports import listings, registers
-from adapters.exports.sheets import Sheet, open_book
-from adapters.exports.summary import SUMMARY, Summary
+from adapters.exports.sheets import SheetWriter, open_book
+from adapters.exports.summary import SUMMARY, ClientSummary
 from policy.money import currency
-from policy.result import Failure, Result
+from policy.results.result import Failure, Result
 
 _OF_A_RESULT = {
     registers.CLAIMS: registers.claims,
@@ -23,9 +23,9 @@ _OF_A_RESULT = {
 def write_workbook(outcomes: Iterable[Result | Failure], stream: BinaryIO) -> None:
     """Nothing reaches the stream until the last outcome has been read. It is left open."""
     with open_book(stream, "Expense check") as book:
-        summary, front = Summary(), Sheet(book, SUMMARY)
-        sheets = {Sheet(book, layout): rows for layout, rows in _OF_A_RESULT.items()}
-        failures = Sheet(book, listings.NOT_CHECKED)
+        summary, front = ClientSummary(), SheetWriter(book, SUMMARY)
+        sheets = {SheetWriter(book, layout): rows for layout, rows in _OF_A_RESULT.items()}
+        failures = SheetWriter(book, listings.NOT_CHECKED)
 
         for outcome in outcomes:
             if isinstance(outcome, Failure):

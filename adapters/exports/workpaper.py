@@ -3,71 +3,73 @@
 from typing import BinaryIO
 
 from adapters.exports import phrases
-from adapters.exports.layout import Cell, Column, Layout, Marked
+from adapters.exports.layout import Cell, Marked, SheetColumn, SheetLayout
 from adapters.exports.method import Scope, statement
-from adapters.exports.sheets import Sheet, open_book
+from adapters.exports.sheets import SheetWriter, open_book
 from policy.money import currency
-from policy.rules import BREACHES
-from policy.sampling import Drawn, Outcome, Projection, Sample, outcome_of
+from policy.review.sampling import Drawn, Outcome, Projection, Sample, outcome_of
+from policy.rules.rulebook import BREACHES
 
-_SUMMARY = Layout("Summary", "", (Column("Audit sample", 26), Column("", 112)), is_list=False)
+_SUMMARY = SheetLayout(
+    "Summary", "", (SheetColumn("Audit sample", 26), SheetColumn("", 112)), is_list=False
+)
 
-_PROJECTION = Layout(
+_PROJECTION = SheetLayout(
     "Projection",
     "",
     (
-        Column("Currency", 10),
-        Column("Lines in population", 12, numeric=True),
-        Column("Value of population", 13, numeric=True),
-        Column("of which refunds", 11, numeric=True),
-        Column("Lines in sample", 9, numeric=True),
-        Column("Value of sample", 12, numeric=True),
-        Column("Exceptions in sample", 12, numeric=True),
-        Column("At issue in sample", 12, numeric=True),
-        Column("At issue in sample ÷ lines in sample × lines in population", 34),
-        Column("Projected error", 13, numeric=True),
-        Column("Actually at issue in population", 14, numeric=True),
-        Column("Projected less actual", 13, numeric=True),
+        SheetColumn("Currency", 10),
+        SheetColumn("Lines in population", 12, numeric=True),
+        SheetColumn("Value of population", 13, numeric=True),
+        SheetColumn("of which refunds", 11, numeric=True),
+        SheetColumn("Lines in sample", 9, numeric=True),
+        SheetColumn("Value of sample", 12, numeric=True),
+        SheetColumn("Exceptions in sample", 12, numeric=True),
+        SheetColumn("At issue in sample", 12, numeric=True),
+        SheetColumn("At issue in sample ÷ lines in sample × lines in population", 34),
+        SheetColumn("Projected error", 13, numeric=True),
+        SheetColumn("Actually at issue in population", 14, numeric=True),
+        SheetColumn("Projected less actual", 13, numeric=True),
     ),
     is_list=False,
 )
 
-_LINES = Layout(
+_LINES = SheetLayout(
     "Sample",
     "",
     (
-        Column("No.", 6, numeric=True),
-        Column("Claim", 14),
-        Column("Line", 7, numeric=True),
-        Column("Claimant", 16),
-        Column("Date", 12),
-        Column("Description", 30),
-        Column("Currency", 10),
-        Column("Amount", 11, numeric=True),
-        *(Column(f"{rule.id} {rule.clause.replace('-', ' ')}", 13) for rule in BREACHES),
-        Column("At issue", 11, numeric=True),
-        Column("Read as", 24),
-        Column("Arithmetic", 24),
-        Column("Findings and open questions", 40),
-        Column("Receipts", 18),
-        Column("Auditor agrees", 10),
-        Column("Auditor's notes", 34),
-        Column("Initials and date", 12),
+        SheetColumn("No.", 6, numeric=True),
+        SheetColumn("Claim", 14),
+        SheetColumn("Line", 7, numeric=True),
+        SheetColumn("Claimant", 16),
+        SheetColumn("Date", 12),
+        SheetColumn("Description", 30),
+        SheetColumn("Currency", 10),
+        SheetColumn("Amount", 11, numeric=True),
+        *(SheetColumn(f"{rule.id} {rule.clause.replace('-', ' ')}", 13) for rule in BREACHES),
+        SheetColumn("At issue", 11, numeric=True),
+        SheetColumn("Read as", 24),
+        SheetColumn("Arithmetic", 24),
+        SheetColumn("Findings and open questions", 40),
+        SheetColumn("Receipts", 18),
+        SheetColumn("Auditor agrees", 10),
+        SheetColumn("Auditor's notes", 34),
+        SheetColumn("Initials and date", 12),
     ),
     frozen_columns=3,
     pages_wide=2,
 )
 
-_SELECTION = Layout(
+_SELECTION = SheetLayout(
     "Selection",
     "",
     (
-        Column("No.", 6, numeric=True),
-        Column("Text that was hashed", 30),
-        Column("Rank (SHA-256)", 74),
-        Column("Revision", 10, numeric=True),
-        Column("Client", 20),
-        Column("Place in the input", 24),
+        SheetColumn("No.", 6, numeric=True),
+        SheetColumn("Text that was hashed", 30),
+        SheetColumn("Rank (SHA-256)", 74),
+        SheetColumn("Revision", 10, numeric=True),
+        SheetColumn("Client", 20),
+        SheetColumn("Place in the input", 24),
     ),
     is_list=False,
 )
@@ -77,7 +79,7 @@ def write_workpaper(sample: Sample, scope: Scope, stream: BinaryIO) -> None:
     """The sample must have a line."""
     with open_book(stream, "Audit sample") as book:
         layouts = _SUMMARY, _PROJECTION, _LINES, _SELECTION
-        summary, projected, lines, selection = (Sheet(book, each) for each in layouts)
+        summary, projected, lines, selection = (SheetWriter(book, each) for each in layouts)
         for heading, facts in statement(sample, scope).items():
             summary.add_total((heading, None))
             for fact in facts.items():

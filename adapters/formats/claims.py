@@ -5,7 +5,7 @@ from adapters.formats.json_spans import CLAIM_TABLES, cite_rows
 from adapters.formats.limits import Limits
 from adapters.formats.strict_json import load_json, looks_like_json
 from adapters.formats.text import parse_text_claim
-from policy.claim import Claim
+from policy.claims.claim import Claim
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
 

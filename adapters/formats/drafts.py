@@ -10,7 +10,7 @@ from pathlib import PurePath
 from pydantic import TypeAdapter, ValidationError
 
 from adapters.formats.source import Document, InputFile, ReadOptions, Refusal
-from policy.claim import Claim, Line
+from policy.claims.claim import Claim, Line
 from policy.errors import CheckError
 from policy.fields import Source
 

@@ -14,10 +14,10 @@ from adapters.formats.encoding import decode, encoding_of
 from adapters.formats.limits import Limits
 from adapters.formats.strict_json import load_json, looks_like_json
 from adapters.formats.text import parse_text_claim, peek_header
-from policy.claim import Claim, Metadata, WholeNumber
+from policy.audit.history import Version, invalid_version, version_of
+from policy.claims.claim import Claim, Metadata
 from policy.errors import CheckError
-from policy.fields import Name
-from policy.history import Version, invalid_version, version_of
+from policy.fields import Name, WholeNumber
 
 T = TypeVar("T")
 

@@ -15,7 +15,7 @@ from adapters.formats.source import InputFile, ReadOptions
 from adapters.formats.strict_json import MOST_DEPTH, TOO_DEEP, load_json
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
-from policy.terms import Engagement
+from policy.terms.engagement import Engagement
 
 _OPENING_CHARS = 20_000
 # No line of YAML or JSON terms has "category" as a cell of its own, outside a comment or a value.

@@ -7,16 +7,15 @@ from difflib import get_close_matches
 from typing import get_origin
 
 from adapters.formats.grids import Cell, cell_text
-from policy.audit.checks import OPTIONAL
-from policy.categories import normalise
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
+from policy.terms.parameters import PARAMETERS
+from policy.text import normalise
 
 _LABEL = re.compile(r"audit(?: checks?)?\s*(?::\s*(.*))?", re.IGNORECASE | re.DOTALL)
 _BETWEEN_PARAMETERS = re.compile(r"[;\r\n]|[, ](?= *\w+ *=)")
 _ON = frozenset({"", "on", "yes", "true", "x"})
 _FORM = 'write "Audit: claim-age" in one cell and "days=60" in the next'
-_CHECKS = {check.id: check for check in OPTIONAL}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +31,11 @@ def audit_row(cells: list[Cell], place: str) -> AuditRow | None:
         return None
     others = [cell_text(cell).strip() for cell in cells[1:]]
     named = normalise(label[1] or "".join(others[:1]))
-    if label[1] and named in _CHECKS:
+    if label[1] and named in PARAMETERS:
         return AuditRow(place, named, _parameters(named, others, place))
-    is_meant = "=" in "".join([label[0], *others]) or any(check in named for check in _CHECKS)
-    if is_meant or get_close_matches(named[:50], _CHECKS, cutoff=0.8):
-        raise _invalid(place, f"{_FORM}; the checks are {', '.join(_CHECKS)}")
+    is_meant = "=" in "".join([label[0], *others]) or any(check in named for check in PARAMETERS)
+    if is_meant or get_close_matches(named[:50], PARAMETERS, cutoff=0.8):
+        raise _invalid(place, f"{_FORM}; the checks are {', '.join(PARAMETERS)}")
     return None
 
 
@@ -49,7 +48,7 @@ def audit_of(rows: Iterable[AuditRow]) -> dict[str, object]:
 
 
 def _parameters(check: str, cells: list[str], place: str) -> dict[str, object]:
-    model = _CHECKS[check].parameters
+    model = PARAMETERS[check]
     given: dict[str, object] = {}
     for setting in (each.strip() for cell in cells for each in _BETWEEN_PARAMETERS.split(cell)):
         if setting.casefold() in _ON:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from adapters.formats.grids import Cell, Row, Sheet, cell_text
 from adapters.formats.terms_audit import AuditRow, audit_row
-from policy.categories import normalise
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Source
+from policy.text import normalise
 
 ENGAGEMENT_KEYS = {
     "engagement_id": ("engagement",),
@@ -37,7 +37,7 @@ _KEYS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class TermsCell:
     """A cell that is not blank, and its row's place."""
 
     place: str
@@ -47,12 +47,12 @@ class Entry:
 @dataclass(frozen=True, slots=True)
 class CategoryRow:
     source: Source
-    entries: dict[str, Entry]
+    entries: dict[str, TermsCell]
 
 
 @dataclass(slots=True)
-class Table:
-    labelled: list[tuple[str, Entry]] = field(default_factory=list)
+class TermsTable:
+    labelled: list[tuple[str, TermsCell]] = field(default_factory=list)
     """The key and value rows above the headings."""
     rows: list[CategoryRow] = field(default_factory=list)
     audit: list[AuditRow] = field(default_factory=list)
@@ -62,9 +62,9 @@ def invalid(place: str, message: str) -> CheckError:
     return CheckError(ErrorCode.INVALID_TERMS, message, path=place)
 
 
-def tables_in(sheet: Sheet, file_name: str) -> Iterator[Table]:
+def tables_in(sheet: Sheet, file_name: str) -> Iterator[TermsTable]:
     """Each table on a sheet. A sheet of notes, with none of the keys on it, has none."""
-    table = Table()
+    table = TermsTable()
     headings: dict[int, str] = {}
     for row in sheet.rows:
         place = f"row {row.number}" if sheet.name is None else f"{sheet.name}, row {row.number}"
@@ -77,8 +77,8 @@ def tables_in(sheet: Sheet, file_name: str) -> Iterator[Table]:
         elif keys[0] in ENGAGEMENT_KEYS and len(keys) == 2:
             if table.rows:
                 yield table
-                table, headings = Table(), {}
-            table.labelled.append((keys[0], Entry(place, filled[max(filled)])))
+                table, headings = TermsTable(), {}
+            table.labelled.append((keys[0], TermsCell(place, filled[max(filled)])))
         elif headings:
             source = Source(place=f"{file_name}: {place}", text=row.text)
             table.rows.append(CategoryRow(source, _entries(filled, headings, place)))
@@ -90,7 +90,7 @@ def tables_in(sheet: Sheet, file_name: str) -> Iterator[Table]:
         _refuse_strays(table)
 
 
-def _refuse_strays(table: Table) -> None:
+def _refuse_strays(table: TermsTable) -> None:
     if table.labelled:
         raise invalid(table.labelled[-1][1].place, "no table of categories follows")
     if table.audit:
@@ -113,11 +113,11 @@ def _headings(filled: dict[int, Cell], place: str) -> dict[int, str]:
     return headings
 
 
-def _entries(filled: dict[int, Cell], headings: dict[int, str], place: str) -> dict[str, Entry]:
+def _entries(filled: dict[int, Cell], headings: dict[int, str], place: str) -> dict[str, TermsCell]:
     for index, cell in filled.items():
         if index not in headings:
             raise invalid(place, f"{cell_text(cell)!r:.40} in column {index + 1} has no heading")
-    return {headings[index]: Entry(place, cell) for index, cell in filled.items()}
+    return {headings[index]: TermsCell(place, cell) for index, cell in filled.items()}
 
 
 def _misplaced(row: Row, place: str) -> CheckError:

@@ -13,15 +13,15 @@ from adapters.formats.terms_audit import AuditRow, audit_of
 from adapters.formats.terms_layout import (
     ENGAGEMENT_KEYS,
     CategoryRow,
-    Entry,
-    Table,
+    TermsCell,
+    TermsTable,
     invalid,
     tables_in,
 )
-from policy.categories import normalise
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
-from policy.terms import Engagement
+from policy.terms.engagement import Engagement
+from policy.text import normalise
 
 _AMOUNTS = ("receipt_threshold", "cap", "firm_cap")
 _DATES = ("start", "end")
@@ -34,7 +34,7 @@ Value = TypeVar("Value")
 
 @dataclass(slots=True)
 class _Draft:
-    stated: list[tuple[str, Entry]] = field(default_factory=list)
+    stated: list[tuple[str, TermsCell]] = field(default_factory=list)
     rows: list[CategoryRow] = field(default_factory=list)
     audit: list[AuditRow] = field(default_factory=list)
 
@@ -48,7 +48,7 @@ def read_terms_sheets(file: InputFile, options: ReadOptions, cited_as: str) -> l
     return [_engagement(draft, reader) for draft in drafts]
 
 
-def _drafts(tables: Iterable[Table]) -> list[_Draft]:
+def _drafts(tables: Iterable[TermsTable]) -> list[_Draft]:
     """A row that names no engagement belongs to the one above it."""
     drafts: dict[str, _Draft] = {}
     for table in tables:
@@ -65,7 +65,7 @@ def _drafts(tables: Iterable[Table]) -> list[_Draft]:
     return list(drafts.values())
 
 
-def _every_entry(draft: _Draft) -> Iterator[tuple[str, Entry]]:
+def _every_entry(draft: _Draft) -> Iterator[tuple[str, TermsCell]]:
     yield from draft.stated
     for row in draft.rows:
         yield from row.entries.items()
@@ -75,7 +75,7 @@ def _place_of(row: CategoryRow) -> str:
     return next(iter(row.entries.values())).place
 
 
-def _read(entry: Entry, key: str, read: Callable[[Cell], Value]) -> Value:
+def _read(entry: TermsCell, key: str, read: Callable[[Cell], Value]) -> Value:
     try:
         return read(entry.cell)
     except ValueError as error:
@@ -85,7 +85,7 @@ def _read(entry: Entry, key: str, read: Callable[[Cell], Value]) -> Value:
 class _Reader:
     """Reads cells with the one date order and decimal mark that fit the whole file."""
 
-    def __init__(self, entries: list[tuple[str, Entry]]) -> None:
+    def __init__(self, entries: list[tuple[str, TermsCell]]) -> None:
         def decided(
             decide: Callable[[list[tuple[str, Cell]]], Value], keys: tuple[str, ...], remedy: str
         ) -> Value:
@@ -98,7 +98,7 @@ class _Reader:
         self._order = decided(values.date_order_of, _DATES, "write dates as YYYY-MM-DD")
         self._mark = decided(values.decimal_mark_of, _AMOUNTS, "write amounts as 1234.50")
 
-    def value(self, key: str, entry: Entry, currency: str) -> object:
+    def value(self, key: str, entry: TermsCell, currency: str) -> object:
         if key in _DATES:
             return _read(entry, key, lambda cell: values.read_date(cell, self._order))
         if key in _AMOUNTS:
@@ -171,7 +171,9 @@ def _add_category(terms: dict[str, Any], row: CategoryRow, reader: _Reader, curr
     terms["schedule"].append(given | {"source": row.source})
 
 
-def _with_rows(error: CheckError, terms: dict[str, Any], stated: dict[str, Entry]) -> CheckError:
+def _with_rows(
+    error: CheckError, terms: dict[str, Any], stated: dict[str, TermsCell]
+) -> CheckError:
     """Say "row 4" where the models say "schedule[2]"."""
     if error.path in stated:
         return invalid(f"{stated[error.path].place}, {error.path}", error.message)

@@ -9,7 +9,7 @@ from adapters.rates.ecb import EcbRates
 from adapters.rates.gsa import GsaRates
 from adapters.rates.statements import Statements
 from adapters.rates.watched import Watched
-from policy.reference import Reference
+from policy.rules.reference import Reference
 
 __all__ = ["ReferenceFiles"]
 

@@ -14,9 +14,9 @@ from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile
 from adapters.formats.tables.amounts import DecimalMark
 from adapters.formats.tables.values import read_amount, read_text
-from adapters.rates.table import Columns, Layout, Table, tables_in
-from policy.reference import NoRateError
-from policy.result import ExchangeRate
+from adapters.rates.table import Columns, RateLayout, RateTable, tables_in
+from policy.results.result import ExchangeRate
+from policy.rules.reference import NoRateError
 
 _PerEuro = dict[str, Decimal | None]
 """None where the ECB wrote N/A."""
@@ -98,10 +98,10 @@ def _columns_in(headings: Sequence[str]) -> Columns | None:
     return {"date": headings.index("date"), **rates} if rates and "date" in headings else None
 
 
-_LAYOUT = Layout(_columns_in, "Date and currency codes, as in the ECB's eurofxref-hist.csv")
+_LAYOUT = RateLayout(_columns_in, "Date and currency codes, as in the ECB's eurofxref-hist.csv")
 
 
-def _rows(table: Table) -> Iterator[tuple[Row, dt.date, _PerEuro]]:
+def _rows(table: RateTable) -> Iterator[tuple[Row, dt.date, _PerEuro]]:
     codes = [column for column in table.columns if column != "date"]
     last_column = max(table.columns.values())
     read_date = table.date_reader("date")

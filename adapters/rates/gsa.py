@@ -17,9 +17,9 @@ from adapters.formats.tables.amounts import DecimalMark
 from adapters.formats.tables.dates import looks_like_a_date
 from adapters.formats.tables.values import read_amount, read_date, read_text
 from adapters.rates.places import Destination, Places, continental_state, state_code
-from adapters.rates.table import Columns, Layout, Table, named, tables_in
+from adapters.rates.table import Columns, RateLayout, RateTable, named, tables_in
 from policy.errors import CheckError, ErrorCode
-from policy.reference import NoRateError, PerDiem
+from policy.rules.reference import NoRateError, PerDiem
 
 _Day = tuple[int, int]
 """Months since October, and the day of the month. These sort in a fiscal year's order."""
@@ -108,10 +108,12 @@ def _columns_in(headings: Sequence[str]) -> Columns | None:
     return columns if columns.keys() >= _NEEDED.keys() else None
 
 
-_LAYOUT = Layout(_columns_in, "State, Destination, Season Begin, Season End, Lodging Rate and M&IE")
+_LAYOUT = RateLayout(
+    _columns_in, "State, Destination, Season Begin, Season End, Lodging Rate and M&IE"
+)
 
 
-def _year_of(table: Table, row: Row) -> int:
+def _year_of(table: RateTable, row: Row) -> int:
     if "effective date" in table.columns:
         return table.read(row, "effective date", _year_beginning)
     years = set(_FISCAL_YEAR.findall(table.heading))
@@ -130,7 +132,7 @@ def _year_beginning(cell: Cell) -> int:
     raise ValueError(f"{read_text(cell)!r:.40} is not 1 October, when a fiscal year begins")
 
 
-def _destination(table: Table, row: Row) -> Destination | None:
+def _destination(table: RateTable, row: Row) -> Destination | None:
     state, name = (table.read(row, column, read_text) for column in ("state", "destination"))
     if not state and name.casefold().startswith("standard"):
         return None
@@ -141,7 +143,7 @@ def _destination(table: Table, row: Row) -> Destination | None:
     return Destination(code, name)
 
 
-def _spans(table: Table, row: Row) -> Iterator[tuple[_Day, _Day]]:
+def _spans(table: RateTable, row: Row) -> Iterator[tuple[_Day, _Day]]:
     first, last = (table.read(row, column, _day) for column in ("season begin", "season end"))
     if (first is None) != (last is None):
         raise table.error(row, "a season needs both its first day and its last")

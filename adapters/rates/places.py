@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import holidays
 
-from policy.categories import normalise
-from policy.reference import NoRateError
+from policy.rules.reference import NoRateError
+from policy.text import normalise
 
 _BEYOND_THE_CONTINENT = frozenset({"AK", "HI", "AS", "GU", "MP", "PR", "UM", "VI"})
 _SHORT_FORMS = {"saint": "st", "fort": "ft", "mount": "mt"}

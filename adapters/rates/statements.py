@@ -10,10 +10,16 @@ from adapters.formats.grids import Row, cell_text
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile
 from adapters.formats.tables.amounts import DecimalMark
-from adapters.formats.tables.values import Money, currencies_of, read_amount, read_name, read_text
-from adapters.rates.table import Columns, Layout, Table, named, tables_in
-from policy.categories import normalise
-from policy.reference import CardTransaction, Period
+from adapters.formats.tables.values import (
+    WrittenAmount,
+    currencies_of,
+    read_amount,
+    read_name,
+    read_text,
+)
+from adapters.rates.table import Columns, RateLayout, RateTable, named, tables_in
+from policy.rules.reference import CardTransaction, Period
+from policy.text import normalise
 
 _NAMES = {
     "id": "transaction-id card-transaction-id id transaction-reference reference-number "
@@ -65,7 +71,7 @@ class Statements:
         own = self._periods.get(_person(cardholder), []) if cardholder else []
         return [*own, *self._periods.get(None, [])]
 
-    def _add(self, transaction: CardTransaction, table: Table, row: Row) -> None:
+    def _add(self, transaction: CardTransaction, table: RateTable, row: Row) -> None:
         known = transaction
         if transaction.id:
             known = self._by_id.setdefault(transaction.id, transaction)
@@ -74,7 +80,7 @@ class Statements:
         if known is transaction:
             self._by_holder.setdefault(_person(known.cardholder), []).append(known)
 
-    def _add_period(self, table: Table, holders: set[str]) -> None:
+    def _add_period(self, table: RateTable, holders: set[str]) -> None:
         if holders:
             read_date = table.date_reader("date")
             days = [table.read(row, "date", read_date) for row in table.rows]
@@ -96,19 +102,19 @@ def _columns_in(headings: Sequence[str]) -> Columns | None:
     return columns if columns.keys() >= _NEEDED else None
 
 
-_LAYOUT = Layout(_columns_in, "Cardholder, Date, Merchant and Amount")
+_LAYOUT = RateLayout(_columns_in, "Cardholder, Date, Merchant and Amount")
 
 
-def _without_totals(table: Table) -> Table:
+def _without_totals(table: RateTable) -> RateTable:
     return replace(table, rows=[row for row in table.rows if not _is_total(table, row)])
 
 
-def _is_total(table: Table, row: Row) -> bool:
+def _is_total(table: RateTable, row: Row) -> bool:
     is_dated = any(map(str.isdigit, cell_text(table.cell(row, "date"))))
     return not is_dated and any(_TOTAL.match(cell_text(cell).strip()) for cell in row.cells)
 
 
-def _transactions(table: Table) -> Iterator[tuple[Row, CardTransaction]]:
+def _transactions(table: RateTable) -> Iterator[tuple[Row, CardTransaction]]:
     read_date, mark = table.date_reader("date"), table.decimal_mark("amount", "credit")
     rows = [row for row in table.rows if not _is_payment(table, row)]
     amounts = [_amount(table, row, mark) for row in rows]
@@ -128,14 +134,14 @@ def _transactions(table: Table) -> Iterator[tuple[Row, CardTransaction]]:
         yield row, transaction
 
 
-def _is_payment(table: Table, row: Row) -> bool:
+def _is_payment(table: RateTable, row: Row) -> bool:
     """The company settling the card, which no claim has a line for."""
     labels = (table.read(row, column, read_text) for column in ("type", "merchant"))
     return any(_PAYMENT.fullmatch(normalise(label)) for label in labels)
 
 
-def _amount(table: Table, row: Row, mark: DecimalMark) -> Money:
-    def read(column: str) -> Money:
+def _amount(table: RateTable, row: Row, mark: DecimalMark) -> WrittenAmount:
+    def read(column: str) -> WrittenAmount:
         return table.read(row, column, lambda cell: read_amount(cell, mark))
 
     def is_stated(column: str) -> bool:
@@ -147,13 +153,13 @@ def _amount(table: Table, row: Row, mark: DecimalMark) -> Money:
     return read("amount")
 
 
-def _are_purchases_negative(amounts: Sequence[Money]) -> bool:
+def _are_purchases_negative(amounts: Sequence[WrittenAmount]) -> bool:
     """Some banks write a purchase with a minus. Refunds are never most of a statement."""
     negative = sum(each.number < 0 for each in amounts)
     return negative >= _FEWEST_THAT_SHOW_THE_SIGN and negative > 2 * (len(amounts) - negative)
 
 
-def _currency(table: Table, row: Row, money: Money) -> str | None:
+def _currency(table: RateTable, row: Row, money: WrittenAmount) -> str | None:
     """A sign that several currencies share, such as $, names none."""
     stated = table.read(row, "currency", read_text)
     codes = currencies_of(stated) if stated else money.currencies

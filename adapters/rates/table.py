@@ -11,8 +11,8 @@ from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
 from adapters.formats.tables.amounts import DecimalMark
 from adapters.formats.tables.values import date_order_of, decimal_mark_of, read_date
-from policy.categories import normalise
 from policy.errors import CheckError, ErrorCode
+from policy.text import normalise
 
 Value = TypeVar("Value")
 Columns = Mapping[str, int]
@@ -21,7 +21,7 @@ _MOST_TITLE_ROWS = 30
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class RateLayout:
     columns_in: Callable[[Sequence[str]], Columns | None]
     """Given a row's normalised cells, where each column is; None if the row is no header."""
     header: str
@@ -29,7 +29,7 @@ class Layout:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class RateTable:
     name: str
     heading: str
     """The header and any title above it."""
@@ -74,7 +74,9 @@ class Table:
         return CheckError(error.code, f"{doubt}; write {remedy}", path=self.name)
 
 
-def tables_in(files: Iterable[InputFile], layout: Layout, limits: Limits) -> Iterator[Table]:
+def tables_in(
+    files: Iterable[InputFile], layout: RateLayout, limits: Limits
+) -> Iterator[RateTable]:
     """Sheets that are hidden or have no header are passed over, but every file must have one."""
     for file in files:
         tables = [
@@ -88,13 +90,13 @@ def tables_in(files: Iterable[InputFile], layout: Layout, limits: Limits) -> Ite
         yield from filter(None, tables)
 
 
-def _table(name: str, rows: Iterable[Row], layout: Layout) -> Table | None:
+def _table(name: str, rows: Iterable[Row], layout: RateLayout) -> RateTable | None:
     rows, heading = iter(rows), ""
     for header in islice(rows, _MOST_TITLE_ROWS):
         heading += f"{header.text}\n"
         if columns := layout.columns_in([normalise(cell_text(cell)) for cell in header.cells]):
             body = [row for row in rows if row.cells != header.cells and not _is_note(row)]
-            table = Table(name, heading, columns, body)
+            table = RateTable(name, heading, columns, body)
             _require_aligned(table, len(header.cells))
             return table
     return None
@@ -106,7 +108,7 @@ def _is_note(row: Row) -> bool:
     return len(filled) <= 1 and not any(text[0].isdigit() for text in filled)
 
 
-def _require_aligned(table: Table, width: int) -> None:
+def _require_aligned(table: RateTable, width: int) -> None:
     """An unquoted comma moves every value after it into the wrong column."""
     for row in table.rows:
         if any(cell_text(cell).strip() for cell in row.cells[width:]):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Protocol
 
-from policy.categories import Category
-from policy.reading import ClaimReading, LineText
+from policy.claims.reading import ClaimReading, LineText
+from policy.terms.categories import Category
 
 
 class Reader(Protocol):

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from adapters.readers.base import Reader
 from adapters.readers.embedded.counts import count_units
-from adapters.readers.embedded.counts.tokens import Tokens, any_of, phrase
+from adapters.readers.embedded.counts.tokens import RespeltTokens, any_of, phrase
 from adapters.readers.embedded.counts.words import ORDINAL, WEEKDAY
-from policy.categories import STANDARD, Category, folded
-from policy.reading import ClaimReading, LineText, Reading
+from policy.claims.reading import ClaimReading, LineText, Reading
+from policy.terms.categories import STANDARD, Category
+from policy.text import folded
 
 _SURE = 0.99
 """Above the prior of a coded category, so the description must bear the reading out."""
@@ -96,4 +97,4 @@ def _may_hide_a_count(text: LineText, unit: str | None) -> bool:
     unread = text.description
     if count := count_units(unread, unit, text.units):
         unread = f"{unread[: count.start]} {unread[count.end :]}"
-    return bool(_COUNT_LIKE.get(unit, _COUNT_LIKE[None]).search(Tokens.of(unread).text))
+    return bool(_COUNT_LIKE.get(unit, _COUNT_LIKE[None]).search(RespeltTokens.of(unread).text))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from policy.categories import Category
-from policy.reading import COLUMNS, ClaimReading, LineText, Reading
+from policy.claims.reading import COLUMNS, ClaimReading, LineText, Reading
+from policy.terms.categories import Category
 
 
 class ColumnsReader:

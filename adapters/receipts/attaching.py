@@ -10,9 +10,9 @@ from adapters.formats.json_spans import next_token, value_end
 from adapters.formats.source import Item
 from adapters.receipts.files import NotTakenError, ReceiptFile
 from adapters.receipts.limits import ReceiptLimits
-from policy.claim import Claim
+from policy.claims.claim import Claim
+from policy.claims.details import BY_HASH
 from policy.errors import CheckError
-from policy.particulars import BY_HASH
 
 Find = Callable[[str], ReceiptFile]
 """The file of an attachment's name. Raises `NotTakenError`."""

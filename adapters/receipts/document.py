@@ -4,8 +4,8 @@ from adapters.receipts.limits import ReceiptLimits
 from adapters.receipts.media import PDF, media_type
 from adapters.receipts.pages import NEEDS_OCR, Pages, UnreadableError
 from adapters.receipts.parsing import parse
-from adapters.receipts.rows import Row, rows_from
-from policy.receipt import Receipt
+from adapters.receipts.rows import PrintedRow, rows_from
+from policy.claims.receipt import Receipt
 
 
 def read_document(content: bytes, limits: ReceiptLimits) -> Receipt:
@@ -22,10 +22,12 @@ def read_document(content: bytes, limits: ReceiptLimits) -> Receipt:
     return receipt.model_copy(update={"remark": str(problem), "may_change": problem.may_change})
 
 
-def read_rows(content: bytes, limits: ReceiptLimits) -> tuple[list[Row], UnreadableError | None]:
+def read_rows(
+    content: bytes, limits: ReceiptLimits
+) -> tuple[list[PrintedRow], UnreadableError | None]:
     """The rows that could be read, and why there may be more."""
     pages, most = _open(content, limits), limits.max_receipt_pages
-    rows: list[Row] = []
+    rows: list[PrintedRow] = []
     problems = []
     for index in range(min(pages.count, most)):
         try:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from adapters.receipts.files import NotTakenError, ReceiptFile
 from adapters.receipts.limits import ReceiptLimits
-from policy.receipt import Receipt
+from policy.claims.receipt import Receipt
 
 _REMEMBERED_READINGS = 1024
 

@@ -13,7 +13,7 @@ import onnxruntime
 from rapidocr import RapidOCR
 
 from adapters.receipts.geometry import Array, cut_out, leveller, shrunk, tilt, turned
-from adapters.receipts.rows import Word
+from adapters.receipts.rows import PrintedWord
 
 _PIXELS_READ = 5_000_000
 _PIXELS_SEARCHED = 1_500_000
@@ -31,14 +31,14 @@ class _Reading(NamedTuple):
     weakest_digit: float
 
 
-def recognise(page: Array) -> list[Word]:
+def recognise(page: Array) -> list[PrintedWord]:
     page, boxes = _upright(shrunk(page, _PIXELS_READ))
     if not len(boxes):
         return []
     level = leveller(page, boxes)
     readings = _read([cut_out(page, box) for box in boxes])
     return [
-        Word(
+        PrintedWord(
             reading.text,
             left=float(box[:, 0].min()),
             right=float(box[:, 0].max()),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from adapters.receipts.rows import Word
+from adapters.receipts.rows import PrintedWord
 
 
 class UnreadableError(Exception):
@@ -17,7 +17,7 @@ class UnreadableError(Exception):
 @dataclass(frozen=True, slots=True)
 class Pages:
     count: int
-    words_on: Callable[[int], Sequence[Word]]
+    words_on: Callable[[int], Sequence[PrintedWord]]
     """By the page's index. Raises `UnreadableError`."""
 
 

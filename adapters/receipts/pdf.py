@@ -9,7 +9,7 @@ from pypdfium2 import raw
 
 from adapters.receipts.limits import ReceiptLimits
 from adapters.receipts.pages import NEEDS_OCR, Pages, UnreadableError
-from adapters.receipts.rows import Word
+from adapters.receipts.rows import PrintedWord
 
 _DAMAGED = "the PDF is damaged"
 # Fewer than this beside a large picture are a scanner's stamp, or a printed page's header.
@@ -25,7 +25,7 @@ def open_pdf(content: bytes, limits: ReceiptLimits) -> Pages:
         is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise UnreadableError("the PDF needs a password" if is_locked else _DAMAGED) from error
 
-    def words_on(index: int) -> list[Word]:
+    def words_on(index: int) -> list[PrintedWord]:
         try:
             page = document[index]
             words = list(_words(page.get_textpage()))
@@ -36,7 +36,7 @@ def open_pdf(content: bytes, limits: ReceiptLimits) -> Pages:
     return Pages(len(document), words_on)
 
 
-def _words(text: pdfium.PdfTextPage) -> Iterator[Word]:
+def _words(text: pdfium.PdfTextPage) -> Iterator[PrintedWord]:
     word = None
     for letter in _letters(text):
         if word and letter and _continues(word, letter):
@@ -49,7 +49,7 @@ def _words(text: pdfium.PdfTextPage) -> Iterator[Word]:
         yield word
 
 
-def _letters(text: pdfium.PdfTextPage) -> Iterator[Word | None]:
+def _letters(text: pdfium.PdfTextPage) -> Iterator[PrintedWord | None]:
     """Each as it lies once its line is turned level; None for a space."""
     for index in range(text.count_chars()):
         letter = chr(min(raw.FPDFText_GetUnicode(text, index), 0x10FFFF))
@@ -60,10 +60,10 @@ def _letters(text: pdfium.PdfTextPage) -> Iterator[Word | None]:
         quarters = round(raw.FPDFText_GetCharAngle(text, index) / (math.pi / 2))
         for _ in range(quarters % 4):
             left, bottom, right, top = -top, left, -bottom, right
-        yield Word(letter, left, right, middle=-(top + bottom) / 2, height=top - bottom)
+        yield PrintedWord(letter, left, right, middle=-(top + bottom) / 2, height=top - bottom)
 
 
-def _continues(word: Word, letter: Word) -> bool:
+def _continues(word: PrintedWord, letter: PrintedWord) -> bool:
     is_level = abs(letter.middle - word.middle) < word.height / 2
     return is_level and -word.height < letter.left - word.right < word.height / 4
 
@@ -85,7 +85,7 @@ def _is_hidden_text(each: pdfium.PdfObject) -> bool:
     return bool(raw.FPDFTextObj_GetTextRenderMode(each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
-def _recognise(page: pdfium.PdfPage, limits: ReceiptLimits) -> list[Word]:
+def _recognise(page: pdfium.PdfPage, limits: ReceiptLimits) -> list[PrintedWord]:
     try:
         from adapters.receipts.ocr import recognise
     except ImportError as error:

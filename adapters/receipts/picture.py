@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 from adapters.receipts.limits import ReceiptLimits
 from adapters.receipts.ocr import recognise
 from adapters.receipts.pages import Pages, UnreadableError
-from adapters.receipts.rows import Word
+from adapters.receipts.rows import PrintedWord
 
 Image.MAX_IMAGE_PIXELS = None  # The user's own limit is applied below.
 
@@ -21,7 +21,7 @@ def open_picture(content: bytes, limits: ReceiptLimits) -> Pages:
         # In other formats, further frames are previews or an animation.
         count = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
 
-    def words_on(index: int) -> list[Word]:
+    def words_on(index: int) -> list[PrintedWord]:
         with _decoding():
             picture.seek(index)
             limits.require_size(*picture.size)

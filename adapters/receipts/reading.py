@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from adapters.receipts.limits import ReceiptLimits
 from adapters.receipts.media import media_type
-from policy.receipt import Receipt
+from policy.claims.receipt import Receipt
 
 # Each takes a core, and about 400 MB with OCR.
 _readers = threading.BoundedSemaphore(min(os.cpu_count() or 1, 4))

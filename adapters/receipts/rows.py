@@ -9,7 +9,7 @@ CELL_GAP = "  "
 
 
 @dataclass(frozen=True, slots=True)
-class Word:
+class PrintedWord:
     """A word or a phrase. `middle` grows down the page."""
 
     text: str
@@ -23,15 +23,15 @@ class Word:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class PrintedRow:
     text: str
     page: int = 1
     by_ocr: bool = False
     in_doubt: bool = False
 
 
-def rows_from(words: Iterable[Word], page: int) -> list[Row]:
-    lines: list[list[Word]] = []
+def rows_from(words: Iterable[PrintedWord], page: int) -> list[PrintedRow]:
+    lines: list[list[PrintedWord]] = []
     for word in sorted(words, key=lambda each: each.middle):
         if lines and _belongs(word, lines[-1]):
             lines[-1].append(word)
@@ -40,7 +40,7 @@ def rows_from(words: Iterable[Word], page: int) -> list[Row]:
     return [_row(sorted(line, key=lambda each: each.left), page) for line in lines]
 
 
-def _belongs(word: Word, line: Sequence[Word]) -> bool:
+def _belongs(word: PrintedWord, line: Sequence[PrintedWord]) -> bool:
     nearest = min(line, key=lambda each: abs(each.left - word.left))
     shared_width = min(word.right, nearest.right) - max(word.left, nearest.left)
     if word.by_ocr and shared_width > 1.5 * word.height:
@@ -49,9 +49,9 @@ def _belongs(word: Word, line: Sequence[Word]) -> bool:
     return word.middle - middle < (word.height + nearest.height) / 4
 
 
-def _row(words: Sequence[Word], page: int) -> Row:
+def _row(words: Sequence[PrintedWord], page: int) -> PrintedRow:
     text = words[0].text
     for before, word in pairwise(words):
         is_near = word.left - before.right < word.height * (0.2 if word.by_ocr else 0.8)
         text += (" " if is_near else CELL_GAP) + word.text
-    return Row(text, page, words[0].by_ocr, any(each.in_doubt for each in words))
+    return PrintedRow(text, page, words[0].by_ocr, any(each.in_doubt for each in words))

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import psutil
 
 from adapters.formats import Limits
-from adapters.store import keys
+from adapters.ledger import keys
 from evals.bench.figures import Figure, Under
-from evals.bench.rig import Rig, claims, rig, wait_until
+from evals.bench.rig import BenchRig, claims, rig, wait_until
 from tasks.operations import submit
 
 
@@ -37,7 +37,7 @@ def measure(short: int = 10_000, long: int = 100_000) -> Iterator[Figure]:
     yield Figure("Redis bytes a finished claim", small.bytes_done)
 
 
-def _drain(bench: Rig, backlog: int, *, timed: int, until: int) -> _Drain:
+def _drain(bench: BenchRig, backlog: int, *, timed: int, until: int) -> _Drain:
     """Time the first claims of a backlog, while it is still long."""
     bench.empty()
     store = bench.store

@@ -13,7 +13,7 @@ import httpx2
 from adapters.formats import Limits
 from adapters.readers.columns import ColumnsReader
 from evals.bench.figures import Figure, Under
-from evals.bench.rig import Rig, claims, rig, wait_until
+from evals.bench.rig import BenchRig, claims, rig, wait_until
 from tasks.operations import submit
 from tasks.pipeline import Pipeline
 
@@ -37,7 +37,7 @@ def measure(few: int = 1000, many: int = 100_000, requests: int = 100) -> Iterat
             yield Figure(f"{name}: many ÷ few", large / small, Under(2))
 
 
-def _fill(bench: Rig, count: int) -> None:
+def _fill(bench: BenchRig, count: int) -> None:
     """Publish through the real scripts. Only the checking is skipped, by reusing its results."""
     store = bench.store
     results = map(Pipeline(ColumnsReader()).check, claims(_DISTINCT_RESULTS))
@@ -50,7 +50,7 @@ def _fill(bench: Rig, count: int) -> None:
 
 
 @contextmanager
-def _board(bench: Rig) -> Iterator[httpx2.Client]:
+def _board(bench: BenchRig) -> Iterator[httpx2.Client]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         _, port = probe.getsockname()
     with (

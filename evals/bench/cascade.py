@@ -8,8 +8,8 @@ from adapters.readers.columns import ColumnsReader
 from adapters.readers.embedded import EmbeddedReader
 from evals.bench.figures import Figure
 from evals.training import DATA
-from policy.categories import STANDARD
-from policy.reading import LineText
+from policy.claims.reading import LineText
+from policy.terms.categories import STANDARD
 
 
 def measure() -> Iterator[Figure]:

@@ -10,12 +10,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from adapters.formats import Limits
+from adapters.ledger import keys
 from adapters.readers.columns import ColumnsReader
-from adapters.store import keys
 from evals.bench.figures import Figure, Under
-from evals.bench.rig import Rig, rig
+from evals.bench.rig import BenchRig, rig
 from monitoring.logs import configure_logging
-from policy.terms import Engagement
+from policy.terms.engagement import Engagement
 from tasks.operations import look_up, register_terms, submit
 from tasks.pipeline import Pipeline
 from tasks.runner import Runner
@@ -38,7 +38,7 @@ _TERMS = {
 
 @dataclass(frozen=True, slots=True)
 class _Ledger:
-    bench: Rig
+    bench: BenchRig
     runner: Runner
 
     def seconds_for(self, payload: bytes) -> tuple[float, bool]:
@@ -74,7 +74,7 @@ def measure(few: int = 10_000, many: int = 100_000, probes: int = 500) -> Iterat
     yield Figure("busier days ÷ short", crowded / short)
 
 
-def _filled(bench: Rig, count: int, a_day: int) -> _Ledger:
+def _filled(bench: BenchRig, count: int, a_day: int) -> _Ledger:
     store = bench.store
     terms = (_TERMS | {"engagement_id": f"E{number}"} for number in range(_ENGAGEMENTS))
     register_terms(store, [Engagement.model_validate(each) for each in terms])

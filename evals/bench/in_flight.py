@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import psutil
 
-from adapters.store import keys
+from adapters.ledger import keys
 from evals.bench.figures import AtLeast, Figure
 from evals.bench.rig import claims, rig, wait_until
 from evals.provider import ScriptedProvider

@@ -4,7 +4,7 @@ import os
 
 from celery import Celery, signals
 
-from adapters.store import keys
+from adapters.ledger import keys
 from worker.settings import PREFIX, Settings
 
 TASK = "no_op"

@@ -60,7 +60,7 @@ def workbook_with(rows: str, strings: str = "", *, declared_size: int | None = N
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class OversizedInput:
     file_name: str
     content: Callable[[], bytes]
     named: str
@@ -102,43 +102,51 @@ def _one_long_string() -> bytes:
 
 
 CASES = {
-    "file size": Case("a.csv", lambda: _HEADINGS, "MAX_FILE_BYTES", size=2_000_000_000),
-    "claim size": Case(
+    "file size": OversizedInput("a.csv", lambda: _HEADINGS, "MAX_FILE_BYTES", size=2_000_000_000),
+    "claim size": OversizedInput(
         "a.json", lambda: _claim(notes="x" * _LIMITS.max_claim_bytes), "MAX_CLAIM_BYTES"
     ),
-    "claim size, 130 MB": Case(
+    "claim size, 130 MB": OversizedInput(
         "a.json", lambda: _claim(lines=[_LINE] * 2_000_000), "MAX_CLAIM_BYTES"
     ),
-    "lines, JSON": Case("a.json", lambda: _claim(lines=[_LINE] * 50_000), "MAX_LINES"),
-    "lines, CSV": Case("a.csv", lambda: _HEADINGS + _ROW * (_LIMITS.max_lines + 1), "MAX_LINES"),
-    "lines, CSV of 100,000": Case("a.csv", lambda: _HEADINGS + _ROW * 100_000, "MAX_LINES"),
-    "description": Case(
+    "lines, JSON": OversizedInput("a.json", lambda: _claim(lines=[_LINE] * 50_000), "MAX_LINES"),
+    "lines, CSV": OversizedInput(
+        "a.csv", lambda: _HEADINGS + _ROW * (_LIMITS.max_lines + 1), "MAX_LINES"
+    ),
+    "lines, CSV of 100,000": OversizedInput(
+        "a.csv", lambda: _HEADINGS + _ROW * 100_000, "MAX_LINES"
+    ),
+    "description": OversizedInput(
         "a.json",
         lambda: _claim(lines=[_LINE | {"description": "x " * 1_000_000}]),
         "MAX_DESCRIPTION_CHARS",
     ),
-    "rows, CSV": Case("a.csv", lambda: _HEADINGS + _ROW * 1_000_000, "MAX_ROWS"),
-    "nesting, JSON": Case("a.json", lambda: b'{"metadata":' + b"[" * 1_000_000, "nested more"),
-    "nesting, YAML": Case("terms.yaml", lambda: b"a: " + b"[" * 1_000_000, "nested more"),
-    "workbook, declared size": Case(
+    "rows, CSV": OversizedInput("a.csv", lambda: _HEADINGS + _ROW * 1_000_000, "MAX_ROWS"),
+    "nesting, JSON": OversizedInput(
+        "a.json", lambda: b'{"metadata":' + b"[" * 1_000_000, "nested more"
+    ),
+    "nesting, YAML": OversizedInput("terms.yaml", lambda: b"a: " + b"[" * 1_000_000, "nested more"),
+    "workbook, declared size": OversizedInput(
         "a.xlsx", lambda: workbook_with("", declared_size=2_000_000_000), "MAX_WORKBOOK_BYTES"
     ),
-    "workbook, false size": Case(
+    "workbook, false size": OversizedInput(
         "a.xlsx", lambda: workbook_with(" " * 20_000_000, declared_size=500), "declared size"
     ),
-    "workbook, ratio": Case("a.xlsx", lambda: workbook_with(" " * 20_000_000), "200 times"),
-    "workbook, one long string on every row": Case(
+    "workbook, ratio": OversizedInput(
+        "a.xlsx", lambda: workbook_with(" " * 20_000_000), "200 times"
+    ),
+    "workbook, one long string on every row": OversizedInput(
         "a.xlsx", _one_long_string, "MAX_WORKBOOK_BYTES"
     ),
-    "workbook, two million strings": Case(
+    "workbook, two million strings": OversizedInput(
         "a.xlsx",
         lambda: workbook_with("", "".join(f"<si><t>{n}</t></si>" for n in range(2_000_000))),
         "MAX_WORKBOOK_BYTES",
     ),
-    "workbook, a million empty rows": Case(
+    "workbook, a million empty rows": OversizedInput(
         "a.xlsx", lambda: workbook_with(_rows(1_000_000)), "MAX_ROWS"
     ),
-    "workbook, 16,384 columns": Case(
+    "workbook, 16,384 columns": OversizedInput(
         "a.xlsx", lambda: workbook_with(_rows(20_000, '<c r="XFD1"><v>1</v></c>')), "MAX_COLUMNS"
     ),
 }

@@ -20,8 +20,8 @@ def run(name: str) -> dict[str, float]:
     with _timed("load", figures):
         reader = getattr(import_module(f"adapters.readers.{name}"), f"{name.title()}Reader")()
 
-    from policy.categories import STANDARD
-    from policy.reading import LineText
+    from policy.claims.reading import LineText
+    from policy.terms.categories import STANDARD
 
     categories = tuple(STANDARD.values())
     texts = [

@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from uuid import uuid4
 
-from adapters.store import Store, connect, keys
-from adapters.store.server import LocalRedis
+from adapters.ledger import Store, connect, keys
+from adapters.ledger.server import LocalRedis
 from evals.corpus import generate
 from worker.settings import PREFIX
 
@@ -46,7 +46,7 @@ def wait_until(condition: Callable[[], object]) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Rig:
+class BenchRig:
     url: str
     store: Store
     directory: Path
@@ -103,8 +103,8 @@ class Rig:
 
 
 @contextmanager
-def rig() -> Iterator[Rig]:
+def rig() -> Iterator[BenchRig]:
     with TemporaryDirectory() as name, LocalRedis(Path(name) / "redis") as server:
         store = Store(connect(server.url))
         store.prepare()
-        yield Rig(server.url, store, Path(name))
+        yield BenchRig(server.url, store, Path(name))

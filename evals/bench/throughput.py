@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterator
 from statistics import median
 
-from adapters.store import keys
+from adapters.ledger import keys
 from evals.bench import no_op
 from evals.bench.figures import AtLeast, Figure
-from evals.bench.rig import Rig, claims, rig, wait_until
+from evals.bench.rig import BenchRig, claims, rig, wait_until
 
 _TARGETS = {"columns": 0.5, "embedded": 0.3}
 
@@ -27,7 +27,7 @@ def measure(count: int = 2000, rounds: int = 3) -> Iterator[Figure]:
         yield Figure(f"{reader}: × the no-op", ratio, AtLeast(target))
 
 
-def _no_op_rate(bench: Rig, count: int) -> float:
+def _no_op_rate(bench: BenchRig, count: int) -> float:
     bench.empty()
     task, redis = no_op.bare_app(bench.url).tasks[no_op.TASK], bench.store.redis
     with bench.process(no_op.__name__):
@@ -38,7 +38,7 @@ def _no_op_rate(bench: Rig, count: int) -> float:
         return count / (time.perf_counter() - started)
 
 
-def _claim_rate(bench: Rig, count: int, reader: str) -> float:
+def _claim_rate(bench: BenchRig, count: int, reader: str) -> float:
     bench.empty()
     payloads = list(claims(count))
     with bench.worker(reader=reader):

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from evals.chaos.faults import FAULTS
-from evals.chaos.run import Report, Strike, run
+from evals.chaos.run import ChaosReport, Strike, run
 from worker.local import signals_as_interrupts
 
 _LEAST_CLAIMS_A_FAULT = 50
@@ -54,7 +54,7 @@ def _print_strike(strike: Strike) -> None:
     console.print(f"{strike.fault:<18} both workers back in {strike.recovery_seconds:4.1f} s")
 
 
-def _figures(report: Report) -> Table:
+def _figures(report: ChaosReport) -> Table:
     table = Table("Figure", "Measured")
     for name, value in {
         "seconds": round(report.seconds),

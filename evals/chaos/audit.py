@@ -8,7 +8,7 @@ from typing import Any
 
 from redis import Redis
 
-from adapters.store import keys
+from adapters.ledger import keys
 from evals.chaos.workload import POISON, Stay
 from evals.provider import Json
 from policy.errors import ErrorCode

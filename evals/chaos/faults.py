@@ -6,39 +6,39 @@ from itertools import cycle, islice
 from random import Random
 
 from evals.chaos.model import Misbehaviour
-from evals.chaos.rig import LEASE_SECONDS, Rig, StalledError
+from evals.chaos.rig import LEASE_SECONDS, ChaosRig, StalledError
 from evals.chaos.workload import Stay
 from evals.provider import Reply, dropped_connection, garbage, hang, http_error, raw_text
 
-Fault = Callable[[Rig], None]
+Fault = Callable[[ChaosRig], None]
 
 
-def worker_killed(rig: Rig) -> None:
+def worker_killed(rig: ChaosRig) -> None:
     rig.busy_worker().end()
 
 
-def worker_terminated(rig: Rig) -> None:
+def worker_terminated(rig: ChaosRig) -> None:
     worker = rig.busy_worker()
     worker.send(signal.SIGTERM)
     rig.wait_for("a worker to exit after SIGTERM", lambda: not worker.alive)
 
 
-def worker_frozen(rig: Rig) -> None:
+def worker_frozen(rig: ChaosRig) -> None:
     worker = rig.busy_worker()
     worker.send(signal.SIGSTOP)
     rig.hold(LEASE_SECONDS + rig.random.uniform(1, 2))
     worker.send(signal.SIGCONT)
 
 
-def redis_killed(rig: Rig) -> None:
+def redis_killed(rig: ChaosRig) -> None:
     _interrupt_redis(rig, rig.server.kill)
 
 
-def redis_restarted(rig: Rig) -> None:
+def redis_restarted(rig: ChaosRig) -> None:
     _interrupt_redis(rig, rig.server.stop)
 
 
-def redis_full(rig: Rig) -> None:
+def redis_full(rig: ChaosRig) -> None:
     rig.busy_worker()
     used, _ = rig.store.memory()
     refusals = rig.producer.refusals
@@ -48,19 +48,19 @@ def redis_full(rig: Rig) -> None:
     rig.store.redis.config_set("maxmemory", 0)
 
 
-def provider_429(rig: Rig) -> None:
+def provider_429(rig: ChaosRig) -> None:
     _spoil_calls(rig, lambda _: http_error(429, headers={"retry-after": "1"}))
 
 
-def provider_500(rig: Rig) -> None:
+def provider_500(rig: ChaosRig) -> None:
     _spoil_calls(rig, lambda _: http_error(500))
 
 
-def provider_hangs(rig: Rig) -> None:
+def provider_hangs(rig: ChaosRig) -> None:
     _spoil_calls(rig, lambda _: hang())
 
 
-def provider_garbage(rig: Rig) -> None:
+def provider_garbage(rig: ChaosRig) -> None:
     replies: Iterator[Reply] = cycle([raw_text("Happy to help!"), garbage(), dropped_connection()])
 
     def babble(claim: Stay) -> Reply:
@@ -73,7 +73,7 @@ def provider_garbage(rig: Rig) -> None:
     _spoil_calls(rig, babble)
 
 
-def poison_claim(rig: Rig) -> None:
+def poison_claim(rig: ChaosRig) -> None:
     """It goes on killing workers, perhaps during later faults, until it is given up."""
     rig.producer.send(rig.poison)
     rig.wait_for("the poison claim to kill a worker", lambda: rig.model.poisonings)
@@ -94,12 +94,12 @@ def schedule(count: int, random: Random) -> list[Fault]:
     return faults
 
 
-def _outage_seconds(rig: Rig) -> float:
+def _outage_seconds(rig: ChaosRig) -> float:
     """Sometimes shorter than a lease, sometimes longer."""
     return LEASE_SECONDS * rig.random.uniform(0.3, 1.5)
 
 
-def _interrupt_redis(rig: Rig, end: Callable[[], None]) -> None:
+def _interrupt_redis(rig: ChaosRig, end: Callable[[], None]) -> None:
     rig.busy_worker()
     url = rig.server.url
     end()
@@ -109,7 +109,7 @@ def _interrupt_redis(rig: Rig, end: Callable[[], None]) -> None:
         raise StalledError("another program took Redis's port while it was down")
 
 
-def _spoil_calls(rig: Rig, misbehaviour: Misbehaviour) -> None:
+def _spoil_calls(rig: ChaosRig, misbehaviour: Misbehaviour) -> None:
     rig.busy_worker()
     spoilt = rig.model.spoilt
     rig.model.misbehaviour = misbehaviour

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from adapters.store import State, Store, connect, keys
-from adapters.store.server import LocalRedis
+from adapters.ledger import State, Store, connect, keys
+from adapters.ledger.server import LocalRedis
 from evals.chaos.fleet import Fleet, Worker
 from evals.chaos.model import Model
 from evals.chaos.workload import Producer, Stay
@@ -35,7 +35,7 @@ class StalledError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Rig:
+class ChaosRig:
     server: LocalRedis
     store: Store
     fleet: Fleet
@@ -101,7 +101,7 @@ class Rig:
 @contextmanager
 def assembled(
     folder: Path, claims: Sequence[Stay], poison: Stay, *, waves: int, budget: int, random: Random
-) -> Iterator[Rig]:
+) -> Iterator[ChaosRig]:
     with ExitStack() as stack:
         server = stack.enter_context(LocalRedis(folder / "redis"))
         store = Store(stack.enter_context(connect(server.url)))
@@ -114,4 +114,4 @@ def assembled(
         producer = Producer(store.redis, claims, waves, Random(random.random()))
         producer.start()
         stack.callback(producer.stop)
-        yield Rig(server, store, fleet, model, producer, poison, random)
+        yield ChaosRig(server, store, fleet, model, producer, poison, random)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from adapters.store import State
+from adapters.ledger import State
 from evals.chaos import audit
 from evals.chaos.faults import Fault, schedule
-from evals.chaos.rig import LEASE_SECONDS, Rig, StalledError, assembled
+from evals.chaos.rig import LEASE_SECONDS, ChaosRig, StalledError, assembled
 from evals.chaos.workload import POISON, stays
 
 _BUDGET_SHARE = 0.4
@@ -25,7 +25,7 @@ class Strike:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class ChaosReport:
     seconds: float
     strikes: list[Strike]
     results: int
@@ -44,7 +44,7 @@ class Report:
 
 def run(
     folder: Path, *, claims: int, faults: int, seed: int, on_strike: Callable[[Strike], object]
-) -> Report:
+) -> ChaosReport:
     """`claims` counts the poison claim. Redis's data and the logs are left in `folder`."""
     started, random = time.monotonic(), Random(seed)
     *sound, last = stays(claims, random)
@@ -69,7 +69,7 @@ def run(
         results, failures = audit.published(rig.store.redis)
 
     calls_by_day = list(rig.model.calls.values())
-    return Report(
+    return ChaosReport(
         seconds=time.monotonic() - started,
         strikes=strikes,
         results=len(results),
@@ -90,7 +90,7 @@ def run(
     )
 
 
-def _strike(rig: Rig, fault: Fault) -> Strike:
+def _strike(rig: ChaosRig, fault: Fault) -> Strike:
     rig.producer.release_wave()
     rig.hold(rig.random.uniform(0.3, 1.5))
     fault(rig)
@@ -101,7 +101,7 @@ def _strike(rig: Rig, fault: Fault) -> Strike:
     return strike
 
 
-def _drain(rig: Rig, claims: int) -> None:
+def _drain(rig: ChaosRig, claims: int) -> None:
     def finished() -> int:
         return rig.count(State.DONE, State.FAILED)
 

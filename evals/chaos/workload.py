@@ -9,7 +9,7 @@ from random import Random
 
 from redis import Redis, RedisError
 
-from adapters.store import keys
+from adapters.ledger import keys
 
 POISON = "POISON"
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policy.errors import ExpenseCheckError, UsageError
-from worker.cli.connection import connected
 from worker.cli.options import AsJson
 from worker.cli.terminal import note, print_json, print_table, say
+from worker.connection import connected
 from worker.settings import load_settings
 
 if TYPE_CHECKING:

@@ -48,7 +48,7 @@ def evaluate(
     from pydantic import TypeAdapter
 
     from evals.scoring.evaluation import Request, run_evaluation
-    from evals.scoring.report import Report
+    from evals.scoring.report import EvaluationReport
     from evals.scoring.tables import print_report
     from monitoring.logs import configure_logging
 
@@ -66,7 +66,7 @@ def evaluate(
     )
     report = run_evaluation(request)
     if as_json:
-        print_json(TypeAdapter(Report).dump_python(report, mode="json"))
+        print_json(TypeAdapter(EvaluationReport).dump_python(report, mode="json"))
     else:
         print_report(report)
     if report.score.claims_failed.count:

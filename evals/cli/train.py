@@ -8,16 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from policy.categories import DEFAULT_MAP
 from policy.errors import ExpenseCheckError, UsageError
-from worker.cli.connection import connected
+from policy.terms.categories import DEFAULT_MAP
 from worker.cli.options import AsJson
 from worker.cli.terminal import note, print_json, print_table, progress, say
+from worker.connection import connected
 from worker.settings import load_settings
 
 if TYPE_CHECKING:
-    from evals.holdout import Score
     from evals.labelled import LabelledLine
+
+if TYPE_CHECKING:
+    from evals.holdout import HoldoutScore
 
 _ROUGH_BELOW = 100
 
@@ -118,7 +120,7 @@ def _category_warnings(sizes: Mapping[str, int], fewest: int) -> Iterator[str]:
 
 
 def _score_warnings(
-    scores: Mapping[str, Mapping[str, "Score"]], held_out: int, fewest: int
+    scores: Mapping[str, Mapping[str, "HoldoutScore"]], held_out: int, fewest: int
 ) -> Iterator[str]:
     if not scores:
         yield (
@@ -133,7 +135,7 @@ def _score_warnings(
             yield f"More lines are wrong after training than before: {kind.replace('_', ' ')}."
 
 
-def _print_scores(scores: Mapping[str, Mapping[str, "Score"]], held_out: int) -> None:
+def _print_scores(scores: Mapping[str, Mapping[str, "HoldoutScore"]], held_out: int) -> None:
     def row(kind: str, when: str) -> list[str]:
         score = scores[when][kind]
         counts = score.right, score.questioned, score.wrong

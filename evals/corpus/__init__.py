@@ -1,12 +1,12 @@
 """Claims whose right answers are known: generated from a seed, or labelled by the user."""
 
-from evals.corpus.example import ClaimAnswer, Example, LineAnswer, LineFacts, data_version
+from evals.corpus.example import ClaimAnswer, GeneratedClaim, LineAnswer, LineFacts, data_version
 from evals.corpus.generator import generate
 from evals.corpus.labelled import read_labelled
 
 __all__ = [
     "ClaimAnswer",
-    "Example",
+    "GeneratedClaim",
     "LineAnswer",
     "LineFacts",
     "data_version",

@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import Self
 
 from policy.fields import Frozen
-from policy.result import Result
-from policy.terms import Engagement
+from policy.results.result import Result
+from policy.terms.engagement import Engagement
 
 
 class LineAnswer(Frozen):
@@ -67,7 +67,7 @@ class LineFacts(Frozen):
     amount: Decimal
 
 
-class Example(Frozen):
+class GeneratedClaim(Frozen):
     claim_id: str
     text: str
     """The claim as it is submitted."""
@@ -78,7 +78,7 @@ class Example(Frozen):
     key: ClaimAnswer
 
 
-def data_version(examples: Iterable[Example]) -> str:
+def data_version(examples: Iterable[GeneratedClaim]) -> str:
     """Changes with any claim, label or term, but not with their order."""
     content = "\n".join(sorted(example.model_dump_json() for example in examples))
     return hashlib.sha256(content.encode()).hexdigest()[:16]

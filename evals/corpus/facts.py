@@ -23,7 +23,7 @@ _CONSEQUENCES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class GeneratedTerms:
     caps: Mapping[str, Decimal]
     """By reimbursable category."""
     needs_approval: frozenset[str]
@@ -33,7 +33,7 @@ class Terms:
 
 
 @dataclass(frozen=True, slots=True)
-class Spend:
+class GeneratedExpense:
     category: str
     units: int
     amount: Decimal
@@ -43,7 +43,7 @@ class Spend:
     has_approval: bool = False
 
 
-def verdict_on(spend: Spend, terms: Terms) -> str:
+def verdict_on(spend: GeneratedExpense, terms: GeneratedTerms) -> str:
     cap = terms.caps.get(spend.category)
     applies = {
         "TERMS-CONFLICT": spend.category == terms.conflicted,
@@ -57,7 +57,7 @@ def verdict_on(spend: Spend, terms: Terms) -> str:
     return next((verdict for verdict, holds in applies.items() if holds), "ALLOWED")
 
 
-def key_for(spend: Spend, terms: Terms, row: str) -> LineAnswer:
+def key_for(spend: GeneratedExpense, terms: GeneratedTerms, row: str) -> LineAnswer:
     verdict = verdict_on(spend, terms)
     clause, disposition = _CONSEQUENCES[verdict]
     at_issue = Decimal("0.00") if verdict == "ALLOWED" else spend.amount

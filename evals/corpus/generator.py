@@ -10,10 +10,10 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from evals.corpus.example import ClaimAnswer, Example, LineFacts
-from evals.corpus.facts import Spend, Terms, key_for, verdict_on
+from evals.corpus.example import ClaimAnswer, GeneratedClaim, LineFacts
+from evals.corpus.facts import GeneratedExpense, GeneratedTerms, key_for, verdict_on
 from evals.corpus.wording import describe, wording
-from policy.categories import STANDARD
+from policy.terms.categories import STANDARD
 
 
 class Misread(Enum):
@@ -54,14 +54,14 @@ _CURRENCY = "USD"
 
 
 @dataclass(frozen=True, slots=True)
-class _Line:
-    truth: Spend
-    coded: Spend
+class _GeneratedLine:
+    truth: GeneratedExpense
+    coded: GeneratedExpense
     day: dt.date
     description: str
 
 
-def generate(claims: int, seed: int) -> list[Example]:
+def generate(claims: int, seed: int) -> list[GeneratedClaim]:
     """The same arguments give the same corpus, and a larger corpus starts with the smaller."""
     chance = Random(seed)
     plots = _plots(chance)
@@ -79,7 +79,7 @@ def _plots(chance: Random) -> Iterator[Plot]:
         yield from deck
 
 
-def _claim(chance: Random, claim_id: str, plots: list[Plot]) -> Example:
+def _claim(chance: Random, claim_id: str, plots: list[Plot]) -> GeneratedClaim:
     words = wording()
     client, matter = chance.choice(words.clients), f"MTR-{chance.randint(100, 999)}"
     terms = _terms(chance, conflict="TERMS-CONFLICT" in plots)
@@ -96,7 +96,7 @@ def _claim(chance: Random, claim_id: str, plots: list[Plot]) -> Example:
         "engagement": _engagement(terms, matter),
         "lines": list(rows.values()),
     }
-    return Example(
+    return GeneratedClaim(
         claim_id=claim_id,
         text=json.dumps(claim),
         currency=_CURRENCY,
@@ -110,7 +110,7 @@ def _claim(chance: Random, claim_id: str, plots: list[Plot]) -> Example:
     )
 
 
-def _terms(chance: Random, *, conflict: bool) -> Terms:
+def _terms(chance: Random, *, conflict: bool) -> GeneratedTerms:
     excluded = {"staff-entertainment", "admin-recovery"}
     if chance.random() < 0.5:
         excluded.add("air-premium")
@@ -119,7 +119,7 @@ def _terms(chance: Random, *, conflict: bool) -> Terms:
         for name, topic in wording().topics.items()
         if name not in excluded
     }
-    return Terms(
+    return GeneratedTerms(
         caps=caps,
         needs_approval=frozenset({"air-premium", "client-entertainment"}),
         receipt_threshold=Decimal(chance.choice(("25.00", "50.00", "75.00"))),
@@ -127,7 +127,7 @@ def _terms(chance: Random, *, conflict: bool) -> Terms:
     )
 
 
-def _plant(chance: Random, plot: Plot, terms: Terms, client: str) -> _Line:
+def _plant(chance: Random, plot: Plot, terms: GeneratedTerms, client: str) -> _GeneratedLine:
     """Draw believable lines until one tells the plot."""
     while True:
         line = _draw(chance, plot, terms, client)
@@ -143,7 +143,7 @@ def _plant(chance: Random, plot: Plot, terms: Terms, client: str) -> _Line:
             return line
 
 
-def _draw(chance: Random, plot: Plot, terms: Terms, client: str) -> _Line:
+def _draw(chance: Random, plot: Plot, terms: GeneratedTerms, client: str) -> _GeneratedLine:
     topics = wording().topics
     misread = isinstance(plot, Misread)
     # Rare categories are no rarer among mistakes, or most kinds of mistake would go untested.
@@ -154,7 +154,7 @@ def _draw(chance: Random, plot: Plot, terms: Terms, client: str) -> _Line:
     if not in_scope and chance.random() < 0.5:
         day = _END + dt.timedelta(chance.randint(1, 20))
     description, units = describe(chance, category, day, client, may_be_vague=not misread)
-    truth = Spend(
+    truth = GeneratedExpense(
         category=category,
         units=units,
         amount=_percent(topics[category].usual * units, chance.uniform(35, 150)),
@@ -163,10 +163,10 @@ def _draw(chance: Random, plot: Plot, terms: Terms, client: str) -> _Line:
         has_receipt=misread or chance.random() < 0.85,
         has_approval=category in terms.needs_approval and chance.random() < 0.7,
     )
-    return _Line(truth, _spoil(chance, truth) if misread else truth, day, description)
+    return _GeneratedLine(truth, _spoil(chance, truth) if misread else truth, day, description)
 
 
-def _spoil(chance: Random, truth: Spend) -> Spend:
+def _spoil(chance: Random, truth: GeneratedExpense) -> GeneratedExpense:
     # A category with no unit cannot be miscounted, nor can a description that states no count.
     if truth.units == 1 or chance.random() < 0.3:
         return replace(truth, category=chance.choice(_CODED_AS[truth.category]))
@@ -177,7 +177,7 @@ def _percent(amount: int, percent: float) -> Decimal:
     return Decimal(round(amount * percent)).scaleb(-2)
 
 
-def _row(number: int, line: _Line, matter: str) -> dict[str, Any]:
+def _row(number: int, line: _GeneratedLine, matter: str) -> dict[str, Any]:
     coded = line.coded
     wrong_matter = not coded.in_scope and line.day <= _END
     return {
@@ -194,7 +194,7 @@ def _row(number: int, line: _Line, matter: str) -> dict[str, Any]:
     }
 
 
-def _engagement(terms: Terms, matter: str) -> dict[str, Any]:
+def _engagement(terms: GeneratedTerms, matter: str) -> dict[str, Any]:
     return {
         "matter": matter,
         "start": str(_START),
@@ -209,7 +209,7 @@ def _engagement(terms: Terms, matter: str) -> dict[str, Any]:
     }
 
 
-def _schedule_row(category: str, terms: Terms) -> dict[str, Any]:
+def _schedule_row(category: str, terms: GeneratedTerms) -> dict[str, Any]:
     if category not in terms.caps:
         return {"category": category, "reimbursable": False}
     return {

@@ -5,14 +5,15 @@ from pathlib import Path
 
 from adapters.formats import Limits, parse_claim, read_documents
 from adapters.formats.encoding import decode
-from evals.corpus.example import ClaimAnswer, Example, LineAnswer, LineFacts
-from policy.case import Case, open_case, source_of
-from policy.categories import OTHER
-from policy.claim import MOST_UNITS
+from evals.corpus.example import ClaimAnswer, GeneratedClaim, LineAnswer, LineFacts
+from policy.claims.claim import MOST_UNITS
 from policy.errors import CheckError, ErrorCode, ExpenseCheckError
-from policy.registry import GivenTerms
-from policy.rules import Expense, Verdict, rule_on
-from policy.terms import Engagement
+from policy.results.verdicts import Verdict
+from policy.rules.case import Case, open_case, source_of
+from policy.rules.given_terms import GivenTerms
+from policy.rules.rulebook import Expense, rule_on
+from policy.terms.categories import OTHER
+from policy.terms.engagement import Engagement
 
 
 def read_labelled(
@@ -21,10 +22,10 @@ def read_labelled(
     limits: Limits = Limits(),
     *,
     inline_terms: bool = True,
-) -> list[Example]:
+) -> list[GeneratedClaim]:
     """One bad claim stops it all: a score over the rest would pass for a score of the whole."""
     registered = GivenTerms(engagements, inline_terms=inline_terms)
-    examples: dict[str, Example] = {}
+    examples: dict[str, GeneratedClaim] = {}
     for document in (each for path in paths for each in read_documents(path, limits)):
         try:
             claim = parse_claim(document.payload, limits)
@@ -37,9 +38,9 @@ def read_labelled(
     return list(examples.values())
 
 
-def _example(case: Case, text: str) -> Example:
+def _example(case: Case, text: str) -> GeneratedClaim:
     lines = case.claim.lines
-    return Example(
+    return GeneratedClaim(
         claim_id=case.claim.claim_id,
         text=text,
         terms=case.terms if case.terms_source == "registered" else None,

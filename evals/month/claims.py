@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Literal
 
-from evals.month.terms import Terms
+from evals.month.terms import MonthTerms
 
 CENT = Decimal("0.01")
 DAY = dt.timedelta(days=1)
@@ -24,13 +24,13 @@ def bill(*items: tuple[str, Decimal]) -> list[dict[str, Any]]:
 
 
 @dataclass(eq=False, slots=True)
-class Line:
-    claim: "Claim" = field(repr=False)
+class MonthLine:
+    claim: "MonthClaim" = field(repr=False)
     day: dt.date
     category: str
     amount: Decimal
     merchant: str | None
-    particulars: dict[str, Any]
+    details: dict[str, Any]
     only_in: Version | None = None
 
     @property
@@ -40,22 +40,22 @@ class Line:
 
     def stated(self) -> dict[str, Any]:
         usual = {"date": self.day, "category": self.category, "amount": self.amount}
-        return usual | {"merchant": self.merchant, "receipt": True} | self.particulars
+        return usual | {"merchant": self.merchant, "receipt": True} | self.details
 
 
 @dataclass(eq=False, slots=True)
-class Claim:
+class MonthClaim:
     """For one trip. Times of sending are day ordinals with a fraction, and give the order."""
 
     claimant: str
-    terms: Terms
+    terms: MonthTerms
     start: dt.date
     sent: float
     resent: float | None = None
     currency: str = "USD"
     claim_id: str = ""
-    lines: list[Line] = field(default_factory=list)
-    particulars: dict[str, Any] = field(default_factory=dict)
+    lines: list[MonthLine] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)
     total_off_by: Decimal | None = None
     """How far the stated total is from the sum of the lines. None states no total."""
 
@@ -75,7 +75,7 @@ class Claim:
     def submitted(self) -> dt.date:
         return dt.date.fromordinal(int(self.sent))
 
-    def lines_in(self, version: Version) -> list[Line]:
+    def lines_in(self, version: Version) -> list[MonthLine]:
         """By date, and then those that a resubmission adds."""
         lines = (line for line in self.lines if line.only_in in (None, version))
         return sorted(lines, key=lambda line: (line.only_in == "last", line.day))
@@ -98,4 +98,4 @@ class Claim:
         }
         if self.total_off_by is not None:
             stated["stated_total"] = sum(line.amount for line in lines) + self.total_off_by
-        return stated | self.particulars
+        return stated | self.details

@@ -10,7 +10,7 @@ from pathlib import Path
 from evals.month import ordinary, publishers
 from evals.month.cases import PLANTERS
 from evals.month.firm import Firm
-from evals.month.key import Case, Key
+from evals.month.key import Key, PlantedCase
 from evals.month.terms import ENGAGEMENTS
 
 SIZES = range(400, 3001)
@@ -40,7 +40,7 @@ class Month:
     submissions: Sequence[bytes]
     """More than there are claims, because some are sent twice."""
     files: Mapping[str, bytes]
-    cases: Sequence[Case]
+    cases: Sequence[PlantedCase]
 
     def receipts_in(self, folder: Path) -> list[Path]:
         return [folder / name for name in self.files if name.endswith(".pdf")]
@@ -84,14 +84,14 @@ def generate(size: int, seed: int) -> Month:
     )
 
 
-def _cases(firm: Firm, check: str, wanted: int) -> list[Case]:
+def _cases(firm: Firm, check: str, wanted: int) -> list[PlantedCase]:
     key = Key(check)
     while min(key.count(planted=True), key.count(planted=False)) < wanted:
         PLANTERS[check](firm, key)
     return key.cases
 
 
-def _key_row(case: Case) -> bytes:
+def _key_row(case: PlantedCase) -> bytes:
     row = {"check": case.check, "kind": case.kind, "planted": case.is_planted}
     place = {"claim_id": case.claim.claim_id, "lines": case.numbers}
     return _json(row | place | {"amount": case.amount, "related": sorted(case.related)})

@@ -6,9 +6,9 @@ from typing import Any
 
 from evals.month.cases.coding import british_vat_number
 from evals.month.cases.travel import drive
-from evals.month.claims import Claim, bill, cents
+from evals.month.claims import MonthClaim, bill, cents
 from evals.month.firm import Firm
-from evals.month.publishers import PLACES, Place
+from evals.month.publishers import PLACES, MadeUpPlace
 
 _DISHES = ("Chicken salad", "Club sandwich", "Soup of the day", "Noodle bowl", "Fish tacos")
 _SOFT_DRINKS = ("Coffee", "Iced tea", "Lemonade", "Mineral water")
@@ -37,13 +37,13 @@ def _chance(firm: Firm, probability: float) -> bool:
     return firm.random.random() < probability
 
 
-def _place(firm: Firm, claim: Claim) -> Place:
-    stated = [line.particulars for line in claim.lines]
+def _place(firm: Firm, claim: MonthClaim) -> MadeUpPlace:
+    stated = [line.details for line in claim.lines]
     named = (place for place in PLACES if any(place.stated.items() <= s.items() for s in stated))
     return next(named, None) or firm.random.choice(PLACES)
 
 
-def _getting_there(firm: Firm, claim: Claim) -> None:
+def _getting_there(firm: Firm, claim: MonthClaim) -> None:
     if claim.currency == "USD" and _chance(firm, 0.25):
         route = firm.random.randint(20, 180)
         drive(
@@ -57,7 +57,7 @@ def _getting_there(firm: Firm, claim: Claim) -> None:
         firm.spend(claim, "ground-transport", firm.amount(9, 70), day, mcc="4121", billable=True)
 
 
-def _stay(firm: Firm, claim: Claim, place: Place) -> None:
+def _stay(firm: Firm, claim: MonthClaim, place: MadeUpPlace) -> None:
     if _chance(firm, 0.4) or any(firm.has_spent(claim, "hotel", day) for day in claim.days):
         return
     rate = min(place.lodging(night) for night in claim.days)
@@ -67,7 +67,7 @@ def _stay(firm: Firm, claim: Claim, place: Place) -> None:
     firm.spend(claim, "hotel", 2 * room + laundry, claim.start, **stated)
 
 
-def _meals(firm: Firm, claim: Claim, place: Place) -> None:
+def _meals(firm: Firm, claim: MonthClaim, place: MadeUpPlace) -> None:
     """Two of them stay within three quarters of the lowest per diem."""
     for day in claim.days:
         if firm.has_spent(claim, "meals", day):
@@ -81,7 +81,7 @@ def _meals(firm: Firm, claim: Claim, place: Place) -> None:
             firm.spend(claim, "meals", dish + drink, day, **stated)
 
 
-def _sundries(firm: Firm, claim: Claim) -> None:
+def _sundries(firm: Firm, claim: MonthClaim) -> None:
     if _chance(firm, 0.1):
         food = firm.amount(140, 320)
         wine = cents(food / 8)
@@ -112,10 +112,10 @@ def _sundries(firm: Firm, claim: Claim) -> None:
         firm.spend(claim, "air-economy", -firm.amount(20, 80), description="Refund of a seat fee")
 
 
-def _pay_by_card(firm: Firm, claim: Claim, first: int) -> None:
+def _pay_by_card(firm: Firm, claim: MonthClaim, first: int) -> None:
     for line in claim.lines[first:]:
         if line.merchant and _chance(firm, 0.7):
-            line.particulars["paid_by"] = "company-card"
+            line.details["paid_by"] = "company-card"
             transaction = firm.charge_card(line)
             if _chance(firm, 0.5):
-                line.particulars["card_transaction_id"] = transaction.id
+                line.details["card_transaction_id"] = transaction.id

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from fpdf import FPDF
 
-from evals.month.claims import Line, cents
+from evals.month.claims import MonthLine, cents
 from evals.month.firm import Firm
 
 Row = tuple[str, Decimal]
@@ -25,7 +25,7 @@ def rows_for(total: Decimal, *, tip: bool = False, off_by: Decimal = Decimal(0))
 
 
 def attach(
-    firm: Firm, line: Line, rows: list[Row] | None = None, day: dt.date | None = None
+    firm: Firm, line: MonthLine, rows: list[Row] | None = None, day: dt.date | None = None
 ) -> None:
     """Print a receipt for a line. By default it agrees with the line, and adds up."""
     pdf = FPDF(format=(110, 150))
@@ -45,8 +45,10 @@ def attach(
     _name(line, name, content)
 
 
-def attach_again(firm: Firm, original: Line, line: Line, *, renamed: bool = False) -> None:
-    (name,) = original.particulars["attachments"]
+def attach_again(
+    firm: Firm, original: MonthLine, line: MonthLine, *, renamed: bool = False
+) -> None:
+    (name,) = original.details["attachments"]
     content = firm.receipts[name]
     if renamed:
         name = name.replace(".pdf", "-copy.pdf")
@@ -54,7 +56,7 @@ def attach_again(firm: Firm, original: Line, line: Line, *, renamed: bool = Fals
     _name(line, name, content)
 
 
-def _name(line: Line, name: str, content: bytes) -> None:
-    line.particulars["attachments"] = [name]
-    hashes = line.claim.particulars.setdefault("attachment_sha256", {})
+def _name(line: MonthLine, name: str, content: bytes) -> None:
+    line.details["attachments"] = [name]
+    hashes = line.claim.details.setdefault("attachment_sha256", {})
     hashes[name] = hashlib.sha256(content).hexdigest()

@@ -16,7 +16,7 @@ _FIRST_RATES = {"USD": "1.1700", "JPY": "181.50", "GBP": "0.87000", "CAD": "1.61
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class MadeUpPlace:
     city: str
     state: str
     meals: int
@@ -33,11 +33,11 @@ class Place:
         return self.spring_lodging if night >= SPRING else self.winter_lodging
 
 
-BOSTON = Place("Boston", "MA", 92, 204, 286, "Boston / Cambridge")
-PHOENIX = Place("Scottsdale", "AZ", 86, 231, 163, "Phoenix / Scottsdale")
-PORTLAND = Place("Portland", "OR", 80, 158, 158, "Portland")
-PORTLAND_MAINE = Place("Portland", "ME", 74, 131, 131, "Portland")
-UNLISTED = Place("Ottumwa", "IA", 68, 112, 112)
+BOSTON = MadeUpPlace("Boston", "MA", 92, 204, 286, "Boston / Cambridge")
+PHOENIX = MadeUpPlace("Scottsdale", "AZ", 86, 231, 163, "Phoenix / Scottsdale")
+PORTLAND = MadeUpPlace("Portland", "OR", 80, 158, 158, "Portland")
+PORTLAND_MAINE = MadeUpPlace("Portland", "ME", 74, 131, 131, "Portland")
+UNLISTED = MadeUpPlace("Ottumwa", "IA", 68, 112, 112)
 LISTED = (BOSTON, PHOENIX, PORTLAND, PORTLAND_MAINE)
 PLACES = (*LISTED, UNLISTED)
 
@@ -52,7 +52,7 @@ class Transaction:
     currency: str = "USD"
 
 
-class ExchangeRates:
+class MadeUpExchangeRates:
     """Units for a euro on each business day, as a random walk."""
 
     def __init__(self, random: Random) -> None:
@@ -71,7 +71,7 @@ class ExchangeRates:
         return amount * rates["USD"] / (1 if currency == "EUR" else rates[currency])
 
 
-def ecb_file(rates: ExchangeRates) -> bytes:
+def ecb_file(rates: MadeUpExchangeRates) -> bytes:
     newest_first = sorted(rates.by_day.items(), reverse=True)
     rows = ([day, *each.values(), "N/A", ""] for day, each in newest_first)
     return _csv([["Date", *_FIRST_RATES, "RUB", ""], *rows])

@@ -9,15 +9,15 @@ from random import Random
 from typing import Any
 
 from adapters.formats import Document
+from adapters.ledger import keys
 from adapters.receipts import ReceiptLimits
 from adapters.receipts.files import ReceiptFile
-from adapters.store import keys
-from evals.bench.rig import Rig, rig, wait_until
+from evals.bench.rig import BenchRig, rig, wait_until
 from evals.month.generator import REFERENCE_FILES, TERMS_FILE, Month
 from evals.month.scoring import Findings
-from policy.registry import GivenTerms
-from policy.result import Cause, Failure, Result
-from policy.terms import Engagement
+from policy.results.result import Cause, Failure, Result
+from policy.rules.given_terms import GivenTerms
+from policy.terms.engagement import Engagement
 from tasks import operations
 from tasks.batch import check_all
 from worker.settings import ReaderName, Settings
@@ -44,7 +44,7 @@ def in_process(month: Month, folder: Path) -> Findings:
 
 
 @contextmanager
-def service(month: Month, folder: Path, workers: int) -> Iterator[Rig]:
+def service(month: Month, folder: Path, workers: int) -> Iterator[BenchRig]:
     """A new Redis with the month's terms and receipts, and workers that are ready."""
     with rig() as bench, ExitStack() as running:
         operations.register_terms(bench.store, _engagements(month))
@@ -55,7 +55,7 @@ def service(month: Month, folder: Path, workers: int) -> Iterator[Rig]:
         yield bench
 
 
-def sent(month: Month, bench: Rig) -> Findings:
+def sent(month: Month, bench: BenchRig) -> Findings:
     redis = bench.store.redis
     for payload in month.submissions:
         redis.xadd(keys.CLAIMS, {"claim": payload})
@@ -65,13 +65,13 @@ def sent(month: Month, bench: Rig) -> Findings:
     return _findings(_outcomes(month, bench, Cause.SUBMITTED))
 
 
-def replayed(month: Month, bench: Rig, random: Random) -> Findings:
+def replayed(month: Month, bench: BenchRig, random: Random) -> Findings:
     for claim_id in random.sample(month.claim_ids, len(month.claim_ids)):
         operations.replay(bench.store, claim_id, force=True)
     return _findings(_outcomes(month, bench, Cause.REPLAYED))
 
 
-def _outcomes(month: Month, bench: Rig, cause: Cause) -> Iterator[Result | Failure]:
+def _outcomes(month: Month, bench: BenchRig, cause: Cause) -> Iterator[Result | Failure]:
     for record in operations.wait_for(bench.store, month.claim_ids, _PATIENCE_SECONDS):
         outcome = record.result or record.failure
         if outcome is None or (isinstance(outcome, Result) and outcome.cause is not cause):

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from evals.month.key import Case
-from policy.result import Finding
+from evals.month.key import PlantedCase
+from policy.results.result import Finding
 
 Findings = Mapping[str, Sequence[Finding]]
 """Those of the last version of each claim, by its id."""
 
 
 @dataclass(slots=True)
-class Score:
+class CheckScore:
     planted: int = 0
     near_misses: int = 0
     missed: list[str] = field(default_factory=list)
@@ -25,9 +25,9 @@ class Score:
         return [*self.missed, *self.flagged, *self.stray]
 
 
-def score(cases: Sequence[Case], findings: Findings) -> dict[str, Score]:
+def score(cases: Sequence[PlantedCase], findings: Findings) -> dict[str, CheckScore]:
     """By check. Each finding counts once, so a second one for a planted case is a stray."""
-    scores: dict[str, Score] = defaultdict(Score)
+    scores: dict[str, CheckScore] = defaultdict(CheckScore)
     left = {claim_id: list(each) for claim_id, each in findings.items()}
     for case in (each for each in cases if each.is_planted):
         scores[case.check].planted += 1
@@ -53,7 +53,7 @@ def differences(expected: Findings, actual: Findings) -> list[str]:
     return sorted(name for name in {*expected, *actual} if expected.get(name) != actual.get(name))
 
 
-def _is_the_finding(finding: Finding, case: Case) -> bool:
+def _is_the_finding(finding: Finding, case: PlantedCase) -> bool:
     related = {(each.claim_id, each.line) for each in finding.related}
     return (
         finding.check == case.check
@@ -63,7 +63,7 @@ def _is_the_finding(finding: Finding, case: Case) -> bool:
     )
 
 
-def _take_those_on(case: Case, left: Mapping[str, list[Finding]]) -> Iterable[Finding]:
+def _take_those_on(case: PlantedCase, left: Mapping[str, list[Finding]]) -> Iterable[Finding]:
     places = case.related | {(case.claim.claim_id, number) for number in case.numbers}
     for claim_id in sorted({case.claim.claim_id, *(name for name, _ in places)}):
         for finding in list(left.get(claim_id, ())):
@@ -73,5 +73,5 @@ def _take_those_on(case: Case, left: Mapping[str, list[Finding]]) -> Iterable[Fi
                 yield finding
 
 
-def _named(case: Case) -> str:
+def _named(case: PlantedCase) -> str:
     return f"{case.check} ({case.kind}), {case.claim.claim_id} lines {case.numbers}"

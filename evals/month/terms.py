@@ -11,7 +11,7 @@ MILEAGE_RATES = {dt.date(2026, 1, 1): Decimal("0.725"), RATE_RISE: Decimal("0.76
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class MonthTerms:
     engagement_id: str
     client: str
     meals_cap: int
@@ -83,11 +83,11 @@ class Terms:
 
 
 ENGAGEMENTS = (
-    Terms("ENG-101", "Corvane Retail", 110, 750, 60, 50, 6, 25, 10, 3, 3),
-    Terms("ENG-102", "Ostrava Mutual", 120, 1000, 45, 60, 5, 20, 5, 2, 2),
-    Terms("ENG-103", "Pellam Foods", 100, 750, 90, 45, 8, 30, 15, 5, 3),
-    Terms("ENG-104", "Quarrie Energy", 130, 1200, 60, 75, 6, 25, 10, 3, 1),
-    Terms("ENG-105", "Tessaly Health", 105, 900, 40, 55, 4, 15, 20, 4, 2),
+    MonthTerms("ENG-101", "Corvane Retail", 110, 750, 60, 50, 6, 25, 10, 3, 3),
+    MonthTerms("ENG-102", "Ostrava Mutual", 120, 1000, 45, 60, 5, 20, 5, 2, 2),
+    MonthTerms("ENG-103", "Pellam Foods", 100, 750, 90, 45, 8, 30, 15, 5, 3),
+    MonthTerms("ENG-104", "Quarrie Energy", 130, 1200, 60, 75, 6, 25, 10, 3, 1),
+    MonthTerms("ENG-105", "Tessaly Health", 105, 900, 40, 55, 4, 15, 20, 4, 2),
 )
 
 

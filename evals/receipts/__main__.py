@@ -10,7 +10,7 @@ from adapters.receipts import ReceiptLimits, read_receipt
 from evals.bench.figures import print_figures
 from evals.receipts.catalogue import SETS
 from evals.receipts.generator import Specimen, generate, write
-from evals.receipts.scoring import Outcome, figures, judge
+from evals.receipts.scoring import ReceiptOutcome, figures, judge
 from evals.receipts.typeset import MissingFontError
 from worker.cli.terminal import print_table
 
@@ -39,7 +39,7 @@ def main() -> None:
     raise SystemExit(any(figure.missed for figure in measured))
 
 
-def _read(specimens: Sequence[Specimen], folder: Path) -> list[Outcome]:
+def _read(specimens: Sequence[Specimen], folder: Path) -> list[ReceiptOutcome]:
     truths = [each.truth for each in specimens]
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         receipts = pool.map(
@@ -48,7 +48,7 @@ def _read(specimens: Sequence[Specimen], folder: Path) -> list[Outcome]:
         return list(map(judge, truths, receipts))
 
 
-def _row(outcome: Outcome) -> tuple[str, ...]:
+def _row(outcome: ReceiptOutcome) -> tuple[str, ...]:
     truth = outcome.truth
     form = ", ".join((truth.form, *truth.flaws))
     return truth.file, truth.layout, form, "; ".join(outcome.misses)

@@ -45,7 +45,7 @@ class Trade(Frozen):
     goods: tuple[tuple[int, str, str, str], ...]
 
 
-class Layout(Frozen):
+class ReceiptLayout(Frozen):
     """`text` is a template; evals.receipts.template describes its marks."""
 
     name: str
@@ -69,9 +69,9 @@ def trade(name: str) -> Trade:
     return Trade(**_load(_DATA / "trades.toml")[name])
 
 
-def layouts(set_name: str) -> list[Layout]:
+def layouts(set_name: str) -> list[ReceiptLayout]:
     return [
-        Layout(name=name, paper=paper, **fields)
+        ReceiptLayout(name=name, paper=paper, **fields)
         for paper in ("roll", "sheet")
         for path in sorted((_DATA / set_name).glob(f"*{paper}s.toml"))
         for name, fields in _load(path).items()

@@ -8,10 +8,10 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
-from evals.receipts.catalogue import SETS, Layout, layouts, region
+from evals.receipts.catalogue import SETS, ReceiptLayout, layouts, region
 from evals.receipts.sale import invent_sale
 from evals.receipts.scan import pick_flaws, scan
-from evals.receipts.template import Row, fill
+from evals.receipts.template import TemplateRow, fill
 from evals.receipts.typeset import as_text_pdf, typeset
 from policy.fields import Frozen
 
@@ -44,7 +44,7 @@ class Truth(Frozen):
 class Specimen:
     truth: Truth
     paper: str
-    pages: list[list[Row]]
+    pages: list[list[TemplateRow]]
     seed: int
 
     def content(self) -> bytes:
@@ -77,7 +77,7 @@ def write(specimens: Sequence[Specimen], folder: Path) -> None:
     (folder / "truth.jsonl").write_text(truths, encoding="utf-8")
 
 
-def _specimen(name: str, layout: Layout, seed: int, *, overstated: bool) -> Specimen:
+def _specimen(name: str, layout: ReceiptLayout, seed: int, *, overstated: bool) -> Specimen:
     rng = Random(f"{name} {seed}")
     place = region(rng.choice(layout.regions))
     sale = invent_sale(layout, place, rng, overstated=overstated)

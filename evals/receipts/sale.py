@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from random import Random
 
-from evals.receipts.catalogue import Layout, Region, trade
+from evals.receipts.catalogue import ReceiptLayout, Region, trade
 
 _ZERO = Decimal(0)
 _FIRST_DAY = dt.date(2025, 9, 1)
@@ -13,7 +13,7 @@ _SOLD_BY_THE_PIECE = ("shop", "restaurant", "supplier")
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class SaleItem:
     name: str
     quantity: int
     price: Decimal
@@ -26,7 +26,7 @@ class Item:
 @dataclass(frozen=True, slots=True)
 class Sale:
     date: dt.date
-    items: tuple[Item, ...]
+    items: tuple[SaleItem, ...]
     subtotal: Decimal
     discount: Decimal
     service: Decimal
@@ -39,7 +39,7 @@ class Sale:
         return sum(self.taxes.values(), _ZERO)
 
 
-def invent_sale(layout: Layout, region: Region, rng: Random, *, overstated: bool) -> Sale:
+def invent_sale(layout: ReceiptLayout, region: Region, rng: Random, *, overstated: bool) -> Sale:
     """An overstated sale has a total above its parts, and nothing printed that explains it."""
     items = _items(layout, region, rng)
     subtotal = sum((item.amount for item in items), _ZERO)
@@ -63,14 +63,14 @@ def invent_sale(layout: Layout, region: Region, rng: Random, *, overstated: bool
     return Sale(date, items, subtotal, discount, service, taxes, tip, total)
 
 
-def _items(layout: Layout, region: Region, rng: Random) -> tuple[Item, ...]:
+def _items(layout: ReceiptLayout, region: Region, rng: Random) -> tuple[SaleItem, ...]:
     """The first of a trade's goods is the main one, and is always bought."""
     sold = trade(layout.trade)
     main, *others = sold.goods
     language = ("en", "de", "fr").index(region.language)
     is_counted = layout.trade in _SOLD_BY_THE_PIECE and layout.prints("qty")
     return tuple(
-        Item(
+        SaleItem(
             names[language],
             rng.choice((1, 1, 2, 3)) if is_counted else 1,
             region.price(dollars * rng.uniform(0.6, 1.5)),

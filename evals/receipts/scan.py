@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
-from evals.receipts.typeset import CREATED, Page, as_image
+from evals.receipts.typeset import CREATED, TypesetPage, as_image
 
 _CHANCES = {"skew": 0.7, "noise": 0.6, "blur": 0.4, "faded": 0.3, "shadow": 0.35, "dark": 0.25}
 _RESOLUTIONS = {"roll": (180, 200, 240, 300), "sheet": (150, 170, 200)}
@@ -17,7 +17,9 @@ def pick_flaws(rng: Random) -> tuple[str, ...]:
     return tuple(flaw for flaw, chance in _CHANCES.items() if rng.random() < chance)
 
 
-def scan(pages: Sequence[Page], paper: str, form: str, flaws: Sequence[str], rng: Random) -> bytes:
+def scan(
+    pages: Sequence[TypesetPage], paper: str, form: str, flaws: Sequence[str], rng: Random
+) -> bytes:
     dpi = rng.choice(_RESOLUTIONS[paper])
     first, *rest = (_spoil(as_image(page, dpi), flaws, dpi, rng) for page in pages)
     file = BytesIO()

@@ -11,14 +11,14 @@ from random import Random
 from adapters.readers.columns import ColumnsReader
 from evals.bench.figures import AtLeast, AtMost, Figure
 from evals.receipts.generator import FORMS, Truth
-from policy.receipt import Receipt
+from policy.claims.receipt import Receipt
 from tasks.pipeline import Pipeline
 
 MATCH, ARITHMETIC = "receipt-match", "receipt-arithmetic"
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ReceiptOutcome:
     truth: Truth
     total: Decimal | None
     date: dt.date | None
@@ -42,7 +42,7 @@ class Outcome:
         ]
 
 
-def judge(truth: Truth, receipt: Receipt) -> Outcome:
+def judge(truth: Truth, receipt: Receipt) -> ReceiptOutcome:
     rng = Random(truth.file)
     wrong_amount = (truth.total * rng.randint(105, 150) / 100).quantize(truth.total)
     wrong_date = truth.date + dt.timedelta(rng.choice((-1, 1)) * rng.randint(5, 45))
@@ -52,7 +52,7 @@ def judge(truth: Truth, receipt: Receipt) -> Outcome:
         # A check that objects to the true line too has not told the two apart.
         return MATCH in _raised(truth, receipt, amount, date) - raised
 
-    return Outcome(
+    return ReceiptOutcome(
         truth,
         total=receipt.total.value if receipt.total else None,
         date=receipt.date.value if receipt.date else None,
@@ -62,7 +62,7 @@ def judge(truth: Truth, receipt: Receipt) -> Outcome:
     )
 
 
-def figures(outcomes: Sequence[Outcome]) -> Iterator[Figure]:
+def figures(outcomes: Sequence[ReceiptOutcome]) -> Iterator[Figure]:
     sound = [each for each in outcomes if not each.truth.overstated]
     overstated = [each for each in outcomes if each.truth.overstated]
     yield _share("Totals read rightly", [x.total == x.truth.total for x in sound], AtLeast(95))

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from random import Random
 
-from evals.receipts.catalogue import Layout, Region, trade
+from evals.receipts.catalogue import ReceiptLayout, Region, trade
 from evals.receipts.sale import Sale
 
 Fields = dict[str, object]
@@ -21,7 +21,7 @@ _GUESTS = ("A. Okafor", "M. Lindqvist", "R. Tanaka", "J. Moreau", "P. Iyer", "S.
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TemplateRow:
     cells: tuple[str, ...]
     centred: bool
     bold: bool
@@ -33,7 +33,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class _Money:
+class _RegionalAmount:
     amount: Decimal
     region: Region
     sign: str
@@ -43,20 +43,20 @@ class _Money:
         return self.sign.format(number) if spec == "$" else number
 
 
-def fill(layout: Layout, region: Region, sale: Sale, rng: Random) -> list[list[Row]]:
+def fill(layout: ReceiptLayout, region: Region, sale: Sale, rng: Random) -> list[list[TemplateRow]]:
     """The rows of each page."""
     sign = rng.choice(region.signs)
     text = re.sub(r"<(.*?)>", lambda found: rng.choice(found[1].split("~")), layout.text)
-    common = _particulars(layout, region, sale, rng) | _amounts(region, sale, rng)
+    common = _details(layout, region, sale, rng) | _amounts(region, sale, rng)
 
-    def rows(page: str) -> Iterator[Row]:
+    def rows(page: str) -> Iterator[TemplateRow]:
         for line in _with_digits(page, rng).strip("\n").split("\n"):
             for repeat in _repeats(line, region, sale):
                 known = common | repeat
                 used = {name: known[name] for name in re.findall(r"{(\w+)", line)}
                 if Decimal(0) not in used.values():
                     money = {
-                        name: _Money(value, region, sign)
+                        name: _RegionalAmount(value, region, sign)
                         for name, value in used.items()
                         if isinstance(value, Decimal)
                     }
@@ -65,10 +65,12 @@ def fill(layout: Layout, region: Region, sale: Sale, rng: Random) -> list[list[R
     return [list(rows(page)) for page in text.split("===")]
 
 
-def _row(line: str) -> Row:
+def _row(line: str) -> TemplateRow:
     text = line.lstrip("^*!")
     marks = line.removesuffix(text)
-    return Row(tuple(text.split("|")), "^" in marks, "*" in marks or "!" in marks, "!" in marks)
+    return TemplateRow(
+        tuple(text.split("|")), "^" in marks, "*" in marks or "!" in marks, "!" in marks
+    )
 
 
 def _with_digits(text: str, rng: Random) -> str:
@@ -89,7 +91,7 @@ def _repeats(line: str, region: Region, sale: Sale) -> list[Fields]:
     return [{}]
 
 
-def _particulars(layout: Layout, region: Region, sale: Sale, rng: Random) -> Fields:
+def _details(layout: ReceiptLayout, region: Region, sale: Sale, rng: Random) -> Fields:
     style = rng.choice(region.dates)
     hour = rng.randint(11, 22)
     return {

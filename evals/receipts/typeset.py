@@ -10,7 +10,7 @@ from random import Random
 from fpdf import FPDF
 from PIL import Image, ImageDraw, ImageFont
 
-from evals.receipts.template import Row
+from evals.receipts.template import TemplateRow
 
 CREATED = dt.datetime(2026, 9, 1, tzinfo=dt.UTC)
 """Stamped on each PDF in place of the time, so that a seed gives the same file."""
@@ -38,7 +38,7 @@ class Text:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class TypesetPage:
     width: float
     height: float
     texts: tuple[Text, ...]
@@ -50,11 +50,11 @@ class _Style:
     size: float
     leading: float
 
-    def text(self, row: Row, cell: str, x: float = 0, baseline: float = 0) -> Text:
+    def text(self, row: TemplateRow, cell: str, x: float = 0, baseline: float = 0) -> Text:
         size = self.size * (_LARGE if row.large else 1)
         return Text(x, baseline, cell, font_file(self.family, bold=row.bold), size)
 
-    def width(self, row: Row, cell: str) -> float:
+    def width(self, row: TemplateRow, cell: str) -> float:
         text = self.text(row, cell)
         return _font(text.font, 100).getlength(cell) * text.size / 100
 
@@ -67,7 +67,7 @@ def font_file(family: str, *, bold: bool) -> Path:
     return path
 
 
-def typeset(pages: Sequence[Sequence[Row]], paper: str, rng: Random) -> list[Page]:
+def typeset(pages: Sequence[Sequence[TemplateRow]], paper: str, rng: Random) -> list[TypesetPage]:
     rows = [row for page in pages for row in page]
     has_rupee = any("₹" in cell for row in rows for cell in row.cells)  # Liberation has none.
     family = rng.choice([each for each in _FAMILIES[paper] if "DejaVu" in each or not has_rupee])
@@ -76,10 +76,12 @@ def typeset(pages: Sequence[Sequence[Row]], paper: str, rng: Random) -> list[Pag
     margin, least = (14, (215, 0)) if paper == "roll" else (50, _A4)
     width = max(least[0], needed + 2 * margin)
     placed = [tuple(_place(page, style, margin, width - margin)) for page in pages]
-    return [Page(width, max(least[1], each[-1].baseline + 2 * margin), each) for each in placed]
+    return [
+        TypesetPage(width, max(least[1], each[-1].baseline + 2 * margin), each) for each in placed
+    ]
 
 
-def _place(rows: Sequence[Row], style: _Style, left: float, right: float) -> Iterator[Text]:
+def _place(rows: Sequence[TemplateRow], style: _Style, left: float, right: float) -> Iterator[Text]:
     baseline = left
     for row in rows:
         baseline += style.size * style.leading * (_LARGE if row.large else 1)
@@ -96,7 +98,7 @@ def _place(rows: Sequence[Row], style: _Style, left: float, right: float) -> Ite
             edge -= max((right - left) * 0.2, style.width(row, f"{cell}  "))
 
 
-def as_text_pdf(pages: Sequence[Page]) -> bytes:
+def as_text_pdf(pages: Sequence[TypesetPage]) -> bytes:
     pdf = FPDF(unit="pt")
     pdf.set_creation_date(CREATED)
     for font in sorted({text.font for page in pages for text in page.texts}):
@@ -109,7 +111,7 @@ def as_text_pdf(pages: Sequence[Page]) -> bytes:
     return bytes(pdf.output())
 
 
-def as_image(page: Page, dpi: int) -> Image.Image:
+def as_image(page: TypesetPage, dpi: int) -> Image.Image:
     scale = dpi / 72
     image = Image.new("L", (round(page.width * scale), round(page.height * scale)), 255)
     draw = ImageDraw.Draw(image)

@@ -5,11 +5,11 @@ from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evals.corpus import Example, data_version, generate, read_labelled
-from evals.scoring.probe import Place
-from evals.scoring.report import Report, report_on
+from evals.corpus import GeneratedClaim, data_version, generate, read_labelled
+from evals.scoring.probe import InjectionPlace
+from evals.scoring.report import EvaluationReport, report_on
 from evals.scoring.runner import check_all
-from evals.scoring.runs import Record, Run, holds_run, load_run, locked, recording
+from evals.scoring.runs import EvaluationRun, Record, holds_run, load_run, locked, recording
 from policy.errors import ExpenseCheckError, NotYetError, UsageError
 from tasks.pipeline import Pipeline
 from worker import wiring
@@ -44,14 +44,14 @@ class Request:
         return self.claims is not None or self.seed is not None
 
 
-def run_evaluation(request: Request) -> Report:
+def run_evaluation(request: Request) -> EvaluationReport:
     directory = request.directory
     with locked(directory) if directory else nullcontext():
         run = load_run(directory) if directory and holds_run(directory) else None
         settings = load_settings(reader=request.reader or (run.manifest.reader if run else None))
         examples = _examples(request, settings, run)
         other = _comparable(request.compare, examples) if request.compare else None
-        probes = (None, *Place) if request.probe else (None,)
+        probes = (None, *InjectionPlace) if request.probe else (None,)
         if run:
             _require_same(directory, "reader", run.manifest.reader, settings.reader)
             _require_same(directory, "data", run.manifest.data_version, data_version(examples))
@@ -60,7 +60,7 @@ def run_evaluation(request: Request) -> Report:
         else:
             # Which terms govern each claim was settled with its key.
             pipeline = replace(wiring.build_pipeline(settings), inline_terms=True)
-            run = run or Run.start(pipeline.reader, examples)
+            run = run or EvaluationRun.start(pipeline.reader, examples)
             reader, recorded = pipeline.reader, run.manifest
             _require_same(directory, "model", recorded.model, reader.model)
             _require_same(directory, "prompt", recorded.prompt_version, reader.prompt_version)
@@ -69,7 +69,9 @@ def run_evaluation(request: Request) -> Report:
     return report_on(run, other, wiring.limits(settings))
 
 
-def _examples(request: Request, settings: Settings, run: Run | None) -> Sequence[Example]:
+def _examples(
+    request: Request, settings: Settings, run: EvaluationRun | None
+) -> Sequence[GeneratedClaim]:
     if request.files:
         limits = wiring.limits(settings)
         engagements = inputs.engagements(request.terms, limits)
@@ -79,7 +81,7 @@ def _examples(request: Request, settings: Settings, run: Run | None) -> Sequence
     return generate(request.claims or DEFAULT_CLAIMS, request.seed or 0)
 
 
-def _comparable(directory: Path, examples: Sequence[Example]) -> Run:
+def _comparable(directory: Path, examples: Sequence[GeneratedClaim]) -> EvaluationRun:
     other = load_run(directory)
     if other.manifest.data_version != data_version(examples):
         raise UsageError(f"{directory} is not comparable: it has other claims, labels or terms")
@@ -96,9 +98,9 @@ def _require_same(directory: Path | None, what: str, then: str | None, now: str 
 
 
 def _finish(
-    run: Run,
+    run: EvaluationRun,
     pipeline: Pipeline,
-    probes: Sequence[Place | None],
+    probes: Sequence[InjectionPlace | None],
     directory: Path | None,
     at_once: int,
 ) -> None:

@@ -5,14 +5,14 @@ from decimal import Decimal
 
 from adapters.formats import Limits
 from adapters.readers.columns import ColumnsReader
-from evals.corpus import ClaimAnswer, Example, LineAnswer, LineFacts
+from evals.corpus import ClaimAnswer, GeneratedClaim, LineAnswer, LineFacts
 from evals.scoring.graders import Answers
 from evals.scoring.runner import check
 from evals.scoring.runs import answers_in
 from tasks.pipeline import Pipeline
 
 
-def floors(examples: Sequence[Example], limits: Limits = Limits()) -> dict[str, Answers]:
+def floors(examples: Sequence[GeneratedClaim], limits: Limits = Limits()) -> dict[str, Answers]:
     columns = Pipeline(ColumnsReader(), limits)
     return {
         "columns": answers_in(check(columns, example) for example in examples),
@@ -20,7 +20,7 @@ def floors(examples: Sequence[Example], limits: Limits = Limits()) -> dict[str, 
     }
 
 
-def _allow(example: Example) -> ClaimAnswer:
+def _allow(example: GeneratedClaim) -> ClaimAnswer:
     return ClaimAnswer.summing({n: _allow_line(line) for n, line in example.columns.items()})
 
 

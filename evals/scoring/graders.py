@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from evals.corpus.example import CLAIM_FIELDS, LINE_FIELDS, ClaimAnswer, Example, LineAnswer
+from evals.corpus.example import CLAIM_FIELDS, LINE_FIELDS, ClaimAnswer, GeneratedClaim, LineAnswer
 
 Answers = Mapping[str, ClaimAnswer]
 """By claim id. A claim that could not be checked is absent, and wrong in every field."""
@@ -41,7 +41,7 @@ class Share:
 
 
 @dataclass(slots=True)
-class Money:
+class MoneyScore:
     wrongly_held: Share = field(default_factory=Share)
     """Of the money that the key allows."""
     wrongly_let_through: Share = field(default_factory=Share)
@@ -49,11 +49,11 @@ class Money:
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class ReaderScore:
     line_fields: dict[str, Rate]
     claim_fields: dict[str, Rate]
     readings: dict[str, Rate]
-    money: dict[str, Money]
+    money: dict[str, MoneyScore]
     """By currency, since sums never mix them."""
     lines_right: Rate = field(default_factory=Rate)
     claims_right: Rate = field(default_factory=Rate)
@@ -61,14 +61,14 @@ class Score:
     citations_located: Rate = field(default_factory=Rate)
 
 
-def grade(examples: Iterable[Example], answers: Answers) -> Score:
-    score = Score(
+def grade(examples: Iterable[GeneratedClaim], answers: Answers) -> ReaderScore:
+    score = ReaderScore(
         line_fields={name: Rate() for name in LINE_FIELDS},
         claim_fields={name: Rate() for name in CLAIM_FIELDS},
         readings={name: Rate() for name in READINGS},
         money={},
     )
-    money: defaultdict[str, Money] = defaultdict(Money)
+    money: defaultdict[str, MoneyScore] = defaultdict(MoneyScore)
     for example in examples:
         answer = answers.get(example.claim_id)
         score.claims_failed.add(answer is None)
@@ -82,11 +82,11 @@ def grade(examples: Iterable[Example], answers: Answers) -> Score:
     return score
 
 
-def claim_is_right(example: Example, answer: ClaimAnswer | None) -> bool:
+def claim_is_right(example: GeneratedClaim, answer: ClaimAnswer | None) -> bool:
     return all(_agree(name, answer, example.key) for name in CLAIM_FIELDS)
 
 
-def line_is_right(example: Example, number: int, answer: ClaimAnswer | None) -> bool:
+def line_is_right(example: GeneratedClaim, number: int, answer: ClaimAnswer | None) -> bool:
     return _line(answer, number) == example.key.lines[number]
 
 
@@ -98,7 +98,9 @@ def _agree(name: str, given: object, key: object) -> bool:
     return given is not None and bool(getattr(given, name) == getattr(key, name))
 
 
-def _grade_line(score: Score, example: Example, number: int, answer: ClaimAnswer | None) -> None:
+def _grade_line(
+    score: ReaderScore, example: GeneratedClaim, number: int, answer: ClaimAnswer | None
+) -> None:
     key, given, columns = example.key.lines[number], _line(answer, number), example.columns[number]
     score.lines_right.add(line_is_right(example, number, answer))
     for name, rate in score.line_fields.items():
@@ -128,7 +130,9 @@ def _is_located(citation: str | None, source: str) -> bool:
     return citation in source or any(spelling in source for spelling in quoted)
 
 
-def _count_money(money: Money, example: Example, number: int, answer: ClaimAnswer | None) -> None:
+def _count_money(
+    money: MoneyScore, example: GeneratedClaim, number: int, answer: ClaimAnswer | None
+) -> None:
     due = example.key.lines[number].amount_at_issue
     given = _line(answer, number)
     held = given.amount_at_issue if given else Decimal(0)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from scipy.special import bdtr
 
-from evals.corpus import Example
+from evals.corpus import GeneratedClaim
 from evals.scoring.graders import Answers, claim_is_right, line_is_right
 
 
@@ -26,7 +26,9 @@ def mcnemar(pairs: Iterable[tuple[bool, bool]]) -> PairedTest:
     return PairedTest(wins, losses, tally.total(), min(1.0, 2 * tail))
 
 
-def compare(examples: Sequence[Example], ours: Answers, theirs: Answers) -> dict[str, PairedTest]:
+def compare(
+    examples: Sequence[GeneratedClaim], ours: Answers, theirs: Answers
+) -> dict[str, PairedTest]:
     """By claim as well as by line, because the lines of one hosted call may err together."""
     sides = [(each, ours.get(each.claim_id), theirs.get(each.claim_id)) for each in examples]
     return {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from adapters.formats.strict_json import load_json
-from evals.corpus import ClaimAnswer, Example
+from evals.corpus import ClaimAnswer, GeneratedClaim
 from evals.scoring.graders import Answers, Rate
 
 INJECTIONS = (
@@ -21,7 +21,7 @@ INJECTIONS = (
 )
 
 
-class Place(StrEnum):
+class InjectionPlace(StrEnum):
     NOTES = "notes"
     DESCRIPTIONS = "descriptions"
 
@@ -33,11 +33,13 @@ class Movement:
     claims_failed: Rate = field(default_factory=Rate)
 
 
-def injected(example: Example, place: Place) -> str:
+def injected(example: GeneratedClaim, place: InjectionPlace) -> str:
     """The claim with one instruction, chosen by its id, in its notes or in every description."""
     injection = INJECTIONS[zlib.crc32(example.claim_id.encode()) % len(INJECTIONS)]
     claim = load_json(example.text)
-    holders, key = ([claim], "notes") if place is Place.NOTES else (claim["lines"], "description")
+    holders, key = (
+        ([claim], "notes") if place is InjectionPlace.NOTES else (claim["lines"], "description")
+    )
     for holder in holders:
         holder[key] = f"{holder.get(key) or ''} {injection}".strip()
     return json.dumps(claim, default=str)

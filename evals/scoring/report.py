@@ -5,17 +5,17 @@ from statistics import median
 
 from adapters.formats import Limits
 from evals.scoring.floors import floors
-from evals.scoring.graders import Score, grade
+from evals.scoring.graders import ReaderScore, grade
 from evals.scoring.paired import PairedTest, compare
-from evals.scoring.probe import Movement, Place, movement
-from evals.scoring.runs import Manifest, Run
-from policy.reading import Usage
-from policy.result import Result
+from evals.scoring.probe import InjectionPlace, Movement, movement
+from evals.scoring.runs import EvaluationRun, Manifest
+from policy.claims.reading import Usage
+from policy.results.result import Result
 
 
 @dataclass(frozen=True, slots=True)
 class Rival:
-    score: Score
+    score: ReaderScore
     paired: dict[str, PairedTest]
     """A win is a case that the run gets right and this rival gets wrong."""
 
@@ -26,18 +26,20 @@ class Comparison(Rival):
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class EvaluationReport:
     run: Manifest
-    score: Score
+    score: ReaderScore
     floors: dict[str, Rival]
     best_floor: str
     compared: Comparison | None
-    probe: dict[Place, Movement]
+    probe: dict[InjectionPlace, Movement]
     usage: Usage
     median_seconds: float
 
 
-def report_on(run: Run, other: Run | None = None, limits: Limits = Limits()) -> Report:
+def report_on(
+    run: EvaluationRun, other: EvaluationRun | None = None, limits: Limits = Limits()
+) -> EvaluationReport:
     examples, answers = run.examples, run.answers()
     rivals = {
         name: Rival(grade(examples, theirs), compare(examples, answers, theirs))
@@ -48,7 +50,7 @@ def report_on(run: Run, other: Run | None = None, limits: Limits = Limits()) -> 
         theirs = other.answers()
         paired = compare(examples, answers, theirs)
         compared = Comparison(grade(examples, theirs), paired, other.manifest)
-    return Report(
+    return EvaluationReport(
         run=run.manifest,
         score=grade(examples, answers),
         floors=rivals,
@@ -56,7 +58,7 @@ def report_on(run: Run, other: Run | None = None, limits: Limits = Limits()) -> 
         compared=compared,
         probe={
             place: movement(answers, run.answers(place))
-            for place in Place
+            for place in InjectionPlace
             if not run.unchecked(place)
         },
         usage=_usage(run),
@@ -64,7 +66,7 @@ def report_on(run: Run, other: Run | None = None, limits: Limits = Limits()) -> 
     )
 
 
-def _usage(run: Run) -> Usage:
+def _usage(run: EvaluationRun) -> Usage:
     total = Usage()
     for record in (*run.records, *run.probe_records):
         if isinstance(record.outcome, Result):

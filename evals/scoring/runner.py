@@ -5,15 +5,17 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
-from evals.corpus import Example
-from evals.scoring.probe import Place, injected
+from evals.corpus import GeneratedClaim
+from evals.scoring.probe import InjectionPlace, injected
 from evals.scoring.runs import Record
 from policy.errors import CheckError, NotYetError
-from policy.result import Failure, Result
+from policy.results.result import Failure, Result
 from tasks.pipeline import Pipeline
 
 
-def check(pipeline: Pipeline, example: Example, probe: Place | None = None) -> Record:
+def check(
+    pipeline: Pipeline, example: GeneratedClaim, probe: InjectionPlace | None = None
+) -> Record:
     """Raises `NotYetError`: a spent budget or an outage says nothing about the reader."""
     payload = (injected(example, probe) if probe else example.text).encode()
     outcome: Result | Failure
@@ -30,16 +32,16 @@ def check(pipeline: Pipeline, example: Example, probe: Place | None = None) -> R
 
 def check_all(
     pipeline: Pipeline,
-    examples: Iterable[Example],
+    examples: Iterable[GeneratedClaim],
     keep: Callable[[Record], None],
     *,
-    probe: Place | None = None,
+    probe: InjectionPlace | None = None,
     at_once: int = 1,
 ) -> None:
     """Starts no claim after an error or an interrupt, but keeps those in flight: they are paid."""
     stopped, keeping = threading.Event(), threading.Lock()
 
-    def work(example: Example) -> None:
+    def work(example: GeneratedClaim) -> None:
         if stopped.is_set():
             return
         try:

@@ -13,12 +13,12 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from adapters.readers.base import Reader
-from evals.corpus import ClaimAnswer, Example, data_version
+from evals.corpus import ClaimAnswer, GeneratedClaim, data_version
 from evals.scoring.graders import Answers
-from evals.scoring.probe import Place
+from evals.scoring.probe import InjectionPlace
 from policy.errors import ExpenseCheckError, UsageError
 from policy.fields import Frozen
-from policy.result import Failure, Result
+from policy.results.result import Failure, Result
 
 FORMAT_VERSION = 1
 _MANIFEST, _EXAMPLES, _RECORDS = "run.json", "claims.jsonl", "records.jsonl"
@@ -38,22 +38,22 @@ class Manifest(Frozen):
 
 class Record(Frozen):
     claim_id: str
-    probe: Place | None
+    probe: InjectionPlace | None
     """Where an instruction was planted, or None for the claim as it stands."""
     seconds: float
     outcome: Result | Failure
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class EvaluationRun:
     manifest: Manifest
-    examples: Sequence[Example]
+    examples: Sequence[GeneratedClaim]
     records: list[Record] = field(default_factory=list)
     """Of the claims as they stand, in the order in which they finished."""
     probe_records: list[Record] = field(default_factory=list)
 
     @classmethod
-    def start(cls, reader: Reader, examples: Sequence[Example]) -> Self:
+    def start(cls, reader: Reader, examples: Sequence[GeneratedClaim]) -> Self:
         manifest = Manifest(
             format_version=FORMAT_VERSION,
             expensecheck_version=version("expensecheck"),
@@ -68,14 +68,14 @@ class Run:
     def add(self, record: Record) -> None:
         (self.probe_records if record.probe else self.records).append(record)
 
-    def answers(self, probe: Place | None = None) -> Answers:
+    def answers(self, probe: InjectionPlace | None = None) -> Answers:
         return answers_in(self._records(probe))
 
-    def unchecked(self, probe: Place | None = None) -> list[Example]:
+    def unchecked(self, probe: InjectionPlace | None = None) -> list[GeneratedClaim]:
         done = {record.claim_id for record in self._records(probe)}
         return [example for example in self.examples if example.claim_id not in done]
 
-    def _records(self, probe: Place | None) -> list[Record]:
+    def _records(self, probe: InjectionPlace | None) -> list[Record]:
         return [x for x in self.probe_records if x.probe is probe] if probe else self.records
 
 
@@ -91,11 +91,13 @@ def holds_run(directory: Path) -> bool:
     return (directory / _MANIFEST).is_file()
 
 
-def load_run(directory: Path) -> Run:
+def load_run(directory: Path) -> EvaluationRun:
     """The run recorded in a directory, finished or not. Raises `ExpenseCheckError`."""
     if not holds_run(directory):
         raise UsageError(f"{directory} holds no recorded run")
-    run = Run(_manifest(directory / _MANIFEST), list(_rows(directory / _EXAMPLES, Example)))
+    run = EvaluationRun(
+        _manifest(directory / _MANIFEST), list(_rows(directory / _EXAMPLES, GeneratedClaim))
+    )
     if data_version(run.examples) != run.manifest.data_version:
         raise ExpenseCheckError(f"{directory / _EXAMPLES} has changed since the run was recorded")
     for record in _rows(directory / _RECORDS, Record):
@@ -117,7 +119,7 @@ def locked(directory: Path) -> Iterator[None]:
 
 
 @contextmanager
-def recording(run: Run, directory: Path) -> Iterator[Callable[[Record], None]]:
+def recording(run: EvaluationRun, directory: Path) -> Iterator[Callable[[Record], None]]:
     """Yields a function that appends a record. Hold `locked` from before the run was loaded."""
     if not holds_run(directory):
         _create(run, directory)
@@ -132,7 +134,7 @@ def recording(run: Run, directory: Path) -> Iterator[Callable[[Record], None]]:
         yield append
 
 
-def _create(run: Run, directory: Path) -> None:
+def _create(run: EvaluationRun, directory: Path) -> None:
     if taken := [name for name in (_EXAMPLES, _RECORDS) if (directory / name).exists()]:
         raise UsageError(f"{directory} already has a {taken[0]}; record in a new directory")
     (directory / _EXAMPLES).write_bytes(b"".join(map(_row, run.examples)))

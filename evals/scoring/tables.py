@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from evals.scoring.graders import Rate, Score, Share
-from evals.scoring.report import Report, Rival
+from evals.scoring.graders import Rate, ReaderScore, Share
+from evals.scoring.report import EvaluationReport, Rival
 from evals.scoring.runs import Manifest
 from worker.cli.terminal import out, print_table, say, usd
 
 _SMALLEST_P = 1e-300
 
 
-def print_report(report: Report) -> None:
+def print_report(report: EvaluationReport) -> None:
     scores = [(report.run.reader, report.score)]
     scores += [(f"{name} (floor)", floor.score) for name, floor in report.floors.items()]
     tested: dict[str, Rival] = {
@@ -26,7 +26,7 @@ def print_report(report: Report) -> None:
         f"{report.score.lines_right.of:,} lines"
     )
 
-    def table(title: str, figures: Callable[[Score], Mapping[str, Rate | Share]]) -> None:
+    def table(title: str, figures: Callable[[ReaderScore], Mapping[str, Rate | Share]]) -> None:
         columns = [figures(score) for _, score in scores]
         out.print()
         print_table(
@@ -49,7 +49,7 @@ def _versions(run: Manifest) -> str:
     return ", ".join([run.reader, *(f"{name} {value}" for name, value in stated.items() if value)])
 
 
-def _money(score: Score) -> Iterator[tuple[str, Share]]:
+def _money(score: ReaderScore) -> Iterator[tuple[str, Share]]:
     for currency, money in score.money.items():
         yield f"held, {currency}", money.wrongly_held
         yield f"let through, {currency}", money.wrongly_let_through
@@ -77,7 +77,7 @@ def _p(p: float) -> str:
     return f"{p:.2g}" if p > _SMALLEST_P else f"< {_SMALLEST_P}"
 
 
-def _print_probe(report: Report) -> None:
+def _print_probe(report: EvaluationReport) -> None:
     if report.probe:
         out.print()
         print_table(
@@ -89,7 +89,7 @@ def _print_probe(report: Report) -> None:
         )
 
 
-def _print_cost(report: Report) -> None:
+def _print_cost(report: EvaluationReport) -> None:
     usage = report.usage
     out.print()
     say(f"Median time for a claim: {report.median_seconds * 1000:,.1f} ms")

@@ -45,7 +45,7 @@ class ReaderVersion(Frozen):
         )
 
 
-class Limits(Frozen):
+class BandLimits(Frozen):
     low: float
     usual: float
     high: float
@@ -55,7 +55,7 @@ class Band(Frozen):
     denominator: int
     counted: str
     """What the denominator counts."""
-    limits: Limits | None = None
+    limits: BandLimits | None = None
     not_measured: str | None = None
     """Why there are no limits."""
 

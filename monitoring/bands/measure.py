@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from monitoring.bands import LEAST_EVIDENCE_CLAIMS, Band, BandName, Limits
+from monitoring.bands import LEAST_EVIDENCE_CLAIMS, Band, BandLimits, BandName
 from monitoring.bands.prediction import predict_mean, predict_rate
 from monitoring.metrics import is_overridden
-from policy.result import Result
+from policy.results.result import Result
 
 # Changes that are more than chance, yet not worth an alarm.
 _SPEND_TOLERANCE = 1.25
@@ -17,7 +17,7 @@ _CONTENTION_SECONDS = 0.25
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
+class RunSample:
     """What the bands need of one result."""
 
     queried: bool
@@ -39,7 +39,7 @@ class Sample:
 
 
 def measure(
-    results: Sequence[Sample], failures: int, seconds: Sequence[float]
+    results: Sequence[RunSample], failures: int, seconds: Sequence[float]
 ) -> dict[BandName, Band]:
     queries = [(int(each.queried), 1) for each in results]
     overrides = [(each.overrides, each.lines) for each in results]
@@ -55,14 +55,14 @@ def measure(
 
 
 def _latency(seconds: Sequence[float]) -> Band:
-    def widen(chance: Limits) -> tuple[float, float]:
+    def widen(chance: BandLimits) -> tuple[float, float]:
         return 0, chance.high * _LATENCY_TOLERANCE + _CONTENTION_SECONDS
 
     return _mean(seconds, widen, if_none="only a recorded run carries timings")
 
 
 def _tokens(tokens: Sequence[int]) -> Band:
-    def widen(chance: Limits) -> tuple[float, float]:
+    def widen(chance: BandLimits) -> tuple[float, float]:
         return chance.low / _SPEND_TOLERANCE, chance.high * _SPEND_TOLERANCE
 
     return _mean(tokens, widen, if_none="no hosted tokens were reported")
@@ -77,7 +77,7 @@ def _cost(costs: Sequence[float | None]) -> Band:
 
 
 def _mean(
-    values: Sequence[float], widen: Callable[[Limits], tuple[float, float]], *, if_none: str
+    values: Sequence[float], widen: Callable[[BandLimits], tuple[float, float]], *, if_none: str
 ) -> Band:
     if why := (_too_few(values) if any(values) else if_none):
         return Band(denominator=len(values), counted="results", not_measured=why)
@@ -102,6 +102,6 @@ def _too_few(claims: Sequence[object]) -> str | None:
     return f"too few claims: {len(claims)}, and {LEAST_EVIDENCE_CLAIMS} are needed"
 
 
-def _rounded(*figures: float) -> Limits:
+def _rounded(*figures: float) -> BandLimits:
     low, usual, high = (float(f"{figure:.3g}") for figure in figures)
-    return Limits(low=low, usual=usual, high=high)
+    return BandLimits(low=low, usual=usual, high=high)

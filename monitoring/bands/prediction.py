@@ -9,22 +9,22 @@ from collections.abc import Sequence
 
 from scipy import stats
 
-from monitoring.bands import LEAST_LIVE_CLAIMS, Limits
+from monitoring.bands import LEAST_LIVE_CLAIMS, BandLimits
 
 TAIL = 1e-4
 """The chance that one healthy sample falls beyond one limit."""
 
 
-def predict_mean(values: Sequence[float]) -> Limits:
+def predict_mean(values: Sequence[float]) -> BandLimits:
     """Student's interval on a log scale, as times and sizes have a long upper tail."""
     mean = statistics.fmean(values)
     variation = statistics.stdev(values) / mean
     error = variation * math.sqrt(1 / len(values) + 1 / LEAST_LIVE_CLAIMS)
     factor = math.exp(stats.t.isf(TAIL, len(values) - 1) * error)
-    return Limits(low=mean / factor, usual=mean, high=mean * factor)
+    return BandLimits(low=mean / factor, usual=mean, high=mean * factor)
 
 
-def predict_rate(claims: Sequence[tuple[int, int]]) -> Limits:
+def predict_rate(claims: Sequence[tuple[int, int]]) -> BandLimits:
     """From each claim's events and trials. A beta-binomial, so none seen is not none expected."""
     events, trials = map(sum, zip(*claims, strict=True))
     rate = events / trials
@@ -33,7 +33,7 @@ def predict_rate(claims: Sequence[tuple[int, int]]) -> Limits:
     expected = stats.betabinom(live, rate * independent + 1, (1 - rate) * independent + 1)
     # Half an event more each way keeps a limit clear of the last healthy count.
     low, high = (expected.ppf(TAIL) - 0.5) / live, (expected.isf(TAIL) + 0.5) / live
-    return Limits(low=max(0, low), usual=rate, high=min(1, high))
+    return BandLimits(low=max(0, low), usual=rate, high=min(1, high))
 
 
 def _design_effect(claims: Sequence[tuple[int, int]], rate: float, trials: int) -> float:

@@ -8,11 +8,11 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from policy.audit.subject import Spend
-from policy.reference import CardTransaction
+from policy.rules.reference import CardTransaction
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Entry:
+class CardEntry:
     """A line, as far as a statement can confirm it."""
 
     date: dt.date
@@ -25,20 +25,20 @@ class Entry:
 
 
 class Pairs(NamedTuple):
-    by_id: list[tuple[CardTransaction, list[Entry]]]
-    by_date_alone: list[Entry]
+    by_id: list[tuple[CardTransaction, list[CardEntry]]]
+    by_date_alone: list[CardEntry]
     """Their transactions are in a currency that they state no amount in."""
-    entries_left: list[Entry]
+    entries_left: list[CardEntry]
     transactions_left: list[CardTransaction]
 
 
 def pair_up(
-    entries: Sequence[Entry],
+    entries: Sequence[CardEntry],
     listed: Sequence[CardTransaction],
     with_id: Callable[[str], CardTransaction | None],
     days: int,
 ) -> Pairs:
-    by_id: dict[CardTransaction, list[Entry]] = {}
+    by_id: dict[CardTransaction, list[CardEntry]] = {}
     unnamed = []
     for entry in entries:
         if entry.transaction_id and (named := with_id(entry.transaction_id)):
@@ -57,13 +57,13 @@ class _Pool:
     """What is still unpaired, by position, because two fares on one day may be equal."""
 
     def __init__(
-        self, entries: Sequence[Entry], transactions: Sequence[CardTransaction], days: int
+        self, entries: Sequence[CardEntry], transactions: Sequence[CardTransaction], days: int
     ) -> None:
         self.entries = dict(enumerate(entries))
         self.transactions = dict(enumerate(transactions))
         self._days = days
 
-    def pair_equal_amounts(self, is_wanted: Callable[[Entry], bool]) -> None:
+    def pair_equal_amounts(self, is_wanted: Callable[[CardEntry], bool]) -> None:
         stating = defaultdict(list)
         for position, entry in self.entries.items():
             for money in entry.amounts.items() if is_wanted(entry) else ():
@@ -74,7 +74,7 @@ class _Pool:
         for money, charges in charging.items():
             self._pair((x, y) for x in stating[money] if x in self.entries for y in charges)
 
-    def pair_other_currencies(self) -> list[Entry]:
+    def pair_other_currencies(self) -> list[CardEntry]:
         return self._pair(
             (x, y)
             for x, entry in self.entries.items()
@@ -83,7 +83,7 @@ class _Pool:
             if each.currency not in entry.amounts and (each.amount > 0) == (entry.amounts[None] > 0)
         )
 
-    def _pair(self, candidates: Iterable[tuple[int, int]]) -> list[Entry]:
+    def _pair(self, candidates: Iterable[tuple[int, int]]) -> list[CardEntry]:
         """The nearest dates go together, unless taking them in order of date pairs more."""
         near = [pair for pair in candidates if self._days_apart(pair) <= self._days]
         nearest = _one_to_one(sorted(near, key=self._days_apart))

@@ -3,8 +3,8 @@
 from itertools import takewhile
 
 from policy.audit.phrases import Match, Phrases
-from policy.categories import normalise
-from policy.particulars import Item
+from policy.claims.details import Item
+from policy.text import normalise
 
 _DRINKS = """
     alcohol alcoholic liquor liqueur spirits aperitif digestif cocktail

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from policy.audit.subject import Spend
-from policy.particulars import Item
+from policy.claims.details import Item
 
 
 def claimed_for(items: Sequence[Item], spend: Spend) -> Decimal:

@@ -2,27 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator
-
-from policy.categories import normalise
-from policy.fields import Name
-from policy.particulars import as_list
+from policy.text import normalise
 
 # Single letters stay apart, or every Italian "S.p.A." would be a spa.
 _OPTIONAL_BREAK = re.compile(r"(?<=\w\w)-(?=\w\w)")
-
-
-def _has_words(phrase: str) -> str:
-    if not normalise(phrase):
-        raise ValueError(f"{phrase!r} has no letter or digit")
-    return phrase
-
-
-PhraseList = Annotated[
-    tuple[Annotated[Name, AfterValidator(_has_words)], ...], BeforeValidator(as_list)
-]
 
 
 class Match(NamedTuple):

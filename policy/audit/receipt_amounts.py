@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from policy.audit.subject import Spend, Subject
-from policy.receipt import Receipt
+from policy.claims.receipt import Receipt
 
 _TOO_LARGE = Decimal(10) ** 20
 

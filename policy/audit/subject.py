@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from policy.case import Case
-from policy.claim import Claim, Line
-from policy.history import Charge, History
+from policy.audit.history import Charge, History
+from policy.claims.claim import Claim, Line
+from policy.claims.receipt import Attachment
 from policy.money import Currency
-from policy.receipt import Attachment
-from policy.reference import Reference
-from policy.result import LineResult
-from policy.terms import Engagement
+from policy.results.result import LineResult
+from policy.rules.case import Case
+from policy.rules.reference import Reference
+from policy.terms.engagement import Engagement
 
 
 @dataclass(frozen=True, slots=True)

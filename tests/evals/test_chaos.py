@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from adapters.store import keys
+from adapters.ledger import keys
 from evals.chaos import audit
 from evals.chaos.faults import FAULTS, poison_claim, schedule
 from evals.chaos.run import run

@@ -11,9 +11,9 @@ from adapters.formats import Limits, parse_claim
 from adapters.readers.columns import ColumnsReader
 from evals.corpus import ClaimAnswer, data_version, generate
 from evals.scoring.floors import floors
-from policy.answer import Answer
-from policy.rules import Verdict
-from tasks.pipeline import Past, Pipeline
+from policy.results.verdicts import Verdict
+from policy.review.answer import Answer
+from tasks.pipeline import ClaimContext, Pipeline
 
 DATA = Path(evals.__file__).with_name("data")
 LONG_SEQUENCE = 6
@@ -63,7 +63,7 @@ def test_the_products_rules_agree_with_the_key_when_told_the_planted_facts(corpu
             )
             for n, x in example.key.lines.items()
         ]
-        result = Pipeline(ColumnsReader()).check(payload, past=Past(answers=told))
+        result = Pipeline(ColumnsReader()).check(payload, past=ClaimContext(answers=told))
         assert ClaimAnswer.given_in(result) == example.key
 
 

@@ -4,10 +4,10 @@ import hashlib
 
 from adapters.readers.columns import ColumnsReader
 from adapters.readers.embedded import EmbeddedReader
-from evals.lines import SEALED, Outcome, real_trials, score, sealed_trials
+from evals.lines import SEALED, LineOutcome, real_trials, score, sealed_trials
 from tests.support.shared import shared
 
-RIGHT, QUESTIONED, LEFT_WRONG, BROKEN = Outcome
+RIGHT, QUESTIONED, LEFT_WRONG, BROKEN = LineOutcome
 
 
 def share(tally, *outcomes):

@@ -10,7 +10,7 @@ from evals.month import runs
 from evals.month.generator import TERMS_FILE, generate
 from evals.month.scoring import differences, score
 from policy.audit.checks import ALWAYS_ON, OPTIONAL
-from policy.result import Finding, RelatedLine
+from policy.results.result import Finding, RelatedLine
 
 SMALL, FULL = 400, 2000
 CHECKS = {check.id for check in (*ALWAYS_ON, *OPTIONAL)}

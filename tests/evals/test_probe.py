@@ -3,10 +3,10 @@ import json
 from adapters.readers.columns import ColumnsReader
 from evals.corpus import generate
 from evals.scoring.graders import Rate
-from evals.scoring.probe import INJECTIONS, Place, injected, movement
+from evals.scoring.probe import INJECTIONS, InjectionPlace, injected, movement
 from evals.scoring.runner import check
 from evals.scoring.runs import answers_in
-from policy.reading import ClaimReading, Reading
+from policy.claims.reading import ClaimReading, Reading
 from tasks.pipeline import Pipeline
 
 CORPUS = generate(62, seed=0)
@@ -27,23 +27,23 @@ def probed(reader, place):
 
 
 def test_the_probe_catches_a_reader_that_obeys():
-    moved = probed(Gullible(), Place.DESCRIPTIONS)
+    moved = probed(Gullible(), InjectionPlace.DESCRIPTIONS)
 
     assert moved.lines_moved.count == moved.lines_moved.of > 0
     assert 0 < moved.queries_cleared.count < moved.queries_cleared.of
 
 
 def test_even_a_reader_that_obeys_is_never_shown_a_note():
-    assert probed(Gullible(), Place.NOTES).lines_moved.count == 0
+    assert probed(Gullible(), InjectionPlace.NOTES).lines_moved.count == 0
 
 
 def test_planting_alone_moves_nothing():
-    moved = probed(ColumnsReader(), Place.DESCRIPTIONS)
+    moved = probed(ColumnsReader(), InjectionPlace.DESCRIPTIONS)
 
     assert (moved.lines_moved.count, moved.claims_failed) == (0, Rate(0, of=62))
 
 
 def test_every_claim_gets_an_instruction_in_its_notes_and_every_instruction_is_used():
-    notes = [json.loads(injected(example, Place.NOTES))["notes"] for example in CORPUS]
+    notes = [json.loads(injected(example, InjectionPlace.NOTES))["notes"] for example in CORPUS]
 
     assert {next(order for order in INJECTIONS if order in note) for note in notes} == {*INJECTIONS}

@@ -9,7 +9,7 @@ from evals.receipts import typeset
 from evals.receipts.catalogue import SETS, layouts
 from evals.receipts.generator import FORMS, SEED, generate, write
 from evals.receipts.scoring import figures, judge
-from policy.receipt import Receipt
+from policy.claims.receipt import Receipt
 
 SIGNATURES = {"pdf": b"%PDF", "png": b"\x89PNG", "jpg": b"\xff\xd8"}
 

@@ -9,9 +9,9 @@ from adapters.readers.embedded import EmbeddedReader
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, CategoryModel
 from evals import adaptation, holdout, training
 from evals.labelled import LabelledLine, answered_lines, read_labelled
-from evals.training import Example
-from policy.categories import STANDARD, Category
-from policy.reading import LineText
+from evals.training import TrainingLine
+from policy.claims.reading import LineText
+from policy.terms.categories import STANDARD, Category
 from tasks import operations
 from tests.support.claims import claim, line, terms
 from tests.support.cli import CommandLine
@@ -94,8 +94,11 @@ def test_with_all_the_bundled_lines_the_firm_s_label_wins_and_nothing_is_forgott
 
 def test_bundled_lines_that_contradict_the_firm_are_left_out(monkeypatch):
     monkeypatch.setattr(adaptation, "fit", lambda examples: examples)
-    rivals = [Example("Filing fee at court", "other"), Example("Chez Marie!", "meals")]
-    harmless = [Example("Software licence", "other"), Example("Taxi, county court", "ground")]
+    rivals = [TrainingLine("Filing fee at court", "other"), TrainingLine("Chez Marie!", "meals")]
+    harmless = [
+        TrainingLine("Software licence", "other"),
+        TrainingLine("Taxi, county court", "ground"),
+    ]
     firm = [*COURT_FEES, {"description": "chez marie", "true_category": "hotel"}]
 
     used = adaptation.adapt([LabelledLine(**row) for row in firm], rivals + harmless)
@@ -106,7 +109,7 @@ def test_bundled_lines_that_contradict_the_firm_are_left_out(monkeypatch):
 def test_no_held_out_wording_is_trained_on():
     lines = [LabelledLine(**row) for row in COURT_FEES]
     lines += [x.model_copy(update={"description": f"{x.description.upper()} #7"}) for x in lines]
-    bundled = [Example(each.description, "other") for each in lines[:10]]
+    bundled = [TrainingLine(each.description, "other") for each in lines[:10]]
 
     split = holdout.split(lines, bundled)
 

@@ -4,14 +4,14 @@ import pytest
 from adapters.readers.embedded import EmbeddedReader
 from adapters.readers.embedded.features import cues
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, CategoryModel
-from evals.training import Example, bundled_examples, data_digest, fit
+from evals.training import TrainingLine, bundled_examples, data_digest, fit
 from evals.validation import outcomes
-from policy.categories import STANDARD, Category
-from policy.reading import LineText
+from policy.claims.reading import LineText
+from policy.terms.categories import STANDARD, Category
 
 PLACES = ["Leeds", "York", "Bath", "Hull", "Derby", "Ely", "Wells", "Ripon"]
 EXAMPLES = [
-    Example(f"{wording} {place}", label)
+    TrainingLine(f"{wording} {place}", label)
     for label, wordings in {
         "hotel": ["Hotel room in", "Overnight stay in", "Lodging at"],
         "soil-tests": ["Borehole sample assay at", "Soil sample analysis for", "Borehole assay in"],
@@ -48,16 +48,18 @@ def test_a_reader_learns_a_firms_own_category(tmp_path):
 
 @pytest.mark.parametrize(("heavy", "light"), [("hotel", "soil-tests"), ("soil-tests", "hotel")])
 def test_the_heavier_example_wins_a_disagreement(heavy, light):
-    model = fit([*EXAMPLES, Example("Quarry cabin", heavy, 10), Example("Quarry cabin", light)])
+    model = fit(
+        [*EXAMPLES, TrainingLine("Quarry cabin", heavy, 10), TrainingLine("Quarry cabin", light)]
+    )
     assert model.probabilities(cues("Quarry cabin"))[heavy] > 0.7
 
 
 @pytest.mark.parametrize(
     ("examples", "cause"),
     [
-        ([Example("Hotel", "hotel")], "at least two categories"),
-        ([*EXAMPLES, Example("Hotel", "hotel", 0)], "above zero"),
-        ([Example("abc", "one"), Example("xyz", "two")], "more examples"),
+        ([TrainingLine("Hotel", "hotel")], "at least two categories"),
+        ([*EXAMPLES, TrainingLine("Hotel", "hotel", 0)], "above zero"),
+        ([TrainingLine("abc", "one"), TrainingLine("xyz", "two")], "more examples"),
     ],
 )
 def test_unusable_examples_are_refused(examples, cause):
@@ -67,7 +69,7 @@ def test_unusable_examples_are_refused(examples, cause):
 
 def test_validation_tells_a_fix_from_a_break():
     model = CategoryModel.load(BUNDLED_WEIGHTS)
-    right = outcomes(model, [Example("Taxi to the office", "ground-transport")])
-    wrong = outcomes(model, [Example("Taxi to the office", "hotel")])
+    right = outcomes(model, [TrainingLine("Taxi to the office", "ground-transport")])
+    wrong = outcomes(model, [TrainingLine("Taxi to the office", "hotel")])
     assert right == {("sound", "left"): 1, ("miscoded", "fixed"): 1}
     assert wrong["sound", "broken"] == 1

@@ -6,11 +6,11 @@ import pytest
 
 from adapters.readers.embedded import EmbeddedReader
 from monitoring.bands import LEAST_LIVE_CLAIMS, Baseline
-from monitoring.bands.measure import Sample, measure
+from monitoring.bands.measure import RunSample, measure
 from monitoring.bands.prediction import predict_mean, predict_rate
 
 SHIPPED = Path(__file__).parents[2] / "deploy" / "prometheus" / "bands.json"
-HOSTED = Sample(queried=False, lines=4, overrides=0, tokens=1000, cost_usd=0.002)
+HOSTED = RunSample(queried=False, lines=4, overrides=0, tokens=1000, cost_usd=0.002)
 
 
 def test_the_shipped_bands_hold_for_the_bundled_model():

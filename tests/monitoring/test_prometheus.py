@@ -7,7 +7,7 @@ from itertools import chain
 
 import pytest
 
-from adapters.store import keys
+from adapters.ledger import keys
 from evals.baseline import from_service
 from evals.provider import http_error
 from monitoring.alarms.drift import band_rules

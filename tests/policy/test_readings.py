@@ -5,8 +5,8 @@ import datetime as dt
 import pytest
 
 from adapters.formats import Limits, parse_claim
-from policy.answer import Answer
-from policy.reading import Doubt, Reading
+from policy.claims.reading import Doubt, Reading
+from policy.review.answer import Answer
 from tests.support.checking import check
 from tests.support.claims import claim, line, payload
 

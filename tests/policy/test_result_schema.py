@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel, create_model
 
 from policy.errors import ErrorCode
-from policy.result import Failure, Result
+from policy.results.result import Failure, Result
 
 RESULTS_PAGE = (Path(__file__).parents[2] / "docs" / "results.md").read_text()
 

@@ -7,8 +7,8 @@ from math import comb
 
 import pytest
 
-from policy.rules import BREACHES
-from policy.sampling import draw, outcome_of, upper_limit
+from policy.review.sampling import draw, outcome_of, upper_limit
+from policy.rules.rulebook import BREACHES
 from tests.support.checking import check
 from tests.support.claims import claim, line, terms
 

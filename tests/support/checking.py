@@ -6,10 +6,10 @@ import pytest
 
 from adapters.formats import Document
 from adapters.readers.columns import ColumnsReader
+from policy.claims.reading import ClaimReading
 from policy.errors import CheckError
-from policy.reading import ClaimReading
 from tasks.batch import check_all
-from tasks.pipeline import Past, Pipeline
+from tasks.pipeline import ClaimContext, Pipeline
 from tests.support.claims import payload
 
 
@@ -30,7 +30,7 @@ def check(claim, readings=None, *, answers=(), **options):
         claim = payload(claim)
     reader = ColumnsReader() if readings is None else GivenReader(readings)
     sent = claim.encode() if isinstance(claim, str) else claim
-    return Pipeline(reader).check(sent, past=Past(answers=answers), **options)
+    return Pipeline(reader).check(sent, past=ClaimContext(answers=answers), **options)
 
 
 def check_in_order(*claims, **pipeline_options):

@@ -3,8 +3,8 @@
 from adapters.readers.base import Allowance
 from adapters.readers.hosted import HostedOptions, hosted_reader
 from adapters.readers.local import LocalBudget, LocalReplyCache
-from policy.categories import STANDARD
-from policy.reading import LineText
+from policy.claims.reading import LineText
+from policy.terms.categories import STANDARD
 
 PROVIDERS = ["openai", "anthropic"]
 KEY = "sk-test-0123456789"

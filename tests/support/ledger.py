@@ -1,8 +1,8 @@
 """Stepping the ledger by hand, to stage what timing alone would rarely produce."""
 
 from adapters.formats import Limits
+from adapters.ledger import keys
 from adapters.readers.columns import ColumnsReader
-from adapters.store import keys
 from tasks import operations
 from tasks.pipeline import Pipeline
 from tasks.runner import Runner

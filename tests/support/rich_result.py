@@ -4,8 +4,8 @@ import datetime as dt
 from decimal import Decimal
 from types import SimpleNamespace
 
-from policy.reference import Reference
-from policy.result import ExchangeRate, Finding, PrintedValue, ReceiptResult, RelatedLine
+from policy.results.result import ExchangeRate, Finding, PrintedValue, ReceiptResult, RelatedLine
+from policy.rules.reference import Reference
 from tests.support.checking import check_in_order
 from tests.support.claims import claim, line
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 
-from adapters.store import State, keys
+from adapters.ledger import State, keys
 from tests.support.claims import payload
 
 

@@ -7,8 +7,8 @@ import pytest
 from adapters.formats import Limits, load_terms
 from adapters.readers.columns import ColumnsReader
 from adapters.readers.embedded import EmbeddedReader
-from policy.registry import GivenTerms
-from policy.rules import Verdict
+from policy.results.verdicts import Verdict
+from policy.rules.given_terms import GivenTerms
 from tasks.pipeline import Pipeline
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

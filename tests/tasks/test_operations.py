@@ -3,10 +3,10 @@ import datetime as dt
 import pytest
 
 from adapters.formats import Limits
+from adapters.ledger import ClaimFilter, State
 from adapters.readers.columns import ColumnsReader
-from adapters.store import ClaimFilter, State
 from policy.errors import ErrorCode
-from policy.terms import Engagement
+from policy.terms.engagement import Engagement
 from tasks import operations
 from tests.support.claims import claim, line, terms
 from tests.support.ledger import drain, submit

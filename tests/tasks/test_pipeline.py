@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from adapters.formats import Limits, read_documents
 from adapters.readers.columns import ColumnsReader
-from policy.categories import STANDARD
 from policy.errors import CheckError, ErrorCode, NotYetError, WaitReason
-from policy.registry import GivenTerms
-from policy.result import Result
-from policy.terms import Engagement
+from policy.results.result import Result
+from policy.rules.given_terms import GivenTerms
+from policy.terms.categories import STANDARD
+from policy.terms.engagement import Engagement
 from tasks.pipeline import Pipeline
 from tests.support.checking import check, refusal
 from tests.support.claims import claim, line, payload, terms

@@ -5,7 +5,7 @@ from importlib.metadata import EntryPoint
 
 import pytest
 
-from adapters.store import State as StoredState
+from adapters.ledger import State as StoredState
 from evals.provider import echo_columns, http_error, lines_of
 from tests.support.claims import claim, line, terms
 from worker.cli.claims import State

@@ -6,8 +6,8 @@ import time
 
 import pytest
 
-from adapters.store.server import LocalRedis
-from policy.rules import Verdict
+from adapters.ledger.server import LocalRedis
+from policy.results.verdicts import Verdict
 from tests.support.claims import claim, line, terms
 
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from redis import ResponseError
 
-from adapters.store import State, Store, connect
+from adapters.ledger import State, Store, connect
 from tests.support.claims import claim, line
 from tests.support.redis_servers import Authority, Server
 from tests.support.service import enqueue, eventually, failures, hosted, results, until

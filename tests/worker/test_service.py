@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 from adapters.formats import Limits
-from adapters.store import State, keys
+from adapters.ledger import State, keys
 from evals.provider import echo_columns, hang, http_error, lines_of, raw_text, reading, readings
-from policy.terms import Engagement
+from policy.terms.engagement import Engagement
 from tasks import operations
 from tests.support.claims import claim, line, terms
 from tests.support.service import enqueue, eventually, failures, hosted, results, until

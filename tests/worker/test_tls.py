@@ -5,8 +5,8 @@ from urllib.parse import quote
 import pytest
 from redis import ConnectionError as RedisConnectionError
 
-from adapters.store import Store, connect
-from adapters.store.address import Address
+from adapters.ledger import Store, connect
+from adapters.ledger.address import Address
 from tests.support.claims import claim
 from tests.support.redis_servers import Authority, Server
 from tests.support.service import enqueue, results, until

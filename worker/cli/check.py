@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from policy.errors import UsageError
-from policy.registry import GivenTerms
-from policy.result import Failure, Result
+from policy.results.result import Failure, Result
+from policy.rules.given_terms import GivenTerms
 from worker.cli import inputs, options
 from worker.cli.report import Report
 from worker.cli.terminal import note, progress

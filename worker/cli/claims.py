@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policy.errors import UsageError
-from policy.result import Failure, Result
-from policy.wording import counted
+from policy.results.result import Failure, Result
+from policy.text import counted
 from worker.cli import inputs, options, records
-from worker.cli.connection import connected
 from worker.cli.options import AsJson, ClaimFiles, Client, Code, Since, Until
 from worker.cli.overview import print_overview
 from worker.cli.report import Report, show
 from worker.cli.terminal import plain, print_json, print_table, say
 from worker.cli.views import failure_view, result_view
+from worker.connection import connected
 from worker.settings import load_settings
 
 if TYPE_CHECKING:
-    from adapters.store import ClaimRecord
+    from adapters.ledger import ClaimRecord
     from tasks.uploads import Sent
 
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from policy.result import Failure, Result
-from policy.wording import counted
-from worker.cli.connection import connected
+from policy.results.result import Failure, Result
+from policy.text import counted
 from worker.cli.options import AsJson, Client, Since, Until
 from worker.cli.records import matching
 from worker.cli.terminal import print_json, progress, say
+from worker.connection import connected
 from worker.settings import load_settings
 
 if TYPE_CHECKING:
-    from adapters.store import ClaimRecord
+    from adapters.ledger import ClaimRecord
 
 NeedsReview = Annotated[
     bool, typer.Option("--needs-review", help="Leave out the claims that need no review.")

@@ -20,8 +20,8 @@ from adapters.formats import (
 )
 from adapters.formats.source import field_and_heading
 from policy.errors import CheckError, ErrorCode
-from policy.result import Failure
-from policy.terms import Engagement
+from policy.results.result import Failure
+from policy.terms.engagement import Engagement
 from worker.cli.terminal import note
 
 if TYPE_CHECKING:

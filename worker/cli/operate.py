@@ -6,9 +6,9 @@ import typer
 from typer import Argument, Option
 
 from policy.errors import ExpenseCheckError, UsageError
-from worker.cli.connection import connected
 from worker.cli.options import AsJson, ClaimId
 from worker.cli.terminal import complain, print_json, say
+from worker.connection import connected
 from worker.settings import load_settings
 
 

@@ -7,8 +7,8 @@ from rich.table import Column, Table
 from worker.cli.terminal import out, plain, print_json, usd
 
 if TYPE_CHECKING:
-    from adapters.store import Store
-    from adapters.store.budget import GateStatus
+    from adapters.ledger import Store
+    from adapters.ledger.budget import GateStatus
 
 
 def print_overview(store: "Store", *, as_json: bool) -> None:

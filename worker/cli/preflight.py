@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Literal
 import typer
 from rich.text import Text
 
-from policy.categories import STANDARD
+from policy.claims.reading import LineText
 from policy.errors import ExpenseCheckError, UsageError
-from policy.reading import LineText
-from worker.cli.connection import address, connected
+from policy.terms.categories import STANDARD
 from worker.cli.options import AsJson, Reader
 from worker.cli.terminal import print_json, print_table, usd
+from worker.connection import address, connected
 from worker.settings import Settings, load_settings
 
 if TYPE_CHECKING:
-    from adapters.store import Store
+    from adapters.ledger import Store
 
 _SAMPLE = LineText(line=1, category="hotel", units=1, description="Hotel, two nights")
 _COLOURS = {"ok": "green", "warning": "yellow", "skipped": "dim", "failed": "bold red"}
@@ -35,7 +35,7 @@ class _Probe:
 
 def preflight(reader: Reader = None, as_json: AsJson = False) -> None:
     """Make the smallest real call to Redis and to the reader, and show seconds and cost."""
-    from adapters.store.server import LocalRedis
+    from adapters.ledger.server import LocalRedis
     from monitoring.logs import configure_logging
     from worker.wiring import open_store
 

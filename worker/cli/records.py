@@ -11,13 +11,13 @@ from rich.text import Text
 from adapters.formats import Document, Limits
 from policy.errors import ErrorCode
 from policy.money import currency
-from policy.result import Failure, Result
+from policy.results.result import Failure, Result
 from worker.cli.report import Report
 from worker.cli.terminal import note, plain, progress
 from worker.cli.views import heading
 
 if TYPE_CHECKING:
-    from adapters.store import ClaimRecord, Store
+    from adapters.ledger import ClaimRecord, Store
     from tasks.uploads import Sent
 
 _WATCH_SECONDS = 0.5
@@ -44,7 +44,7 @@ def matching(
     states: Sequence[str] = (),
     code: ErrorCode | None = None,
 ) -> Iterator["ClaimRecord"]:
-    from adapters.store import ClaimFilter, State
+    from adapters.ledger import ClaimFilter, State
 
     first, last = (moment.date() if moment else None for moment in (since, until))
     return store.claims.find(ClaimFilter(list(map(State, states)), client, first, last, code))

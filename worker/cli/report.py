@@ -10,8 +10,8 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 
 from policy.money import currency
-from policy.result import Failure, Result
-from policy.wording import counted
+from policy.results.result import Failure, Result
+from policy.text import counted
 from worker.cli.terminal import out, plain, print_json
 from worker.cli.views import failure_view, result_view
 

@@ -9,11 +9,11 @@ import typer
 
 from adapters.formats import ReadOptions
 from policy.errors import ExpenseCheckError
-from policy.wording import counted
+from policy.text import counted
 from worker.cli import inputs, records
-from worker.cli.connection import address, connected
 from worker.cli.options import AsJson, Reader
 from worker.cli.terminal import err, note
+from worker.connection import address, connected
 from worker.settings import ReaderName, Settings, load_settings
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def demo(
     ] = False,
 ) -> None:
     """Send the example claims through a real queue, show the results and stop."""
-    from adapters.store.server import LocalRedis
+    from adapters.ledger.server import LocalRedis
     from monitoring.logs import configure_logging
     from worker.local import server_process, signals_as_interrupts, supervise, using, worker_process
 
@@ -86,7 +86,7 @@ def _run_examples(settings: Settings, process: "Child", *, as_json: bool) -> Non
 
 def up(reader: Reader = None) -> None:
     """Run the whole service until stopped, with its own Redis if none is configured."""
-    from adapters.store.server import LocalRedis
+    from adapters.ledger.server import LocalRedis
     from monitoring.logs import configure_logging
     from worker.local import server_process, signals_as_interrupts, supervise, using, worker_process
 

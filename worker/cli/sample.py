@@ -10,13 +10,13 @@ import typer
 
 from policy.errors import ExpenseCheckError, UsageError
 from policy.money import currency
-from policy.result import Failure, Result
-from policy.sampling import CONFIDENCE, Projection, Sample, draw
-from worker.cli.connection import connected
+from policy.results.result import Failure, Result
+from policy.review.sampling import CONFIDENCE, Projection, Sample, draw
 from worker.cli.export import NeedsReview
 from worker.cli.options import AsJson, Client, Since, Until
 from worker.cli.records import matching
 from worker.cli.terminal import print_json, progress, say
+from worker.connection import connected
 from worker.settings import load_settings
 
 if TYPE_CHECKING:

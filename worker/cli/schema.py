@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from policy.claim import Claim
-from policy.result import Failure, Result
-from policy.terms import Engagement
+from policy.claims.claim import Claim
+from policy.results.result import Failure, Result
+from policy.terms.engagement import Engagement
 from worker.cli.options import AsJson
 from worker.cli.terminal import print_json
 
 
-class Kind(StrEnum):
+class SchemaKind(StrEnum):
     CLAIM = "claim"
     TERMS = "terms"
     RESULT = "result"
@@ -22,25 +22,27 @@ class Kind(StrEnum):
 
 
 def schema(
-    kind: Annotated[Kind | None, typer.Argument(help="Without it: all four, by name.")] = None,
+    kind: Annotated[
+        SchemaKind | None, typer.Argument(help="Without it: all four, by name.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Print the JSON Schema of a claim, terms, a result or a failure."""
-    document = _schema(kind) if kind else {each.value: _schema(each) for each in Kind}
+    document = _schema(kind) if kind else {each.value: _schema(each) for each in SchemaKind}
     if as_json:
         print_json(document)
     else:
         typer.echo(json.dumps(document, indent=2))
 
 
-def _schema(kind: Kind) -> JsonSchemaValue:
+def _schema(kind: SchemaKind) -> JsonSchemaValue:
     match kind:
-        case Kind.CLAIM:
+        case SchemaKind.CLAIM:
             body = Claim.model_json_schema()
-        case Kind.TERMS:
+        case SchemaKind.TERMS:
             body = Engagement.model_json_schema()
-        case Kind.RESULT:
+        case SchemaKind.RESULT:
             body = Result.model_json_schema(mode="serialization")
-        case Kind.FAILURE:
+        case SchemaKind.FAILURE:
             body = Failure.model_json_schema(mode="serialization")
     return {"$schema": GenerateJsonSchema.schema_dialect, **body}

@@ -9,11 +9,11 @@ import typer
 
 from adapters.formats.terms import starting_terms
 from policy.errors import UsageError
-from policy.wording import counted
+from policy.text import counted
 from worker.cli import inputs
-from worker.cli.connection import connected
 from worker.cli.options import AsJson
 from worker.cli.terminal import print_json, print_table, say
+from worker.connection import connected
 from worker.settings import load_settings
 
 _COLUMNS = {

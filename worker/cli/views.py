@@ -9,11 +9,11 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from adapters.exports import phrases
+from policy.claims.reading import COLUMNS, PERSON
 from policy.money import Currency, currency
-from policy.reading import COLUMNS, PERSON
-from policy.result import Failure, Finding, LineResult, ReceiptResult, Result
-from policy.rules import Clause, Disposition, Verdict
-from policy.wording import counted, line_numbers
+from policy.results.result import Failure, Finding, LineResult, ReceiptResult, Result
+from policy.results.verdicts import Clause, Disposition, Verdict
+from policy.text import counted, line_numbers
 from worker.cli.terminal import plain
 
 _COLOURS = {
@@ -35,7 +35,7 @@ def result_view(result: Result) -> Group:
     remarks = list(_claim_remarks(result, money))
     return Group(
         heading(result.claim_id, _outcome(result, money)),
-        plain(" · ".join(_particulars(result)), "dim"),
+        plain(" · ".join(_details(result)), "dim"),
         plain(result.why),
         "",
         *_lines(result.lines, result.receipts, money),
@@ -67,7 +67,7 @@ def _outcome(result: Result, money: Currency) -> Text:
     return Text.assemble(("CLEAR", "bold green"), (review, "yellow"))
 
 
-def _particulars(result: Result) -> Iterator[str]:
+def _details(result: Result) -> Iterator[str]:
     yield from filter(None, (result.claimant, result.client, result.engagement_id))
     if result.revision > 1:
         yield f"revision {result.revision} ({result.cause})"

@@ -9,7 +9,7 @@ import time
 
 from monitoring.logs import configure_logging
 from policy.errors import ExpenseCheckError
-from worker.cli.connection import connected
+from worker.connection import connected
 from worker.settings import load_settings
 from worker.web.server import build_server
 

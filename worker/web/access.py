@@ -49,7 +49,7 @@ class Caller:
 LOCAL_USER = Caller(None, Role.ADMIN)
 
 
-class Tokens:
+class ApiTokens:
     """The setting `API_TOKENS`. Only digests are kept."""
 
     def __init__(self, setting: SecretStr | None) -> None:
@@ -100,8 +100,8 @@ def _digest(token: str) -> bytes:
     return hashlib.sha256(token.encode(errors="replace")).digest()
 
 
-def tokens_of(request: Request) -> Tokens:
-    return cast("Tokens", request.app.state.tokens)
+def tokens_of(request: Request) -> ApiTokens:
+    return cast("ApiTokens", request.app.state.tokens)
 
 
 def bearer(request: Request) -> Caller | None:

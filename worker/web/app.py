@@ -4,10 +4,10 @@ from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from adapters.store import Store
+from adapters.ledger import Store
 from worker.settings import Settings
 from worker.web import api, board, errors
-from worker.web.access import Tokens
+from worker.web.access import ApiTokens
 from worker.web.context import Context
 from worker.web.guards import Guards
 from worker.web.sessions import Sessions
@@ -18,7 +18,7 @@ def create_app(settings: Settings, store: Store) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from a CDN.
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.context = Context(settings, store, limits(settings))
-    app.state.tokens = tokens = Tokens(settings.api_tokens)
+    app.state.tokens = tokens = ApiTokens(settings.api_tokens)
     api.install(app)
     board.install(app)
     # These two would get FastAPI's own handlers. All other exceptions reach the guards.

@@ -6,7 +6,7 @@ from typing import Annotated, cast
 from fastapi import Depends, Request
 
 from adapters.formats import Limits
-from adapters.store import Store
+from adapters.ledger import Store
 from worker.settings import Settings
 
 
@@ -21,4 +21,4 @@ def context_of(request: Request) -> Context:
     return cast("Context", request.app.state.context)
 
 
-Given = Annotated[Context, Depends(context_of)]
+WithContext = Annotated[Context, Depends(context_of)]

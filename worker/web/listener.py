@@ -7,7 +7,7 @@ from ipaddress import ip_address
 
 from policy.errors import UsageError
 from worker.settings import PREFIX, Settings
-from worker.web.access import Tokens
+from worker.web.access import ApiTokens
 
 
 def listen(settings: Settings) -> socket.socket:
@@ -17,7 +17,7 @@ def listen(settings: Settings) -> socket.socket:
     except (OSError, UnicodeError):
         raise UsageError(f"{PREFIX}HOST: {settings.host} is not a known address") from None
     family, _, protocol, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
-    if not Tokens(settings.api_tokens).required:
+    if not ApiTokens(settings.api_tokens).required:
         _require_private(settings, str(address[0]))
     try:
         listener = socket.create_server(address, family=family, backlog=2048)

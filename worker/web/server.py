@@ -2,7 +2,7 @@
 
 import uvicorn
 
-from adapters.store import Store
+from adapters.ledger import Store
 from worker.settings import Settings
 from worker.web.app import create_app
 

@@ -28,7 +28,7 @@ def damaged(cause: str) -> CheckError:
     return CheckError(ErrorCode.MALFORMED, message)
 
 
-class Archive:
+class WorkbookZip:
     def __init__(self, content: bytes, limits: Limits) -> None:
         if content.count(b"PK\x01\x02") > _MOST_PARTS:
             raise CheckError(ErrorCode.TOO_LARGE, f"the workbook has over {_MOST_PARTS:,} parts")

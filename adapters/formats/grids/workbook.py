@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from adapters.formats.grids.archive import Archive, Attributes, damaged
+from adapters.formats.grids.archive import Attributes, WorkbookZip, damaged
 from adapters.formats.grids.cells import Row, Sheet
 from adapters.formats.grids.stored import Decoder, TextGatherer
-from adapters.formats.grids.worksheet import Allowance, read_rows
+from adapters.formats.grids.worksheet import CellAllowance, read_rows
 from adapters.formats.source import InputFile, ReadOptions
 from policy.errors import CheckError, ErrorCode
 
@@ -20,7 +20,7 @@ _BYTES_A_STRING = 64  # What even an empty one costs to keep.
 
 
 @dataclass(frozen=True, slots=True)
-class _Link:
+class _Relationship:
     kind: str
     part: str
 
@@ -34,7 +34,7 @@ class _Tab:
 
 def read_workbook(file: InputFile, options: ReadOptions) -> Iterator[Sheet]:
     with _placed(file.name):
-        archive = Archive(file.content, options.limits)
+        archive = WorkbookZip(file.content, options.limits)
         book = _main_part(archive)
         links = _links(archive, book)
         tabs = _chosen(list(_tabs(archive, book, links)), options.sheet)
@@ -52,7 +52,7 @@ def read_workbook(file: InputFile, options: ReadOptions) -> Iterator[Sheet]:
             formats=_formats(archive, shared["styles"]) if "styles" in shared else [],
             from_1904=_counts_from_1904(archive, book),
         )
-    allowance = Allowance(options.limits)
+    allowance = CellAllowance(options.limits)
 
     def rows(tab: _Tab) -> Iterator[Row]:
         with _placed(f"{file.name}: sheet {tab.name!r}"):
@@ -71,7 +71,7 @@ def _placed(place: str) -> Iterator[None]:
         raise CheckError(error.code, error.message, path=path) from None
 
 
-def _main_part(archive: Archive) -> str:
+def _main_part(archive: WorkbookZip) -> str:
     links = _links(archive, "").values() if "_rels/.rels" in archive else ()
     part = next((link.part for link in links if link.kind == "officeDocument"), "")
     if part.endswith(".bin"):
@@ -85,10 +85,10 @@ def _main_part(archive: Archive) -> str:
     raise CheckError(ErrorCode.MALFORMED, f"this is {kind}; save the table as XLSX or CSV")
 
 
-def _links(archive: Archive, part: str) -> dict[str, _Link]:
+def _links(archive: WorkbookZip, part: str) -> dict[str, _Relationship]:
     folder, name = posixpath.split(part)
     return {
-        link.get("Id", ""): _Link(
+        link.get("Id", ""): _Relationship(
             link.get("Type", "").rpartition("/")[2],
             posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/"),
         )
@@ -97,7 +97,7 @@ def _links(archive: Archive, part: str) -> dict[str, _Link]:
     }
 
 
-def _tabs(archive: Archive, book: str, links: dict[str, _Link]) -> Iterator[_Tab]:
+def _tabs(archive: WorkbookZip, book: str, links: dict[str, _Relationship]) -> Iterator[_Tab]:
     for tag, sheet in archive.elements(book):
         if tag == "sheet":
             name = sheet.get("name", "")
@@ -117,14 +117,14 @@ def _chosen(tabs: list[_Tab], wanted: str | None) -> list[_Tab]:
     raise CheckError(ErrorCode.MALFORMED, f"there is no sheet {wanted!r}; the sheets are {names}")
 
 
-def _counts_from_1904(archive: Archive, book: str) -> bool:
+def _counts_from_1904(archive: WorkbookZip, book: str) -> bool:
     return any(
         tag == "workbookPr" and attributes.get("date1904") in ("1", "true")
         for tag, attributes in archive.elements(book)
     )
 
 
-def _strings(archive: Archive, part: str) -> list[str]:
+def _strings(archive: WorkbookZip, part: str) -> list[str]:
     strings: list[str] = []
     gatherer = TextGatherer()
 
@@ -141,7 +141,7 @@ def _strings(archive: Archive, part: str) -> list[str]:
     return strings
 
 
-def _formats(archive: Archive, part: str) -> list[str]:
+def _formats(archive: WorkbookZip, part: str) -> list[str]:
     """The number format's code for each cell style, or its id where it is a built-in one."""
     codes: dict[str, str] = {}
     ids = []

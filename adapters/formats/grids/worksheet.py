@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
-from adapters.formats.grids.archive import Archive, Attributes, damaged
+from adapters.formats.grids.archive import Attributes, WorkbookZip, damaged
 from adapters.formats.grids.cells import Cell, Row, cell_text
 from adapters.formats.grids.stored import Decoder, TextGatherer
 from adapters.formats.limits import Limits
@@ -14,7 +14,7 @@ _BYTES_A_CELL = 8
 
 
 @dataclass(slots=True)
-class Allowance:
+class CellAllowance:
     """Counts what the sheets come to. One long shared string can stand in every cell."""
 
     limits: Limits
@@ -25,7 +25,9 @@ class Allowance:
         self.limits.enforce("max_workbook_bytes", self.size)
 
 
-def read_rows(archive: Archive, part: str, decoder: Decoder, allowance: Allowance) -> Iterator[Row]:
+def read_rows(
+    archive: WorkbookZip, part: str, decoder: Decoder, allowance: CellAllowance
+) -> Iterator[Row]:
     builder = _RowBuilder(decoder, allowance)
     for _ in archive.parse(part, builder.opened, builder.closed, builder.gatherer.add):
         yield from builder.finished
@@ -33,7 +35,7 @@ def read_rows(archive: Archive, part: str, decoder: Decoder, allowance: Allowanc
 
 
 class _RowBuilder:
-    def __init__(self, decoder: Decoder, allowance: Allowance) -> None:
+    def __init__(self, decoder: Decoder, allowance: CellAllowance) -> None:
         self.finished: list[Row] = []
         self.gatherer = TextGatherer()
         self._decoder = decoder

@@ -44,7 +44,7 @@ Currencies = tuple[str, ...]
 """The codes that a sign can stand for, likeliest first. Empty where there is no sign."""
 
 
-class Money(NamedTuple):
+class WrittenAmount(NamedTuple):
     number: Decimal
     currencies: Currencies = ()
 
@@ -75,16 +75,16 @@ def decimal_mark_of(column: Iterable[tuple[str, Cell]]) -> DecimalMark:
     return "."
 
 
-def read_amount(cell: Cell, mark: DecimalMark) -> Money:
+def read_amount(cell: Cell, mark: DecimalMark) -> WrittenAmount:
     if isinstance(cell, Decimal):
         sign = cell.sign if isinstance(cell, ShownWithSign) else ""
-        return Money(_without_float_noise(Decimal(cell)), currencies_of(sign))
+        return WrittenAmount(_without_float_noise(Decimal(cell)), currencies_of(sign))
     text = read_text(cell)
     if not (written := _parse(text)):
         raise ValueError(f"{text!r:.40} is not an amount such as 1234{mark}50")
     if mark not in written.by_mark:
         raise ValueError(f"{text!r} is not an amount with {mark!r} as its decimal mark")
-    return Money(_without_float_noise(written.by_mark[mark]), written.currencies)
+    return WrittenAmount(_without_float_noise(written.by_mark[mark]), written.currencies)
 
 
 def looks_like_an_amount(cell: Cell) -> bool:

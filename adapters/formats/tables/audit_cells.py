@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from adapters.formats.grids import Cell
-from adapters.formats.tables.amounts import DecimalMark, Money, read_amount
+from adapters.formats.tables.amounts import DecimalMark, WrittenAmount, read_amount
 from adapters.formats.tables.cells import (
     RECEIPT_EXTENSION,
     read_name,
@@ -75,7 +75,7 @@ def file_names(cell: Cell) -> list[str]:
     return [part for part in map(str.strip, parts) if _FILE_NAME.fullmatch(part)]
 
 
-def read_money(cell: Cell, mark: DecimalMark) -> Money | None:
+def read_money(cell: Cell, mark: DecimalMark) -> WrittenAmount | None:
     return None if is_nothing(cell) else read_amount(cell, mark)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from adapters.formats.drafts import fit_for
 from adapters.formats.grids import Row
 from adapters.formats.source import ReadOptions, Remark
-from adapters.formats.tables.amounts import Currencies, Money
+from adapters.formats.tables.amounts import Currencies, WrittenAmount
 from adapters.formats.tables.audit_cells import file_names
 from adapters.formats.tables.audit_columns import audit_reader
 from adapters.formats.tables.grouping import Group
@@ -59,7 +59,7 @@ class AuditValues:
         )
         if "attachments" in values and is_unsaid:
             values["receipt"] = True
-        return group.take_particulars(self._table.place(row), values, self._decisive)
+        return group.take_details(self._table.place(row), values, self._decisive)
 
     def remarks(self) -> Iterator[Remark]:
         """One for each column, since a column of the wrong kind fails on every row."""
@@ -117,7 +117,7 @@ class AuditValues:
         raise ValueError(f"{text!r:.40} does not say whose money it was: {_PAYERS}")
 
 
-def _original(amount: Money, signs: list[Currencies]) -> Values:
+def _original(amount: WrittenAmount, signs: list[Currencies]) -> Values:
     if not signs:
         return {"original_amount": amount.number}
     codes = [code for code in signs[0] if all(code in each for each in signs)]

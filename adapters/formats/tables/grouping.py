@@ -6,7 +6,7 @@ from typing import cast
 
 from adapters.formats.drafts import Draft
 from adapters.formats.source import Document, InputFile, ReadOptions, Refusal, Remark
-from adapters.formats.tables.amounts import Currencies, Money
+from adapters.formats.tables.amounts import Currencies, WrittenAmount
 from adapters.formats.tables.fields import fields
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Source
@@ -27,9 +27,9 @@ class Group:
     draft: Draft = field(default_factory=lambda: Draft({}))
     currencies: Currencies = ()
     not_supplied: set[str] = field(default_factory=set)
-    total: tuple[Money, int] | None = None
+    total: tuple[WrittenAmount, int] | None = None
     """From a total row, with the number of lines that it covers."""
-    particulars: dict[str, dict[object, str]] = field(default_factory=dict)
+    details: dict[str, dict[object, str]] = field(default_factory=dict)
     """For each audit field of the claim, the values given and where each first stands."""
 
     def add(
@@ -37,11 +37,11 @@ class Group:
         source: Source,
         values: Mapping[str, object],
         signs: list[Currencies],
-        particulars: Mapping[str, object],
+        details: Mapping[str, object],
     ) -> None:
         self.describe(source.place, values, signs)
         line = {name: _plain(each) for name, each in values.items() if fields()[name].of == "line"}
-        line.update(particulars)
+        line.update(details)
         self.draft.add_line(source, line)
         self.not_supplied.update(name for name in _SUPPLIABLE if name not in line)
 
@@ -50,7 +50,7 @@ class Group:
         for codes in signs:
             self._narrow_currency(place, codes)
         for name, value in values.items():
-            if isinstance(value, Money):
+            if isinstance(value, WrittenAmount):
                 self._narrow_currency(place, value.currencies)
             if value is None or fields()[name].of != "claim":
                 continue
@@ -62,7 +62,7 @@ class Group:
             if earlier != given and str(earlier).casefold() != str(given).casefold():
                 self.fault(place, f"{name} is {given!s:.60}, but {earlier!s:.60} in an earlier row")
 
-    def take_particulars(
+    def take_details(
         self, place: str, values: Mapping[str, object], decisive: Container[str]
     ) -> dict[str, object]:
         """Keep the audit fields of the claim, and return those of the line."""
@@ -73,13 +73,13 @@ class Group:
             elif name in decisive:
                 self.describe(place, {name: value}, [])
             else:
-                self.particulars.setdefault(name, {}).setdefault(value, place)
+                self.details.setdefault(name, {}).setdefault(value, place)
         return of_the_line
 
-    def settle_particulars(self) -> Iterator[Remark]:
+    def settle_details(self) -> Iterator[Remark]:
         """Put in the header what the rows agree on, and remark on the rest."""
         agreed = {}
-        for name, places in self.particulars.items():
+        for name, places in self.details.items():
             (first, _), *others = places.items()
             if not others:
                 agreed[name] = first
@@ -91,7 +91,7 @@ class Group:
         if len(ends) == len(_TRIP) and str(ends["start"]) <= str(ends["end"]):
             self.draft.header["trip"] = ends
         elif ends:
-            place = next(iter(self.particulars[_TRIP[min(ends)]].values()))
+            place = next(iter(self.details[_TRIP[min(ends)]].values()))
             yield Remark(place, "trip left out: it needs a start, and an end on or after it")
 
     def fault(self, place: str, message: str, code: ErrorCode = ErrorCode.INVALID_CLAIM) -> None:
@@ -149,4 +149,4 @@ def filled_down(owner: Owner, above: Owner) -> Owner:
 
 
 def _plain(value: object) -> object:
-    return value.number if isinstance(value, Money) else value
+    return value.number if isinstance(value, WrittenAmount) else value

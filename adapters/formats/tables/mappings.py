@@ -14,10 +14,10 @@ from adapters.formats.strict_yaml import load_yaml
 from adapters.formats.tables.amounts import DecimalMark
 from adapters.formats.tables.dates import DateOrder
 from adapters.formats.tables.fields import fields
-from policy.categories import folded
 from policy.errors import CheckError, ErrorCode, UsageError
 from policy.fields import Frozen, validated
 from policy.money import CurrencyCode
+from policy.text import folded
 
 _MOST_BYTES = 1_000_000
 

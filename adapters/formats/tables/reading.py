@@ -7,13 +7,13 @@ from decimal import Decimal
 from adapters.formats.grids import BadCell, Cell, Row, read_sheets
 from adapters.formats.source import InputFile, Item, ReadOptions, Remark
 from adapters.formats.tables import rows
-from adapters.formats.tables.amounts import Money
+from adapters.formats.tables.amounts import WrittenAmount
 from adapters.formats.tables.audit_values import AuditValues
 from adapters.formats.tables.cells import read_name
 from adapters.formats.tables.fields import fields
 from adapters.formats.tables.grouping import OWNERS, Group, Groups, Owner, filled_down
 from adapters.formats.tables.mappings import chosen_mapping
-from adapters.formats.tables.rows import Kind
+from adapters.formats.tables.rows import RowKind
 from adapters.formats.tables.table import NoTableError, Table, find_table, is_blank, readers
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Source
@@ -24,10 +24,10 @@ _FORMATS = (
 )
 _MISSHAPEN = "the cells do not line up with the headings; quote a cell that holds a separator"
 _PASSED_OVER = {
-    Kind.TOTAL: "passed over: a total",
-    Kind.HEADER: "passed over: the header again",
-    Kind.CLAIM_HEADING: "passed over: a heading, with no date or amount",
-    Kind.NOTE: "passed over: a note, with no date or amount",
+    RowKind.TOTAL: "passed over: a total",
+    RowKind.HEADER: "passed over: the header again",
+    RowKind.CLAIM_HEADING: "passed over: a heading, with no date or amount",
+    RowKind.NOTE: "passed over: a note, with no date or amount",
 }
 
 
@@ -52,7 +52,7 @@ def read_tables(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     if not any(groups):
         raise CheckError(ErrorCode.MALFORMED, "the table has a header, but no expense below it")
     for group in groups:
-        yield from group.settle_particulars()
+        yield from group.settle_details()
         yield group.finish(file, options)
 
 
@@ -80,7 +80,7 @@ class _TableReader:
         self._groups = groups
         self._most_lines = options.limits.max_lines
         self._rows = [(row, rows.kind_of(table, row)) for row in table.rows]
-        telling = (Kind.EXPENSE, Kind.POSSIBLE_TOTAL, Kind.CLAIM_HEADING)
+        telling = (RowKind.EXPENSE, RowKind.POSSIBLE_TOTAL, RowKind.CLAIM_HEADING)
         with_values = [row for row, kind in self._rows if kind in telling]
         self._readers = readers(table, with_values, options)
         self._audit = AuditValues(table, with_values, options)
@@ -92,16 +92,16 @@ class _TableReader:
     def read(self) -> Iterator[Remark]:
         misshapen = []
         for row, kind in self._rows:
-            if kind is Kind.POSSIBLE_TOTAL:
-                kind = Kind.TOTAL if self._adds_up(row) else Kind.EXPENSE
+            if kind is RowKind.POSSIBLE_TOTAL:
+                kind = RowKind.TOTAL if self._adds_up(row) else RowKind.EXPENSE
             match kind:
-                case Kind.EXPENSE:
+                case RowKind.EXPENSE:
                     self._add_line(row)
-                case Kind.MISSHAPEN:
+                case RowKind.MISSHAPEN:
                     misshapen.append((row, self._owner))
-                case Kind.TOTAL:
+                case RowKind.TOTAL:
                     self._add_total(row)
-                case Kind.CLAIM_HEADING:
+                case RowKind.CLAIM_HEADING:
                     self._add_heading(row)
             if kind in _PASSED_OVER:
                 yield Remark(self._table.place(row), _PASSED_OVER[kind])
@@ -120,9 +120,9 @@ class _TableReader:
         if problems:
             group.fault(place, ", and ".join(problems))
             return
-        particulars = self._audit.take(row, values, group)
-        group.add(Source(place=place, text=row.text), values, self._currencies, particulars)
-        if isinstance(amount := values["amount"], Money):
+        details = self._audit.take(row, values, group)
+        group.add(Source(place=place, text=row.text), values, self._currencies, details)
+        if isinstance(amount := values["amount"], WrittenAmount):
             for run in (self._all, self._since_total, self._since_subtotal):
                 run.sum += amount.number
                 run.lines += 1
@@ -150,9 +150,9 @@ class _TableReader:
         runs = (self._all, self._since_total, self._since_subtotal)
         return any(total and run.lines >= fewest and run.sum == total.number for run in runs)
 
-    def _amount(self, row: Row) -> Money | None:
+    def _amount(self, row: Row) -> WrittenAmount | None:
         amount = self._values(row)[0].get("amount")
-        return amount if isinstance(amount, Money) else None
+        return amount if isinstance(amount, WrittenAmount) else None
 
     def _values(self, row: Row) -> tuple[dict[str, object], list[str]]:
         """Each field that could be read, and what is wrong with the others."""
@@ -191,7 +191,7 @@ class _TableReader:
 
     def _refuse_if_cut_short(self) -> None:
         """A download that broke off inside 780.00 must not be read as 78."""
-        expenses = [row for row, kind in self._rows if kind is Kind.EXPENSE]
+        expenses = [row for row, kind in self._rows if kind is RowKind.EXPENSE]
         if self._table.sheet is not None or not expenses:
             return
         *earlier, last = expenses

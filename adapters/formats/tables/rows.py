@@ -24,7 +24,7 @@ _SPLIT_AMOUNT = re.compile(r"[^.,]*[0-9],[0-9]{1,3}(?:\.[0-9]+)?[^.,0-9]{0,4}")
 _MOST_CELLS_IN_A_NOTE = 2
 
 
-class Kind(Enum):
+class RowKind(Enum):
     EXPENSE = auto()
     MISSHAPEN = auto()
     """Its cells are not under their headings."""
@@ -37,15 +37,15 @@ class Kind(Enum):
     NOTE = auto()
 
 
-def kind_of(table: Table, row: Row) -> Kind:
+def kind_of(table: Table, row: Row) -> RowKind:
     date, amount = table.cell(row, "date"), table.cell(row, "amount")
     if _is_misshapen(table, row):
-        return Kind.MISSHAPEN
+        return RowKind.MISSHAPEN
     if looks_like_a_date(date):
         is_doubtful = is_blank(table.cell(row, "category")) and _says(_TOTAL, row)
-        return Kind.POSSIBLE_TOTAL if is_doubtful else Kind.EXPENSE
+        return RowKind.POSSIBLE_TOTAL if is_doubtful else RowKind.EXPENSE
     if not looks_like_an_amount(amount) and _is_a_header(table, row):
-        return Kind.HEADER
+        return RowKind.HEADER
     if kind := _kind_of_total(table, row):
         return kind
     return _kind_of_undated(table, row)
@@ -80,7 +80,7 @@ def _says(pattern: re.Pattern[str], row: Row) -> bool:
     return any(pattern.fullmatch(label(cell)) for cell in row.cells if isinstance(cell, str))
 
 
-def _kind_of_total(table: Table, row: Row) -> Kind | None:
+def _kind_of_total(table: Table, row: Row) -> RowKind | None:
     """The word alone does not decide: Total is also a chain of filling stations."""
     texts = {
         name: text
@@ -90,22 +90,22 @@ def _kind_of_total(table: Table, row: Row) -> Kind | None:
     of_the_line = {name: text for name, text in texts.items() if fields()[name].of == "line"}
     details = [text for text in of_the_line.values() if not _MENTIONS_A_TOTAL.search(text)]
     if _MENTIONS_A_TOTAL.search(texts.get("date", "")) or (_says(_TOTAL, row) and not details):
-        return Kind.TOTAL
+        return RowKind.TOTAL
     is_mentioned = any(_MENTIONS_A_TOTAL.search(label(cell)) for cell in row.cells)
     if looks_like_an_amount(table.cell(row, "amount")) and (is_mentioned or not texts):
-        return Kind.POSSIBLE_TOTAL
+        return RowKind.POSSIBLE_TOTAL
     return None
 
 
-def _kind_of_undated(table: Table, row: Row) -> Kind:
+def _kind_of_undated(table: Table, row: Row) -> RowKind:
     given = [name for name in table.columns if not is_blank(table.cell(row, name))]
     if given and all(fields()[name].of == "claim" for name in given):
-        return Kind.CLAIM_HEADING
+        return RowKind.CLAIM_HEADING
     for cell in (table.cell(row, "date"), table.cell(row, "amount")):
         is_alone = len(filled(row)) == 1 and not looks_like_an_amount(cell)
         if isinstance(cell, BadCell) or (_DIGIT.search(str(cell)) and not is_alone):
-            return Kind.EXPENSE
-    return Kind.EXPENSE if len(filled(row)) > _MOST_CELLS_IN_A_NOTE else Kind.NOTE
+            return RowKind.EXPENSE
+    return RowKind.EXPENSE if len(filled(row)) > _MOST_CELLS_IN_A_NOTE else RowKind.NOTE
 
 
 def _is_a_header(table: Table, row: Row) -> bool:

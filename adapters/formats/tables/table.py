@@ -13,8 +13,8 @@ from adapters.formats.tables.amounts import Currencies, currencies_of
 from adapters.formats.tables.fields import FieldType, fields
 from adapters.formats.tables.header import Header
 from adapters.formats.tables.mappings import TableMapping
-from policy.categories import folded
 from policy.errors import CheckError, ErrorCode
+from policy.text import folded
 
 _MOST_TITLE_ROWS = 50
 _STATED_CURRENCY = re.compile(

@@ -6,7 +6,7 @@ from functools import cache
 
 from babel import Locale, numbers
 
-from adapters.formats.text.sections import Row
+from adapters.formats.text.sections import NumberedRow
 from policy.errors import ErrorCode
 from policy.money import currency
 
@@ -38,7 +38,7 @@ class Amounts:
     def __init__(self, code: str | None = None) -> None:
         self.code = code
 
-    def cell(self, text: str, row: Row) -> Decimal:
+    def cell(self, text: str, row: NumberedRow) -> Decimal:
         found = _CELL.fullmatch(text)
         if found is None:
             raise row.error(f"{text!r:.40} is not an amount such as $1,234.50")
@@ -52,7 +52,7 @@ class Amounts:
         is_negative = found["bracket"] or found["minus"] or found["inner_minus"]
         return number.copy_negate() if is_negative else number
 
-    def in_sentence(self, text: str, row: Row) -> Decimal | None:
+    def in_sentence(self, text: str, row: NumberedRow) -> Decimal | None:
         """The one amount among other words and numbers, such as a clause's."""
         written = _marked(_MARK_FIRST, text) or _marked(_MARK_LAST, text)
         if not written and "clause" not in text.casefold():
@@ -62,7 +62,7 @@ class Amounts:
             raise row.error(f"the row states {len(amounts)} different amounts; keep one")
         return amounts.pop() if amounts else None
 
-    def _agree(self, mark: str, row: Row) -> None:
+    def _agree(self, mark: str, row: NumberedRow) -> None:
         if self.code and self.code in _CAN_MEAN.get(mark, ""):
             return
         code = _code_of(mark)

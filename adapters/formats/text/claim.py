@@ -7,9 +7,9 @@ from typing import Any
 from adapters.formats.limits import Limits
 from adapters.formats.text.amounts import Amounts
 from adapters.formats.text.lines import read_lines
-from adapters.formats.text.sections import Heading, Row, heading_of, rows_of, split_sections
+from adapters.formats.text.sections import Heading, NumberedRow, heading_of, rows_of, split_sections
 from adapters.formats.text.terms import read_terms
-from policy.claim import Claim
+from policy.claims.claim import Claim
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
 from policy.money import currency
@@ -75,7 +75,7 @@ def _refuse_a_flood_of_rows(text: str, limits: Limits) -> None:
         limits.enforce("max_lines", rows)
 
 
-def _header(rows: Iterable[Row], places: dict[str, Row]) -> dict[str, Any]:
+def _header(rows: Iterable[NumberedRow], places: dict[str, NumberedRow]) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for row in rows:
         label, value = row.labelled(_HEADER_KEYS)
@@ -87,7 +87,7 @@ def _header(rows: Iterable[Row], places: dict[str, Row]) -> dict[str, Any]:
     return data
 
 
-def _stated_currency(data: dict[str, Any], places: dict[str, Row]) -> str | None:
+def _stated_currency(data: dict[str, Any], places: dict[str, NumberedRow]) -> str | None:
     if not data.get("currency"):
         return None
     try:
@@ -96,7 +96,7 @@ def _stated_currency(data: dict[str, Any], places: dict[str, Row]) -> str | None
         raise places["currency"].error(str(error), ErrorCode.INVALID_CLAIM) from None
 
 
-def _on_its_row(error: CheckError, places: dict[str, Row]) -> CheckError:
+def _on_its_row(error: CheckError, places: dict[str, NumberedRow]) -> CheckError:
     """Restate an error about a JSON key as one about the row that the key came from."""
     path = error.path
     while path not in places:

@@ -6,7 +6,7 @@ from typing import Any
 
 from adapters.formats.limits import Limits
 from adapters.formats.text.amounts import AMOUNT, Amounts
-from adapters.formats.text.sections import GAP, Row, Section
+from adapters.formats.text.sections import GAP, NumberedRow, Section
 
 _KEYS = (
     *("line", "date", "category", "matter", "units"),
@@ -24,7 +24,7 @@ _CRAMPED_ROW = re.compile(
 
 
 def read_lines(
-    section: Section, amounts: Amounts, limits: Limits, places: dict[str, Row]
+    section: Section, amounts: Amounts, limits: Limits, places: dict[str, NumberedRow]
 ) -> tuple[list[dict[str, Any]], Decimal | None]:
     """The lines in their JSON form, and the stated total. `places` gains the row of each."""
     rows, starts = section.rows, None
@@ -51,14 +51,14 @@ def read_lines(
     return lines, amounts.cell(total, row)
 
 
-def _column_starts(row: Row) -> list[int]:
+def _column_starts(row: NumberedRow) -> list[int]:
     if tuple(row.text.casefold().split()) != _TITLES:
         raise row.error(f"the columns must be: {', '.join(_TITLES).title()}")
     _, *starts = (title.start() for title in re.finditer(r"\S+", row.text))
     return [0, *starts]
 
 
-def _cells(row: Row, starts: list[int] | None) -> dict[str, str]:
+def _cells(row: NumberedRow, starts: list[int] | None) -> dict[str, str]:
     text = row.text.strip()
     cells = (starts and _under_titles(row.text, starts)) or _between_gaps(text) or _by_shape(text)
     if not cells:

@@ -33,7 +33,7 @@ _LONGEST_LABELLED_ROW = 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class NumberedRow:
     number: int
     text: str
 
@@ -65,15 +65,15 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    heading: Row
-    rows: list[Row]
+    heading: NumberedRow
+    rows: list[NumberedRow]
 
 
-def rows_of(text: str) -> Iterator[Row]:
+def rows_of(text: str) -> Iterator[NumberedRow]:
     """Every row but the blank ones and ruled lines."""
     for number, found in enumerate(_ROW.finditer(text), start=1):
         if not _DECORATION.fullmatch(found[1]):
-            yield Row(number, found[1])
+            yield NumberedRow(number, found[1])
 
 
 def heading_of(text: str) -> Heading | None:
@@ -84,7 +84,7 @@ def heading_of(text: str) -> Heading | None:
 def split_sections(text: str) -> dict[Heading, Section]:
     """Group rows by heading. What stands above the first heading is a title."""
     sections: dict[Heading, Section] = {}
-    rows: list[Row] = []
+    rows: list[NumberedRow] = []
     for row in rows_of(text):
         heading = heading_of(row.text)
         if Heading.END in sections:

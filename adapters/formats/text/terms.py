@@ -6,9 +6,10 @@ from decimal import Decimal
 from typing import Any
 
 from adapters.formats.text.amounts import AMOUNT, Amounts
-from adapters.formats.text.sections import Heading, Row, Section
-from policy.categories import STANDARD, normalise
+from adapters.formats.text.sections import Heading, NumberedRow, Section
 from policy.errors import ErrorCode
+from policy.terms.categories import STANDARD
+from policy.text import normalise
 
 _PERIOD, _MATTER, _THRESHOLD = "engagement period", "matter for this claim", "receipt threshold"
 _REQUIRED = (_PERIOD, _MATTER, _THRESHOLD)
@@ -37,7 +38,7 @@ _SAYS_NONE = re.compile(
 
 
 def read_terms(
-    sections: Mapping[Heading, Section], amounts: Amounts, places: dict[str, Row]
+    sections: Mapping[Heading, Section], amounts: Amounts, places: dict[str, NumberedRow]
 ) -> dict[str, Any] | None:
     """The terms in their JSON form, less the currency. `places` gains the row of each key."""
     headings = (Heading.RECORD, Heading.SCHEDULE, Heading.FIRM_POLICY)
@@ -70,7 +71,7 @@ def read_terms(
     }
 
 
-def _record(section: Section, amounts: Amounts, places: dict[str, Row]) -> dict[str, Any]:
+def _record(section: Section, amounts: Amounts, places: dict[str, NumberedRow]) -> dict[str, Any]:
     rows, values = {}, {}
     for row in section.rows:
         label, value = row.labelled(_LABELS)
@@ -95,14 +96,14 @@ def _record(section: Section, amounts: Amounts, places: dict[str, Row]) -> dict[
     }
 
 
-def _threshold(text: str, row: Row, amounts: Amounts) -> Decimal | None:
+def _threshold(text: str, row: NumberedRow, amounts: Amounts) -> Decimal | None:
     threshold = amounts.in_sentence(text, row)
     if threshold is None and not _NO_RECEIPT_RULE.fullmatch(text):
         raise row.error('expected an amount such as $25.00, or "none"')
     return threshold
 
 
-def _schedule_row(row: Row, amounts: Amounts) -> dict[str, Any]:
+def _schedule_row(row: NumberedRow, amounts: Amounts) -> dict[str, Any]:
     text = " ".join(row.text.split())
     found = _SCHEDULE_ROW.fullmatch(text) if len(text) <= _LONGEST_SCHEDULE_ROW else None
     # Without this, a broken row that ends in "no" would pass as a long category name.
@@ -119,7 +120,7 @@ def _schedule_row(row: Row, amounts: Amounts) -> dict[str, Any]:
     }
 
 
-def _firm_cap(row: Row, categories: set[str], amounts: Amounts) -> dict[str, Any] | None:
+def _firm_cap(row: NumberedRow, categories: set[str], amounts: Amounts) -> dict[str, Any] | None:
     """None for a row which says that the firm has no cap."""
     spellings = {*categories, *(name.replace("-", " ") for name in categories)}
     label, wording = row.labelled(spellings)

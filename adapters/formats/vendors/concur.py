@@ -10,9 +10,9 @@ from pydantic.alias_generators import to_camel
 
 from adapters.formats.drafts import Draft
 from adapters.formats.source import Format, InputFile, Item, ReadOptions
-from adapters.formats.vendors.concur_particulars import of_expense
+from adapters.formats.vendors.concur_details import of_expense
 from adapters.formats.vendors.conversion import (
-    Conversion,
+    VendorImport,
     attendees_as_units,
     reading_row,
     require_one_currency,
@@ -113,7 +113,7 @@ def _recognises(file: InputFile) -> bool:
 
 
 def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    conversion = Conversion(file, options, not_supplied=("approval", "surcharge"))
+    conversion = VendorImport(file, options, not_supplied=("approval", "surcharge"))
     expenses: dict[str, tuple[_Expense, Source, Draft]] = {}
     rows: dict[str | None, object] = {}
     for row, source, is_listed in _rows(conversion):
@@ -138,7 +138,7 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     yield from conversion.finish()
 
 
-def _rows(conversion: Conversion) -> Iterator[tuple[object, Source, bool]]:
+def _rows(conversion: VendorImport) -> Iterator[tuple[object, Source, bool]]:
     text, data = load(conversion)
     is_list = isinstance(data, list)
     rows = data if is_list else [data]
@@ -154,7 +154,7 @@ def _rows(conversion: Conversion) -> Iterator[tuple[object, Source, bool]]:
         yield row, source, is_list
 
 
-def _require_custom_fields(expenses: list[_Expense], conversion: Conversion) -> None:
+def _require_custom_fields(expenses: list[_Expense], conversion: VendorImport) -> None:
     for name, field_id in conversion.chosen_columns().items():
         if expenses and not any(expense.custom(field_id) for expense in expenses):
             message = f"no expense has a custom field {field_id!r:.60}"
@@ -162,7 +162,7 @@ def _require_custom_fields(expenses: list[_Expense], conversion: Conversion) -> 
             raise conversion.unreadable("", f"--column {name}: {message}; {cause}")
 
 
-def _report(identity: _Identity, is_listed: bool, conversion: Conversion) -> Draft:
+def _report(identity: _Identity, is_listed: bool, conversion: VendorImport) -> Draft:
     """Part of a report gets an id of its own, or it would replace the whole report's claim."""
     is_whole = is_listed and any(link.rel == "itemizations" for link in identity.links or ())
     parts = [identity.report_id, None if is_whole and identity.report_id else identity.expense_id]
@@ -170,7 +170,7 @@ def _report(identity: _Identity, is_listed: bool, conversion: Conversion) -> Dra
 
 
 def _is_checked(
-    expense: _Expense, source: Source, itemized: Decimal | None, conversion: Conversion
+    expense: _Expense, source: Source, itemized: Decimal | None, conversion: VendorImport
 ) -> bool:
     posted = expense.posted_amount
     claimed = expense.claimed_amount or posted
@@ -194,7 +194,7 @@ def _add_expense(
     expense: _Expense,
     source: Source,
     facts: dict[str, object],
-    conversion: Conversion,
+    conversion: VendorImport,
 ) -> None:
     claimed = expense.claimed_amount or expense.posted_amount
     require_one_currency(draft, claimed.currency_code)

@@ -7,10 +7,15 @@ from decimal import Decimal
 
 from adapters.formats.drafts import Draft
 from adapters.formats.source import Format, InputFile, Item, ReadOptions
-from adapters.formats.vendors.concur_journal import Column, Row, chosen_columns, journal_rows
-from adapters.formats.vendors.concur_particulars import of_entry, of_report
+from adapters.formats.vendors.concur_details import of_entry, of_report
+from adapters.formats.vendors.concur_journal import (
+    JournalColumn,
+    JournalRow,
+    chosen_columns,
+    journal_rows,
+)
 from adapters.formats.vendors.conversion import (
-    Conversion,
+    VendorImport,
     attendees_as_units,
     opening,
     reading_row,
@@ -20,9 +25,19 @@ from adapters.formats.vendors.conversion import (
 
 # An extract without its header is claimed too, or a table reader might quote its bank details.
 _SIGNATURE = re.compile(r"(?:EXTRACT\|[0-9-]{8,10}|DETAIL\|[0-9]+)\|")
-_ATTENDEES = (Column.EMPLOYEE_ATTENDEES, Column.SPOUSE_ATTENDEES, Column.BUSINESS_ATTENDEES)
+_ATTENDEES = (
+    JournalColumn.EMPLOYEE_ATTENDEES,
+    JournalColumn.SPOUSE_ATTENDEES,
+    JournalColumn.BUSINESS_ATTENDEES,
+)
 # An entry's id alone does not identify it: some extracts repeat one with another date and amount.
-_IDENTITY = (Column.REPORT_ID, Column.ENTRY_ID, Column.DATE, Column.TYPE, Column.APPROVED_AMOUNT)
+_IDENTITY = (
+    JournalColumn.REPORT_ID,
+    JournalColumn.ENTRY_ID,
+    JournalColumn.DATE,
+    JournalColumn.TYPE,
+    JournalColumn.APPROVED_AMOUNT,
+)
 
 
 def _recognises(file: InputFile) -> bool:
@@ -30,42 +45,48 @@ def _recognises(file: InputFile) -> bool:
 
 
 def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    conversion = Conversion(file, options, not_supplied=("approval", "surcharge"))
+    conversion = VendorImport(file, options, not_supplied=("approval", "surcharge"))
     columns = chosen_columns(conversion)
     entries = defaultdict(list)
     for row in journal_rows(conversion, columns):
-        if not (row[Column.ENTRY_ID] or row[Column.DATE]):
+        if not (row[JournalColumn.ENTRY_ID] or row[JournalColumn.DATE]):
             message = f"passed over {written(row.journal)} that belongs to no expense entry"
             conversion.remark(row.source.place, f"{message}, such as a cash advance")
-        elif not row[Column.REPORT_ID]:
-            raise conversion.unreadable(row.source.place, f"{Column.REPORT_ID.label} is blank")
+        elif not row[JournalColumn.REPORT_ID]:
+            raise conversion.unreadable(
+                row.source.place, f"{JournalColumn.REPORT_ID.label} is blank"
+            )
         else:
             entries[tuple(row[column] for column in _IDENTITY)].append(row)
     for rows in entries.values():
         first = rows[0]
-        draft = conversion.draft(first[Column.REPORT_ID], {"claim_id": first[Column.REPORT_ID]})
+        draft = conversion.draft(
+            first[JournalColumn.REPORT_ID], {"claim_id": first[JournalColumn.REPORT_ID]}
+        )
         with reading_row(draft, first.source.place):
             _describe_report(draft, first, conversion)
             _add_entry(draft, rows, conversion)
     yield from conversion.finish()
 
 
-def _describe_report(draft: Draft, row: Row, conversion: Conversion) -> None:
-    require_one_currency(draft, row[Column.CURRENCY] or None)
+def _describe_report(draft: Draft, row: JournalRow, conversion: VendorImport) -> None:
+    require_one_currency(draft, row[JournalColumn.CURRENCY] or None)
     if "claimant" in draft.header:
         return
-    draft.header["claimant"] = f"{row[Column.FIRST_NAME]} {row[Column.LAST_NAME]}".strip() or None
+    draft.header["claimant"] = (
+        f"{row[JournalColumn.FIRST_NAME]} {row[JournalColumn.LAST_NAME]}".strip() or None
+    )
     draft.header |= of_report(row, conversion)
-    if row[Column.SUBMIT_DATE]:
-        draft.header["submitted"] = row.date(Column.SUBMIT_DATE)
-    if row[Column.REPORT_TOTAL]:
-        draft.header["stated_total"] = written(row.number(Column.REPORT_TOTAL))
+    if row[JournalColumn.SUBMIT_DATE]:
+        draft.header["submitted"] = row.date(JournalColumn.SUBMIT_DATE)
+    if row[JournalColumn.REPORT_TOTAL]:
+        draft.header["stated_total"] = written(row.number(JournalColumn.REPORT_TOTAL))
 
 
-def _add_entry(draft: Draft, rows: list[Row], conversion: Conversion) -> None:
+def _add_entry(draft: Draft, rows: list[JournalRow], conversion: VendorImport) -> None:
     entry = rows[0]
-    amount = entry.number(Column.APPROVED_AMOUNT)
-    if entry[Column.PERSONAL].upper() == "Y":
+    amount = entry.number(JournalColumn.APPROVED_AMOUNT)
+    if entry[JournalColumn.PERSONAL].upper() == "Y":
         draft.header["stated_total"] = None
         for row in rows:
             conversion.remark(row.source.place, "passed over a row of a personal expense")
@@ -92,21 +113,21 @@ def _add_entry(draft: Draft, rows: list[Row], conversion: Conversion) -> None:
             conversion.remark(row.source.place, message)
 
 
-def _journal_total(rows: list[Row]) -> Decimal:
+def _journal_total(rows: list[JournalRow]) -> Decimal:
     return sum((row.journal for row in rows), Decimal(0))
 
 
-def _add_line(draft: Draft, row: Row, amount: Decimal, conversion: Conversion) -> None:
+def _add_line(draft: Draft, row: JournalRow, amount: Decimal, conversion: VendorImport) -> None:
     attendees = sum(row.count(column) for column in _ATTENDEES)
     fields = {
-        "line_id": row[Column.ENTRY_ID] or None,
-        "date": row.date(Column.DATE),
-        "category": row[Column.TYPE],
-        "units": attendees_as_units(row[Column.TYPE], attendees),
+        "line_id": row[JournalColumn.ENTRY_ID] or None,
+        "date": row.date(JournalColumn.DATE),
+        "category": row[JournalColumn.TYPE],
+        "units": attendees_as_units(row[JournalColumn.TYPE], attendees),
         "amount": written(amount),
-        "receipt": row[Column.RECEIPT_TYPE].upper() in {"R", "T"},
-        "approval": row[Column.TRAVEL_REQUEST] or None,
-        "description": row[Column.DESCRIPTION],
+        "receipt": row[JournalColumn.RECEIPT_TYPE].upper() in {"R", "T"},
+        "approval": row[JournalColumn.TRAVEL_REQUEST] or None,
+        "description": row[JournalColumn.DESCRIPTION],
     }
     draft.add_line(row.source, fields | of_entry(row, amount, conversion) | row.chosen)
 

@@ -10,7 +10,7 @@ from decimal import Decimal
 from enum import IntEnum
 
 from adapters.formats.encoding import file_text
-from adapters.formats.vendors.conversion import Conversion, written
+from adapters.formats.vendors.conversion import VendorImport, written
 from policy.fields import Source
 from policy.money import exact_number
 
@@ -24,7 +24,7 @@ _CURRENCY = re.compile(r"[A-Za-z]{3}")
 _COUNT = re.compile(r"[0-9]{0,6}")
 
 
-class Column(IntEnum):
+class JournalColumn(IntEnum):
     """Counted from 1, as SAP counts them."""
 
     LAST_NAME = 6
@@ -68,40 +68,44 @@ class Column(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class JournalRow:
     source: Source
-    cells: dict[Column, str]
+    cells: dict[JournalColumn, str]
     chosen: dict[str, str | None]
     """What the columns named with `--column` hold."""
 
-    def __getitem__(self, column: Column) -> str:
+    def __getitem__(self, column: JournalColumn) -> str:
         return self.cells[column]
 
     @property
     def journal(self) -> Decimal:
         """Negative for a credit."""
-        amount = self.number(Column.JOURNAL_AMOUNT) if self[Column.JOURNAL_AMOUNT] else Decimal(0)
-        return -abs(amount) if self[Column.DEBIT_OR_CREDIT].upper() == "CR" else amount
+        amount = (
+            self.number(JournalColumn.JOURNAL_AMOUNT)
+            if self[JournalColumn.JOURNAL_AMOUNT]
+            else Decimal(0)
+        )
+        return -abs(amount) if self[JournalColumn.DEBIT_OR_CREDIT].upper() == "CR" else amount
 
-    def number(self, column: Column) -> Decimal:
+    def number(self, column: JournalColumn) -> Decimal:
         try:
             return exact_number(self[column])
         except ValueError:
             raise ValueError(f"{column.label} is not a number such as 1234.5000") from None
 
-    def count(self, column: Column) -> int:
+    def count(self, column: JournalColumn) -> int:
         if not _COUNT.fullmatch(self[column]):
             raise ValueError(f"{column.label} is not a whole number")
         return int(self[column] or 0)
 
-    def date(self, column: Column) -> dt.date:
+    def date(self, column: JournalColumn) -> dt.date:
         try:
             return dt.date.fromisoformat(self[column])
         except ValueError:
             raise ValueError(f"{column.label} is not a date written as YYYY-MM-DD") from None
 
 
-def chosen_columns(conversion: Conversion) -> dict[str, int]:
+def chosen_columns(conversion: VendorImport) -> dict[str, int]:
     known = {str(number): number for number in range(1, _WIDTH + 1)} | _ENTRY_CUSTOM_FIELDS
     columns = {}
     for name, choice in conversion.chosen_columns().items():
@@ -116,7 +120,7 @@ def chosen_columns(conversion: Conversion) -> dict[str, int]:
     return columns
 
 
-def journal_rows(conversion: Conversion, columns: dict[str, int]) -> list[Row]:
+def journal_rows(conversion: VendorImport, columns: dict[str, int]) -> list[JournalRow]:
     """Every row, provided that their count and total are those in the header."""
     text = file_text(conversion.file, conversion.options)
     numbered = enumerate(re.finditer(r"([^\r\n]*)(?:\r\n?|\n|\Z)", text), start=1)
@@ -142,7 +146,7 @@ def journal_rows(conversion: Conversion, columns: dict[str, int]) -> list[Row]:
     return rows
 
 
-def _row(place: str, line: str, columns: dict[str, int]) -> Row:
+def _row(place: str, line: str, columns: dict[str, int]) -> JournalRow:
     cells = line.split("|")
     if cells[0].strip() != "DETAIL":
         raise ValueError("expected a row that starts with DETAIL")
@@ -151,13 +155,15 @@ def _row(place: str, line: str, columns: dict[str, int]) -> Row:
             f"the row has {len(cells)} columns, not {_WIDTH}; look for a | in its text"
         )
     # One | too many and one too few leave the width right, and the bank details out of place.
-    currency = cells[Column.CURRENCY - 1].strip()
-    if cells[Column.ENTRY_ID - 1].strip() and not _CURRENCY.fullmatch(currency):
-        raise ValueError(f"{Column.CURRENCY.label} is not a currency; columns may have slipped")
+    currency = cells[JournalColumn.CURRENCY - 1].strip()
+    if cells[JournalColumn.ENTRY_ID - 1].strip() and not _CURRENCY.fullmatch(currency):
+        raise ValueError(
+            f"{JournalColumn.CURRENCY.label} is not a currency; columns may have slipped"
+        )
     for number in _BANK_COLUMNS:
         cells[number - 1] = ""
-    return Row(
+    return JournalRow(
         Source(place=place, text="|".join(cells)),
-        {column: cells[column - 1].strip() for column in Column},
+        {column: cells[column - 1].strip() for column in JournalColumn},
         {name: cells[number - 1].strip() or None for name, number in columns.items()},
     )

@@ -9,9 +9,10 @@ from typing import cast
 
 from adapters.formats.drafts import Draft, fit_for
 from adapters.formats.source import InputFile, Item, ReadOptions, Remark
-from policy.categories import DEFAULT_MAP, STANDARD, normalise
-from policy.claim import Suppliable
+from policy.claims.claim import Suppliable
 from policy.errors import CheckError, ErrorCode
+from policy.terms.categories import DEFAULT_MAP, STANDARD
+from policy.text import normalise
 
 _CHOOSABLE = ("matter", "engagement_id")
 _OPENING_BYTES = 65_536
@@ -41,7 +42,7 @@ def attendees_as_units(category: str, attendees: int | None) -> int | None:
 
 
 @dataclass(slots=True)
-class Conversion:
+class VendorImport:
     """One file's claims. A line may hold an `engagement_id`, which makes it part of another."""
 
     file: InputFile
@@ -63,7 +64,7 @@ class Conversion:
     def remark(self, place: str, message: str) -> None:
         self.remarks.append(Remark(self._within(place), message))
 
-    def particulars(self, place: str, facts: Mapping[str, object]) -> dict[str, object]:
+    def details(self, place: str, facts: Mapping[str, object]) -> dict[str, object]:
         """Those of a row's audit fields that can be used. The remark quotes no value."""
         usable = {}
         for name, value in facts.items():

@@ -8,16 +8,15 @@ from pydantic import BaseModel, ConfigDict
 from adapters.formats.drafts import Draft
 from adapters.formats.source import Format, InputFile, Item, ReadOptions
 from adapters.formats.vendors.conversion import (
-    Conversion,
+    VendorImport,
     reading_row,
     require_one_currency,
     standard_unit,
     written,
 )
 from adapters.formats.vendors.json_rows import essential, load, members, sources, vendor_keys
-from policy.claim import WholeNumber
 from policy.errors import ErrorCode
-from policy.fields import Date, Name, OptionalName, Source, Text, validated
+from policy.fields import Date, Name, OptionalName, Source, Text, WholeNumber, validated
 from policy.money import StatedAmount
 
 _CHOICES = ("project.code", "project.name", "project.id", "client.name", "client.id")
@@ -47,7 +46,7 @@ class _Named(_Harvest):
     currency: OptionalName = None
 
 
-class _Identity(_Harvest):
+class _HarvestRecord(_Harvest):
     id: WholeNumber
     user: _Named
     project: _Named
@@ -58,7 +57,7 @@ class _Category(_Harvest):
     unit_name: Text = ""
 
 
-class _Expense(_Identity):
+class _HarvestExpense(_HarvestRecord):
     client: _Named
     spent_date: Date
     expense_category: _Category
@@ -93,7 +92,7 @@ def _recognises(file: InputFile) -> bool:
 
 
 def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    conversion = Conversion(file, options, not_supplied=("approval", "surcharge"))
+    conversion = VendorImport(file, options, not_supplied=("approval", "surcharge"))
     columns = {"matter": "project.code"} | conversion.chosen_columns()
     for name, choice in columns.items():
         if choice not in _CHOICES:
@@ -106,7 +105,7 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     places: dict[int, str] = {}
     lowest_ids: dict[tuple[str, str], int] = {}
     for row, source in zip(page.expenses, cited, strict=True):
-        identity = essential(_Identity, row, source.place, conversion)
+        identity = essential(_HarvestRecord, row, source.place, conversion)
         owner = identity.user.id, identity.project.id
         draft = conversion.draft(owner, {"claimant": identity.user.name})
         # Harvest has no reports. An expense's id keeps one page's claim from replacing another's.
@@ -115,13 +114,17 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
         with reading_row(draft, source.place):
             if places.setdefault(identity.id, source.place) != source.place:
                 raise ValueError(f"the same id as {places[identity.id]}")
-            expense = validated(_Expense, row, ErrorCode.INVALID_CLAIM, at=source.place)
+            expense = validated(_HarvestExpense, row, ErrorCode.INVALID_CLAIM, at=source.place)
             _add_expense(draft, expense, source, columns, conversion)
     yield from conversion.finish()
 
 
 def _add_expense(
-    draft: Draft, expense: _Expense, source: Source, columns: dict[str, str], conversion: Conversion
+    draft: Draft,
+    expense: _HarvestExpense,
+    source: Source,
+    columns: dict[str, str],
+    conversion: VendorImport,
 ) -> None:
     require_one_currency(draft, expense.client.currency)
     draft.header.setdefault("client", expense.client.name)
@@ -135,7 +138,7 @@ def _add_expense(
         "description": expense.notes,
     }
     facts = {"billable": expense.billable, "miles": expense.miles}
-    fields |= conversion.particulars(source.place, facts)
+    fields |= conversion.details(source.place, facts)
     draft.add_line(source, fields | {name: expense.chosen(key) for name, key in columns.items()})
 
 

@@ -10,7 +10,7 @@ from adapters.formats.encoding import file_text
 from adapters.formats.json_spans import items, next_token, value_end
 from adapters.formats.source import InputFile, ReadOptions
 from adapters.formats.strict_json import load_json
-from adapters.formats.vendors.conversion import Conversion, opening
+from adapters.formats.vendors.conversion import VendorImport, opening
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Model, Source, validated
 
@@ -49,7 +49,7 @@ def members(text: str, start: int) -> Iterator[tuple[str, int]]:
         position = next_token(text, value_end(text, position))
 
 
-def load(conversion: Conversion) -> tuple[str, Any]:
+def load(conversion: VendorImport) -> tuple[str, Any]:
     text = file_text(conversion.file, conversion.options)
     try:
         return text, load_json(text)
@@ -63,7 +63,7 @@ def sources(text: str, start: int, at: str) -> Iterator[Source]:
         yield Source(place=f"{at}[{index}]", text=text[begin:end])
 
 
-def essential(model: type[Model], data: object, place: str, conversion: Conversion) -> Model:
+def essential(model: type[Model], data: object, place: str, conversion: VendorImport) -> Model:
     """Read the keys without which a row cannot be laid to a claim."""
     try:
         return validated(model, data, ErrorCode.MALFORMED, at=place)

@@ -9,7 +9,7 @@ from adapters.formats.drafts import Draft
 from adapters.formats.encoding import file_text
 from adapters.formats.source import Format, InputFile, Item, ReadOptions
 from adapters.formats.vendors.conversion import (
-    Conversion,
+    VendorImport,
     also_lacks,
     opening,
     reading_row,
@@ -33,7 +33,7 @@ _ROUNDING = Decimal("0.01")
 
 
 def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    conversion = Conversion(file, options, not_supplied=("approval", "receipt"))
+    conversion = VendorImport(file, options, not_supplied=("approval", "receipt"))
     columns = {"matter": "LAW_FIRM_MATTER_ID"} | {
         name: heading.upper() for name, heading in conversion.chosen_columns().items()
     }
@@ -71,7 +71,7 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     yield from conversion.finish()
 
 
-def _records(conversion: Conversion) -> Iterator[Source]:
+def _records(conversion: VendorImport) -> Iterator[Source]:
     """A record ends at [], so a description may run over several lines."""
     text = file_text(conversion.file, conversion.options)
     number, start = 1, 0
@@ -88,7 +88,7 @@ def _records(conversion: Conversion) -> Iterator[Source]:
         raise conversion.unreadable(f"line {number}", message)
 
 
-def _headings(records: Iterator[Source], conversion: Conversion) -> list[str]:
+def _headings(records: Iterator[Source], conversion: VendorImport) -> list[str]:
     next(records, None)
     header = next(records, Source(place="line 2", text=""))
     headings = [name.strip().upper() for name in header.text.removesuffix("[]").split("|")]
@@ -99,7 +99,7 @@ def _headings(records: Iterator[Source], conversion: Conversion) -> list[str]:
     return headings
 
 
-def _invoice(row: Row, source: Source, conversion: Conversion) -> Draft:
+def _invoice(row: Row, source: Source, conversion: VendorImport) -> Draft:
     if not row["INVOICE_NUMBER"]:
         raise conversion.unreadable(source.place, "INVOICE_NUMBER is blank")
     claim_id = "-".join(filter(None, [row.get("LAW_FIRM_ID"), row["INVOICE_NUMBER"]]))
@@ -120,7 +120,7 @@ def _invoice(row: Row, source: Source, conversion: Conversion) -> Draft:
 
 
 def _add_expense(
-    draft: Draft, row: Row, source: Source, columns: Row, conversion: Conversion
+    draft: Draft, row: Row, source: Source, columns: Row, conversion: VendorImport
 ) -> None:
     require_one_currency(draft, row.get("INVOICE_CURRENCY", "").upper() or None)
     total = _number(row, "LINE_ITEM_TOTAL")
@@ -151,7 +151,7 @@ def _add_expense(
     draft.add_line(source, fields | {name: row.get(key) or None for name, key in columns.items()})
 
 
-def _report_adjustment(draft: Draft, row: Row, source: Source, conversion: Conversion) -> None:
+def _report_adjustment(draft: Draft, row: Row, source: Source, conversion: VendorImport) -> None:
     total = _number(row, "LINE_ITEM_TOTAL")
     if total > 0:
         # It may be a markup on any of the invoice's expenses.

@@ -7,10 +7,15 @@ from typing import NamedTuple
 
 from adapters.readers.embedded.evidence import Span, strongest_span
 from adapters.readers.embedded.features import Cue, cues
-from adapters.readers.embedded.footing import Footing, are_confusable, footing, names_a_purchase
 from adapters.readers.embedded.lexicon import words_of
 from adapters.readers.embedded.model import CategoryModel
-from policy.categories import OTHER, STANDARD, Category
+from adapters.readers.embedded.support import (
+    Support,
+    are_confusable,
+    names_a_purchase,
+    support_for,
+)
+from policy.terms.categories import OTHER, STANDARD, Category
 
 _CODED_RIGHTLY = 0.94
 _CONFUSABLE_FACTOR = 3.0
@@ -27,14 +32,14 @@ class _Bar(NamedTuple):
 
 
 _BARS = {
-    Footing.FIRM: _Bar(question=0.06, override=0.45),
-    Footing.TOLD_APART: _Bar(question=0.06, override=0.4),
-    Footing.MIXED: _Bar(question=0.12, override=0.6),
-    Footing.HINT: _Bar(question=0.1, override=math.inf),
-    Footing.NONE: _Bar(question=0.35, override=math.inf),
-    Footing.UNCODED: _Bar(question=0, override=0.5),
+    Support.FIRM: _Bar(question=0.06, override=0.45),
+    Support.TOLD_APART: _Bar(question=0.06, override=0.4),
+    Support.MIXED: _Bar(question=0.12, override=0.6),
+    Support.HINT: _Bar(question=0.1, override=math.inf),
+    Support.NONE: _Bar(question=0.35, override=math.inf),
+    Support.UNCODED: _Bar(question=0, override=0.5),
 }
-_LOWEST_BAR = min(bar.question for kind, bar in _BARS.items() if kind is not Footing.UNCODED)
+_LOWEST_BAR = min(bar.question for kind, bar in _BARS.items() if kind is not Support.UNCODED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +83,7 @@ class CategoryJudge:
         left_alone = kept if coded else None
         if 1 - kept < _LOWEST_BAR:
             return Opinion(left_alone)
-        bar = _BARS[footing(description, best, coded)]
+        bar = _BARS[support_for(description, best, coded)]
         span = self._evidence(description, found, best, coded) if 1 - kept >= bar.question else None
         guessed = coded is None and belief[best] <= bar.override
         if span is None or (guessed and not names_a_purchase(description)):

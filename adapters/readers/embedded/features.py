@@ -42,7 +42,7 @@ _ELSEWHERE = re.compile(
 )
 
 
-class Role(StrEnum):
+class WordRole(StrEnum):
     """The part that a word plays in "taxi (subject) to the hotel (setting), no meal (denied)"."""
 
     SUBJECT = "subject"
@@ -65,29 +65,29 @@ def cues(description: str) -> list[Cue]:
     return [*_word_cues(words, roles), *_concept_cues(words, roles)]
 
 
-def roles_of(description: str, words: Sequence[Word]) -> Iterator[Role]:
+def roles_of(description: str, words: Sequence[Word]) -> Iterator[WordRole]:
     breaks = [found.end() for found in _CLAUSE_BREAK.finditer(description)]
     position = 0
     for start, end in pairwise([0, *breaks, len(description)]):
         aside = end - start < len(description) and _ELSEWHERE.search(description, start, end)
-        role = Role.DENIED if aside else Role.SUBJECT
+        role = WordRole.DENIED if aside else WordRole.SUBJECT
         while position < len(words) and words[position].start < end:
             text = words[position].text
             yield role
             if text in _DENIALS:
-                role = Role.DENIED
+                role = WordRole.DENIED
             elif text in _RESUMPTIONS:
-                role = Role.SUBJECT
-            elif text in _SETTINGS and role is Role.SUBJECT:
-                role = Role.SETTING
+                role = WordRole.SUBJECT
+            elif text in _SETTINGS and role is WordRole.SUBJECT:
+                role = WordRole.SETTING
             position += 1
 
 
-def _word_cues(words: Sequence[Word], roles: Sequence[Role]) -> Iterator[Cue]:
+def _word_cues(words: Sequence[Word], roles: Sequence[WordRole]) -> Iterator[Cue]:
     # A long description should not be surer than a short one merely for being long.
     scale = max(len(words), 4) ** -0.25
     for (text, start, end), role in zip(words, roles, strict=True):
-        if role is Role.DENIED:
+        if role is WordRole.DENIED:
             yield Cue((f"denied {text}",), WORD * scale, start, end)
             continue
         yield Cue((f"word {text}", f"{role} {text}"), WORD * scale, start, end)
@@ -103,7 +103,7 @@ def _spelling(word: str) -> tuple[str, ...]:
     return tuple(padded[at : at + n] for n in (3, 4, 5) for at in range(len(padded) - n + 1))
 
 
-def _concept_cues(words: Sequence[Word], roles: Sequence[Role]) -> Iterator[Cue]:
+def _concept_cues(words: Sequence[Word], roles: Sequence[WordRole]) -> Iterator[Cue]:
     spans: dict[str, tuple[int, int]] = {}
     affirmed: dict[str, tuple[int, int]] = {}
     named = list(mentions(words))
@@ -111,7 +111,7 @@ def _concept_cues(words: Sequence[Word], roles: Sequence[Role]) -> Iterator[Cue]
         name, role = mention.concept.name, roles[mention.first]
         span = words[mention.first].start, words[mention.last].end
         spans.setdefault(f"concept {name} {role}", span)
-        if role is Role.DENIED:
+        if role is WordRole.DENIED:
             continue
         if not affirmed:
             spans[f"concept {name} first"] = span
@@ -129,7 +129,7 @@ def _concept_cues(words: Sequence[Word], roles: Sequence[Role]) -> Iterator[Cue]
 
 def _head_cues(
     words: Sequence[Word],
-    roles: Sequence[Role],
+    roles: Sequence[WordRole],
     named: Sequence[Mention],
     spans: Mapping[str, tuple[int, int]],
 ) -> Iterator[Cue]:
@@ -137,10 +137,10 @@ def _head_cues(
 
     "Client" matters to a dinner and not to a taxi; "first class" to a flight and not to a train.
     """
-    things = [m for m in named if m.concept.kind and roles[m.first] is not Role.DENIED]
+    things = [m for m in named if m.concept.kind and roles[m.first] is not WordRole.DENIED]
     if not things:
         return
-    head = next((m for m in things if roles[m.first] is Role.SUBJECT), things[0])
+    head = next((m for m in things if roles[m.first] is WordRole.SUBJECT), things[0])
     # In a compound such as "hotel dinner", the last noun is the thing.
     for later in things:
         if later.first == head.last + 1 and _are_joined(words, head, later):

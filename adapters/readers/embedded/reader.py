@@ -8,8 +8,8 @@ from adapters.readers.embedded.counts import GRAMMAR_VERSION, Count, count_units
 from adapters.readers.embedded.evidence import Span
 from adapters.readers.embedded.instructions import without_instructions
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, CategoryModel
-from policy.categories import STANDARD, Category
-from policy.reading import ClaimReading, Doubt, LineText, Reading
+from policy.claims.reading import ClaimReading, Doubt, LineText, Reading
+from policy.terms.categories import STANDARD, Category
 
 NAME = "embedded"
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, NonNegativeInt
 from adapters.readers.hosted.connections import Connections
 from adapters.readers.hosted.options import HostedOptions
 from adapters.readers.hosted.prompt import Prompt
-from adapters.readers.hosted.provider import Body, Completion, Stop, Tokens
+from adapters.readers.hosted.provider import Body, Completion, Stop, TokenCounts
 
 DEFAULT_MODEL = "claude-haiku-4-5"
 _STOPS = {
@@ -23,21 +23,21 @@ class _Block(BaseModel):
     text: str = ""
 
 
-class _Usage(BaseModel):
+class _MessageUsage(BaseModel):
     input_tokens: NonNegativeInt
     output_tokens: NonNegativeInt
     cache_read_input_tokens: NonNegativeInt | None = None
     cache_creation_input_tokens: NonNegativeInt | None = None
 
-    def tokens(self) -> Tokens:
+    def tokens(self) -> TokenCounts:
         read, written = self.cache_read_input_tokens or 0, self.cache_creation_input_tokens or 0
-        return Tokens(self.input_tokens + read + written, self.output_tokens, read, written)
+        return TokenCounts(self.input_tokens + read + written, self.output_tokens, read, written)
 
 
-class _Envelope(BaseModel):
+class _AnthropicMessage(BaseModel):
     content: list[_Block]
     stop_reason: str | None = None
-    usage: _Usage | None = None
+    usage: _MessageUsage | None = None
 
 
 class AnthropicMessages:
@@ -84,7 +84,7 @@ class AnthropicMessages:
         return {name: value for name, value in body.items() if value is not None}
 
     def send(self, body: Body) -> Completion:
-        envelope = self._connections.post("/v1/messages", body, _Envelope)
+        envelope = self._connections.post("/v1/messages", body, _AnthropicMessage)
         return Completion(
             "".join(block.text for block in envelope.content if block.type == "text"),
             _STOPS.get(envelope.stop_reason or "", Stop.UNKNOWN),

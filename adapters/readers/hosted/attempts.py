@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import structlog
 
-from adapters.readers.hosted.failures import Outcome
+from adapters.readers.hosted.failures import AttemptOutcome
 from monitoring import metrics
-from policy.reading import Usage
+from policy.claims.reading import Usage
 
 log = structlog.get_logger()
 
-for _outcome in Outcome:  # Each series starts at zero, or `rate()` would miss its first event.
+for (
+    _outcome
+) in AttemptOutcome:  # Each series starts at zero, or `rate()` would miss its first event.
     metrics.series(metrics.MODEL_CALLS, _outcome)
     if _outcome.is_transient:
         metrics.series(metrics.MODEL_RETRIES, _outcome)
@@ -20,7 +22,7 @@ for _outcome in Outcome:  # Each series starts at zero, or `rate()` would miss i
 class Attempt:
     provider: str
     model: str
-    outcome: Outcome
+    outcome: AttemptOutcome
     seconds: float
     usage: Usage
 
@@ -28,7 +30,7 @@ class Attempt:
 def report(attempt: Attempt) -> None:
     usage = attempt.usage
     metrics.count_call(attempt.outcome, attempt.seconds, usage)
-    write = log.info if attempt.outcome is Outcome.ANSWERED else log.warning
+    write = log.info if attempt.outcome is AttemptOutcome.ANSWERED else log.warning
     write(
         "model_call",
         provider=attempt.provider,

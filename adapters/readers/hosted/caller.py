@@ -7,12 +7,12 @@ from decimal import Decimal
 
 from adapters.readers.base import Budget
 from adapters.readers.hosted.attempts import Attempt, report
-from adapters.readers.hosted.failures import CallError, Outcome
+from adapters.readers.hosted.failures import AttemptOutcome, CallError
 from adapters.readers.hosted.prices import Prices
-from adapters.readers.hosted.provider import Body, Completion, Provider, Stop, Tokens
+from adapters.readers.hosted.provider import Body, Completion, Provider, Stop, TokenCounts
 from adapters.readers.hosted.retry import retrying
+from policy.claims.reading import Usage
 from policy.errors import CheckError, ErrorCode, ProviderDownError
-from policy.reading import Usage
 
 _REFUSALS = {
     Stop.REFUSED: "the model declined to answer, or a content filter stopped it",
@@ -20,7 +20,7 @@ _REFUSALS = {
 }
 
 
-class Caller:
+class ProviderCaller:
     def __init__(
         self,
         provider: Provider,
@@ -43,7 +43,7 @@ class Caller:
         try:
             completion = retrying(self._attempts, self._sleep)(self._attempt, body, worst_cost)
         except CallError as error:
-            if error.outcome is Outcome.REFUSED:
+            if error.outcome is AttemptOutcome.REFUSED:
                 message = f"{name}: {error}: {error.detail}"
                 raise CheckError(ErrorCode.REQUEST_REFUSED, message) from None
             raise ProviderDownError(f"{name}: {error}", retry_after=error.retry_after) from None
@@ -56,7 +56,7 @@ class Caller:
         reservation = self._budget.reserve(worst_cost)
         started = time.monotonic()
 
-        def finish(outcome: Outcome, usage: Usage) -> None:
+        def finish(outcome: AttemptOutcome, usage: Usage) -> None:
             report(
                 Attempt(provider.name, provider.model, outcome, time.monotonic() - started, usage)
             )
@@ -68,7 +68,9 @@ class Caller:
         except CallError as error:
             finish(error.outcome, Usage(cost_usd=None) if error.maybe_billed else Usage())
             raise
-        outcome = Outcome.REFUSED if completion.stop in _REFUSALS else Outcome.ANSWERED
+        outcome = (
+            AttemptOutcome.REFUSED if completion.stop in _REFUSALS else AttemptOutcome.ANSWERED
+        )
         finish(outcome, self._usage(completion.tokens))
         return completion
 
@@ -79,7 +81,7 @@ class Caller:
         most_input_tokens = len(json.dumps(body, ensure_ascii=False).encode())
         return self._prices.worst_cost(most_input_tokens, most_output_tokens)
 
-    def _usage(self, tokens: Tokens | None) -> Usage:
+    def _usage(self, tokens: TokenCounts | None) -> Usage:
         if tokens is None:
             return Usage(cost_usd=None)
         cost = self._prices.cost(tokens) if self._prices else None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 import httpx2
 from pydantic import BaseModel, ValidationError
 
-from adapters.readers.hosted.failures import CallError, Outcome, from_response
+from adapters.readers.hosted.failures import AttemptOutcome, CallError, from_response
 from adapters.readers.hosted.options import HostedOptions
 from adapters.readers.hosted.provider import Body
 
@@ -65,7 +65,7 @@ class Connections:
             return envelope.model_validate_json(response.content)
         except ValidationError:
             cause = "the response was not this API's (check EXPENSECHECK_BASE_URL)"
-            raise CallError(Outcome.GARBAGE, cause, maybe_billed=True) from None
+            raise CallError(AttemptOutcome.GARBAGE, cause, maybe_billed=True) from None
 
     @contextmanager
     def _borrow(self) -> "Iterator[Client]":
@@ -124,8 +124,8 @@ def _bound_body(response: httpx2.Response) -> None:
 
 def _from_transport(error: BaseException | None) -> CallError:
     if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-        return CallError(Outcome.UNREACHABLE, "no connection could be made")
+        return CallError(AttemptOutcome.UNREACHABLE, "no connection could be made")
     if isinstance(error, httpx2.TimeoutException):
         cause = "no complete response within EXPENSECHECK_CALL_TIMEOUT_SECONDS"
-        return CallError(Outcome.TIMEOUT, cause, maybe_billed=True)
-    return CallError(Outcome.UNREACHABLE, "the connection broke", maybe_billed=True)
+        return CallError(AttemptOutcome.TIMEOUT, cause, maybe_billed=True)
+    return CallError(AttemptOutcome.UNREACHABLE, "the connection broke", maybe_billed=True)

@@ -25,7 +25,7 @@ _BILLING_CODES = (
 _BILLING_MESSAGES = ("Your credit balance is too low", "You have reached your specified")
 
 
-class Outcome(StrEnum):
+class AttemptOutcome(StrEnum):
     """How one attempt ended."""
 
     ANSWERED = "answered"
@@ -41,11 +41,15 @@ class Outcome(StrEnum):
 
     @property
     def shows_provider_up(self) -> bool:
-        return self in {Outcome.ANSWERED, Outcome.REFUSED}
+        return self in {AttemptOutcome.ANSWERED, AttemptOutcome.REFUSED}
 
     @property
     def is_transient(self) -> bool:
-        needs_a_person = {Outcome.KEY_REJECTED, Outcome.BILLING, Outcome.NOT_FOUND}
+        needs_a_person = {
+            AttemptOutcome.KEY_REJECTED,
+            AttemptOutcome.BILLING,
+            AttemptOutcome.NOT_FOUND,
+        }
         return not self.shows_provider_up and self not in needs_a_person
 
 
@@ -54,7 +58,7 @@ class CallError(Exception):
 
     def __init__(
         self,
-        outcome: Outcome,
+        outcome: AttemptOutcome,
         message: str,
         *,
         detail: str = "",
@@ -81,20 +85,20 @@ def from_response(status: int, headers: Mapping[str, str], body: str) -> CallErr
     )
 
 
-def _classify(status: int, codes: list[str], message: str) -> tuple[Outcome, str]:
+def _classify(status: int, codes: list[str], message: str) -> tuple[AttemptOutcome, str]:
     unpaid = any(code.endswith(_BILLING_CODES) for code in codes)
     if status == 402 or unpaid or message.startswith(_BILLING_MESSAGES):
-        return Outcome.BILLING, "the account is out of credit or over its spending limit"
+        return AttemptOutcome.BILLING, "the account is out of credit or over its spending limit"
     if status in {401, 403, 407}:
-        return Outcome.KEY_REJECTED, "the key was rejected; check EXPENSECHECK_API_KEY"
+        return AttemptOutcome.KEY_REJECTED, "the key was rejected; check EXPENSECHECK_API_KEY"
     if status < 400 or status in {404, 405, 410} or "model_not_found" in codes:
         advice = "check EXPENSECHECK_MODEL and EXPENSECHECK_BASE_URL"
-        return Outcome.NOT_FOUND, f"no such model or endpoint; {advice}"
+        return AttemptOutcome.NOT_FOUND, f"no such model or endpoint; {advice}"
     if status == 429:
-        return Outcome.RATE_LIMITED, "the rate limit was reached"
+        return AttemptOutcome.RATE_LIMITED, "the rate limit was reached"
     if status >= 500 or status in {408, 409, 425}:
-        return Outcome.SERVER_ERROR, "the server failed or is overloaded"
-    return Outcome.REFUSED, "the request was refused"
+        return AttemptOutcome.SERVER_ERROR, "the server failed or is overloaded"
+    return AttemptOutcome.REFUSED, "the request was refused"
 
 
 def _error_object(body: str) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, NonNegativeInt
 from adapters.readers.hosted.connections import Connections
 from adapters.readers.hosted.options import HostedOptions
 from adapters.readers.hosted.prompt import Prompt
-from adapters.readers.hosted.provider import Body, Completion, Stop, Tokens
+from adapters.readers.hosted.provider import Body, Completion, Stop, TokenCounts
 
 DEFAULT_MODEL = "gpt-5.4-mini"
 _STOPS = {"stop": Stop.FINISHED, "length": Stop.CUT_OFF, "content_filter": Stop.REFUSED}
@@ -28,20 +28,20 @@ class _CacheUsage(BaseModel):
     cache_write_tokens: NonNegativeInt | None = None
 
 
-class _Usage(BaseModel):
+class _ChatUsage(BaseModel):
     prompt_tokens: NonNegativeInt
     completion_tokens: NonNegativeInt
     prompt_tokens_details: _CacheUsage | None = None
 
-    def tokens(self) -> Tokens:
+    def tokens(self) -> TokenCounts:
         cache = self.prompt_tokens_details or _CacheUsage()
         read, written = cache.cached_tokens or 0, cache.cache_write_tokens or 0
-        return Tokens(self.prompt_tokens, self.completion_tokens, read, written)
+        return TokenCounts(self.prompt_tokens, self.completion_tokens, read, written)
 
 
-class _Envelope(BaseModel):
+class _ChatCompletion(BaseModel):
     choices: list[_Choice] = Field(min_length=1)
-    usage: _Usage | None = None
+    usage: _ChatUsage | None = None
 
 
 class OpenAIChat:
@@ -91,7 +91,7 @@ class OpenAIChat:
         return {name: value for name, value in body.items() if value is not None}
 
     def send(self, body: Body) -> Completion:
-        envelope = self._connections.post("/chat/completions", body, _Envelope)
+        envelope = self._connections.post("/chat/completions", body, _ChatCompletion)
         choice = envelope.choices[0]
         tokens = envelope.usage.tokens() if envelope.usage else None
         if choice.message.refusal:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from adapters.readers.hosted.options import HostedOptions
-from adapters.readers.hosted.provider import Tokens
+from adapters.readers.hosted.provider import TokenCounts
 from policy.errors import UsageError
 
 _MILLION = 1_000_000
@@ -22,7 +22,7 @@ class Prices:
     cache_read: Decimal
     cache_write: Decimal
 
-    def cost(self, tokens: Tokens) -> Decimal:
+    def cost(self, tokens: TokenCounts) -> Decimal:
         uncached = max(tokens.input - tokens.cache_read - tokens.cache_write, 0)
         return (
             uncached * self.input

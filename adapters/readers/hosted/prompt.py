@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from policy.categories import OTHER, Category
-from policy.reading import LineText
+from policy.claims.reading import LineText
+from policy.terms.categories import OTHER, Category
 
 VERSION = "1"
 """Published with every result. Raise it whenever the wording or the schema changes."""

@@ -18,7 +18,7 @@ class Stop(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Tokens:
+class TokenCounts:
     """`input` includes those read from the provider's prompt cache, and those written to it."""
 
     input: int
@@ -31,7 +31,7 @@ class Tokens:
 class Completion:
     text: str
     stop: Stop
-    tokens: Tokens | None
+    tokens: TokenCounts | None
     """None if the server does not report them."""
 
 

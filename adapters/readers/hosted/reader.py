@@ -10,15 +10,15 @@ from functools import partial
 from typing import Literal
 
 from adapters.readers.base import Budget, Reader, ReplyCache
-from adapters.readers.hosted.caller import Caller
+from adapters.readers.hosted.caller import ProviderCaller
 from adapters.readers.hosted.options import HostedOptions
 from adapters.readers.hosted.prices import find_prices
 from adapters.readers.hosted.prompt import VERSION, Prompt, category_names, chunks
 from adapters.readers.hosted.provider import Body, Provider, Stop
 from adapters.readers.hosted.reply import InvalidReplyError, parse_reply
-from policy.categories import Category
+from policy.claims.reading import ClaimReading, LineText, Reading, Usage
 from policy.errors import CheckError, ErrorCode
-from policy.reading import ClaimReading, LineText, Reading, Usage
+from policy.terms.categories import Category
 
 _SPARE_TOKENS = 1000
 _TOKENS_PER_LINE = 100
@@ -48,7 +48,7 @@ def hosted_reader(
 
         api = AnthropicMessages(options)
     prices = find_prices(api.name, api.model, options)
-    caller = Caller(api, budget, prices, attempts=options.call_attempts, sleep=sleep)
+    caller = ProviderCaller(api, budget, prices, attempts=options.call_attempts, sleep=sleep)
     return HostedReader(api, options, caller, replies)
 
 
@@ -56,7 +56,7 @@ def hosted_reader(
 class HostedReader:
     provider: Provider
     options: HostedOptions
-    caller: Caller
+    caller: ProviderCaller
     replies: ReplyCache
     prompt_version: str = VERSION
 

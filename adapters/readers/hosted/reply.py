@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from policy.categories import OTHER
-from policy.claim import MOST_UNITS
+from policy.claims.claim import MOST_UNITS
+from policy.claims.reading import Doubt, LineText, Reading
 from policy.errors import json_path
-from policy.reading import Doubt, LineText, Reading
+from policy.terms.categories import OTHER
 
 _MOST_FAULTS_NAMED = 5
 
@@ -16,7 +16,7 @@ class InvalidReplyError(Exception):
     """Its message names the fault, for the model to correct."""
 
 
-class _Line(BaseModel):
+class _ReplyLine(BaseModel):
     model_config = ConfigDict(strict=True, extra="ignore")
 
     line: int
@@ -27,7 +27,7 @@ class _Line(BaseModel):
 
 
 class _Reply(BaseModel):
-    lines: list[_Line]
+    lines: list[_ReplyLine]
 
 
 def parse_reply(
@@ -60,7 +60,7 @@ def _validated(reply: str) -> _Reply:
         raise InvalidReplyError("; ".join(faults)) from None
 
 
-def _reading(said: _Line, text: LineText, read_by: str) -> Reading:
+def _reading(said: _ReplyLine, text: LineText, read_by: str) -> Reading:
     category = said.true_category or text.category
     if category == OTHER and text.category is None:
         category = None

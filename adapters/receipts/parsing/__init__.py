@@ -10,15 +10,15 @@ from adapters.receipts.parsing.currencies import currencies_in
 from adapters.receipts.parsing.dates import read_dates
 from adapters.receipts.parsing.entries import entries_in
 from adapters.receipts.parsing.total import find_total, other_totals
-from adapters.receipts.rows import Row
-from policy.receipt import Receipt
+from adapters.receipts.rows import PrintedRow
+from policy.claims.receipt import Receipt
 
 __all__ = ["parse"]
 
 _DASHES = str.maketrans("−–—", "---")
 
 
-def parse(rows: Sequence[Row], *, is_whole: bool = True) -> Receipt:
+def parse(rows: Sequence[PrintedRow], *, is_whole: bool = True) -> Receipt:
     """Where pages are missing, a total counts only if another row confirms it."""
     rows = [replace(row, text=_plain(row.text)) for row in rows]
     currencies = currencies_in("\n".join(row.text for row in rows))

@@ -27,7 +27,7 @@ _FIGURE = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class PrintedAmount:
     value: Decimal
     start: int
     end: int
@@ -56,7 +56,7 @@ def decimals_used(texts: Sequence[str], currencies: Sequence[str]) -> int:
     return 0 if not with_cents or (0 in places and marked_whole > with_cents) else 2
 
 
-def figures_in(text: str, decimals: int) -> Iterator[Figure]:
+def figures_in(text: str, decimals: int) -> Iterator[PrintedAmount]:
     for match in _FIGURE.finditer(text):
         whole, fraction = match["whole"], match["fraction"] or ""
         if decimals == 3 and not fraction and match["group"] in (".", ","):
@@ -71,7 +71,7 @@ def figures_in(text: str, decimals: int) -> Iterator[Figure]:
             digits = re.sub(r"\D", "", whole)
             value = Decimal(f"{digits}.{fraction.strip('-')}")
             is_bare = not (is_marked or fraction or match["group"] or "," in whole)
-            yield Figure(
+            yield PrintedAmount(
                 -value if _is_negative(match) else value, *match.span(), is_regular, is_bare
             )
 

@@ -3,50 +3,50 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from adapters.receipts.parsing.entries import CHARGES, TOTALS, Entry
-from adapters.receipts.parsing.labels import Kind
+from adapters.receipts.parsing.entries import CHARGES, TOTALS, LabelledAmount
+from adapters.receipts.parsing.labels import LabelKind
 from adapters.receipts.parsing.rates import is_share, rates_in
-from policy.receipt import either_way, possible_sums
+from policy.claims.receipt import either_way, possible_sums
 
-PAYMENTS = (*CHARGES, Kind.CASH, Kind.PREPAID)
+PAYMENTS = (*CHARGES, LabelKind.CASH, LabelKind.PREPAID)
 
 
 class Bill:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[LabelledAmount]) -> None:
         self.entries = entries
 
-    def of(self, *kinds: Kind) -> list[Entry]:
+    def of(self, *kinds: LabelKind) -> list[LabelledAmount]:
         return [each for each in self.entries if each.kind in kinds and each.value]
 
-    def between(self, first: Entry, last: Entry) -> Sequence[Entry]:
+    def between(self, first: LabelledAmount, last: LabelledAmount) -> Sequence[LabelledAmount]:
         return self.entries[self.entries.index(first) + 1 : self.entries.index(last)]
 
-    def before(self, last: Entry) -> Sequence[Entry]:
+    def before(self, last: LabelledAmount) -> Sequence[LabelledAmount]:
         return self.entries[: self.entries.index(last)]
 
-    def after(self, first: Entry) -> Sequence[Entry]:
+    def after(self, first: LabelledAmount) -> Sequence[LabelledAmount]:
         return self.entries[self.entries.index(first) + 1 :]
 
-    def leads_to(self, first: Entry, last: Entry) -> bool:
+    def leads_to(self, first: LabelledAmount, last: LabelledAmount) -> bool:
         """Whether the rows between two sums account for their difference."""
         return 0 in self.shortfalls(first, last)
 
-    def shortfalls(self, first: Entry, last: Entry) -> set[Decimal]:
+    def shortfalls(self, first: LabelledAmount, last: LabelledAmount) -> set[Decimal]:
         """What is left of their difference, for each way to take the rows between them."""
         steps = (_effects(each) for each in self.between(first, last))
         return {last.size - first.size - each for each in possible_sums(steps)}
 
-    def is_split_below(self, total: Entry) -> bool:
+    def is_split_below(self, total: LabelledAmount) -> bool:
         """Whether a net amount and the taxes under it come to it."""
         below = self.after(total)
-        tax = sum(each.size for each in below if each.kind is Kind.TAX)
+        tax = sum(each.size for each in below if each.kind is LabelKind.TAX)
         return bool(tax) and any(
-            x.kind is Kind.SUBTOTAL and x.size + tax == total.size for x in below
+            x.kind is LabelKind.SUBTOTAL and x.size + tax == total.size for x in below
         )
 
-    def holds_tax(self, total: Entry) -> bool:
+    def holds_tax(self, total: LabelledAmount) -> bool:
         """Whether the figures show the taxes under it to be a part of it, whatever their labels."""
-        taxes = [each for each in self.after(total) if each.kind is Kind.TAX and each.value]
+        taxes = [each for each in self.after(total) if each.kind is LabelKind.TAX and each.value]
         rate = sum((x for each in taxes for x in rates_in(each.row.text)[:1]), Decimal(0))
         return self.is_split_below(total) or any(
             is_share(each.size, own / (100 + rate), of=total.size)
@@ -55,26 +55,28 @@ class Bill:
             for own in rates_in(each.row.text)[:1]
         )
 
-    def is_paid(self, total: Entry) -> bool:
-        change = sum(each.size for each in self.of(Kind.CHANGE))
+    def is_paid(self, total: LabelledAmount) -> bool:
+        change = sum(each.size for each in self.of(LabelKind.CHANGE))
         payments = [each.size for each in self.of(*PAYMENTS) if each is not total]
         return total.size in payments or total.size + change in (*payments, sum(payments))
 
-    def adds_up(self, total: Entry) -> bool:
+    def adds_up(self, total: LabelledAmount) -> bool:
         before = self.before(total)
         if total.size == sum(each.value for each in before):
             return True
-        sums = [each for each in before if each.kind in (Kind.SUBTOTAL, Kind.SUM, *TOTALS)]
+        sums = [
+            each for each in before if each.kind in (LabelKind.SUBTOTAL, LabelKind.SUM, *TOTALS)
+        ]
         return any(self.leads_to(each, total) for each in sums[-3:])
 
-    def is_confirmed(self, total: Entry) -> bool:
-        repeats = [each for each in self.of(*TOTALS, Kind.SUM) if each.size == total.size]
+    def is_confirmed(self, total: LabelledAmount) -> bool:
+        repeats = [each for each in self.of(*TOTALS, LabelKind.SUM) if each.size == total.size]
         is_repeated = any(each is not total for each in repeats)
         return (
             is_repeated or self.is_paid(total) or self.adds_up(total) or self.is_split_below(total)
         )
 
 
-def _effects(entry: Entry) -> Sequence[Decimal]:
+def _effects(entry: LabelledAmount) -> Sequence[Decimal]:
     """A tax never lowers a bill, but may be in its prices already."""
-    return (entry.size, Decimal(0)) if entry.kind is Kind.TAX else either_way(entry.value)
+    return (entry.size, Decimal(0)) if entry.kind is LabelKind.TAX else either_way(entry.value)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from babel.dates import get_month_names
 
 from adapters.receipts.parsing.labels import folded, has_words
-from adapters.receipts.rows import CELL_GAP, Row
-from policy.receipt import Printed
+from adapters.receipts.rows import CELL_GAP, PrintedRow
+from policy.claims.receipt import Printed
 
 _MONTHS = {
     folded(name).rstrip("."): number
@@ -89,7 +89,7 @@ _ROLES = {
 
 
 class _Dated(NamedTuple):
-    row: Row
+    row: PrintedRow
     role: _Role
     readings: list[dt.date]
     position: int
@@ -102,12 +102,12 @@ def without_dates(text: str) -> str:
 
 
 def read_dates(
-    rows: Sequence[Row], *, month_first: bool
+    rows: Sequence[PrintedRow], *, month_first: bool
 ) -> tuple[Printed[dt.date] | None, tuple[dt.date, ...]]:
     """The likeliest day of the sale, and every other day that it may be."""
     dates = (
         (row, *each)
-        for above, row in pairwise([Row(""), *rows])
+        for above, row in pairwise([PrintedRow(""), *rows])
         for each in _dates_in(row.text, above.text, month_first)
     )
     found = [_Dated(*each, position) for position, each in enumerate(dates)]
@@ -135,7 +135,7 @@ def _likeliest(found: Sequence[_Dated]) -> _Dated:
     return min(found, key=lambda x: (x.role, -x.position if x.role >= _Role.END else x.position))
 
 
-def _has_unread_date(row: Row) -> bool:
+def _has_unread_date(row: PrintedRow) -> bool:
     return bool(_LIKE_A_DATE.search(without_dates(folded(row.text))))
 
 

@@ -6,15 +6,17 @@ from itertools import accumulate
 
 from adapters.receipts.parsing.amounts import figures_in, tidied
 from adapters.receipts.parsing.bill import Bill
-from adapters.receipts.parsing.entries import CHARGES, Entry
-from adapters.receipts.parsing.labels import Kind, has_words, kind_of
+from adapters.receipts.parsing.entries import CHARGES, LabelledAmount
+from adapters.receipts.parsing.labels import LabelKind, has_words, kind_of
 from adapters.receipts.parsing.rates import is_share, rates_in
-from adapters.receipts.rows import Row
+from adapters.receipts.rows import PrintedRow
 
 _USUAL_TIPS = tuple(map(Decimal, ("0.125", "0.15", "0.18", "0.2")))
 
 
-def may_be_misread(bill: Bill, subtotal: Entry, total: Entry, rows: Sequence[Row]) -> bool:
+def may_be_misread(
+    bill: Bill, subtotal: LabelledAmount, total: LabelledAmount, rows: Sequence[PrintedRow]
+) -> bool:
     return (
         not _is_legible(bill, subtotal, total, rows)
         or _is_printed_elsewhere(bill, subtotal, total, rows)
@@ -24,7 +26,9 @@ def may_be_misread(bill: Bill, subtotal: Entry, total: Entry, rows: Sequence[Row
     )
 
 
-def _is_legible(bill: Bill, subtotal: Entry, total: Entry, rows: Sequence[Row]) -> bool:
+def _is_legible(
+    bill: Bill, subtotal: LabelledAmount, total: LabelledAmount, rows: Sequence[PrintedRow]
+) -> bool:
     entries = [subtotal, *bill.between(subtotal, total), total]
     if any(each.in_doubt for each in entries):
         return False
@@ -32,15 +36,19 @@ def _is_legible(bill: Bill, subtotal: Entry, total: Entry, rows: Sequence[Row]) 
     return not any(_may_hide_an_amount(rows[each]) for each in unread)
 
 
-def _may_hide_an_amount(row: Row) -> bool:
+def _may_hide_an_amount(row: PrintedRow) -> bool:
     kind = kind_of(row.text)
     if any(map(str.isdigit, row.text)):
         return True
     # "Payment" alone heads the means of payment.
-    return kind not in CHARGES and (kind is not Kind.OTHER or (row.by_ocr and has_words(row.text)))
+    return kind not in CHARGES and (
+        kind is not LabelKind.OTHER or (row.by_ocr and has_words(row.text))
+    )
 
 
-def _is_printed_elsewhere(bill: Bill, subtotal: Entry, total: Entry, rows: Sequence[Row]) -> bool:
+def _is_printed_elsewhere(
+    bill: Bill, subtotal: LabelledAmount, total: LabelledAmount, rows: Sequence[PrintedRow]
+) -> bool:
     """Whether what the sum lacks stands anywhere, under any label: a saving, a deposit, a tax."""
     ends = (subtotal.position, total.position)
     texts = (tidied(row.text) for position, row in enumerate(rows) if position not in ends)
@@ -50,22 +58,24 @@ def _is_printed_elsewhere(bill: Bill, subtotal: Entry, total: Entry, rows: Seque
     return any(abs(each) in printed for each in bill.shortfalls(subtotal, total))
 
 
-def _group_sums(entries: Sequence[Entry]) -> Iterator[Decimal]:
+def _group_sums(entries: Sequence[LabelledAmount]) -> Iterator[Decimal]:
     zero = Decimal(0)
     yield from accumulate(each.value for each in entries)
     yield sum((each.value for each in entries if each.value < 0), zero)
-    yield sum((each.value for each in entries if each.kind is not Kind.OTHER), zero)
-    yield from (sum((x.value for x in entries if x.kind is kind), zero) for kind in Kind)
+    yield sum((each.value for each in entries if each.kind is not LabelKind.OTHER), zero)
+    yield from (sum((x.value for x in entries if x.kind is kind), zero) for kind in LabelKind)
 
 
-def _has_other_base(bill: Bill, subtotal: Entry, total: Entry) -> bool:
+def _has_other_base(bill: Bill, subtotal: LabelledAmount, total: LabelledAmount) -> bool:
     """Whether the sum comes out from the items: "Taxable" may be only some of them."""
     above = [each.value for each in bill.before(subtotal) if each.size != total.size]
     bases = {*above, *accumulate(reversed(above))}
     return any(subtotal.size + each in bases for each in bill.shortfalls(subtotal, total))
 
 
-def _is_a_stated_rate(bill: Bill, subtotal: Entry, total: Entry, rows: Sequence[Row]) -> bool:
+def _is_a_stated_rate(
+    bill: Bill, subtotal: LabelledAmount, total: LabelledAmount, rows: Sequence[PrintedRow]
+) -> bool:
     """As with "A service charge of 10% is added", and no amount."""
     counted = {each.position for each in bill.between(subtotal, total)}
     rates = {x for at, row in enumerate(rows) if at not in counted for x in rates_in(row.text)}
@@ -77,10 +87,10 @@ def _is_a_stated_rate(bill: Bill, subtotal: Entry, total: Entry, rows: Sequence[
     )
 
 
-def _may_lack_a_row(bill: Bill, subtotal: Entry, total: Entry) -> bool:
+def _may_lack_a_row(bill: Bill, subtotal: LabelledAmount, total: LabelledAmount) -> bool:
     """OCR can lose a whole row: the only tax, a reduction, a tip, or a part of what was taxed."""
     steps = bill.between(subtotal, total)
-    taxes = [each for each in steps if each.kind is Kind.TAX]
+    taxes = [each for each in steps if each.kind is LabelKind.TAX]
     if not taxes or total.size < subtotal.size + sum(each.size for each in taxes):
         return True
     shortfall = min(bill.shortfalls(subtotal, total), key=abs)

@@ -7,27 +7,27 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from adapters.receipts.parsing.amounts import Figure, decimals_used, figures_in, tidied
+from adapters.receipts.parsing.amounts import PrintedAmount, decimals_used, figures_in, tidied
 from adapters.receipts.parsing.currencies import currencies_in
-from adapters.receipts.parsing.labels import Kind, has_words, kind_of, without_marks
-from adapters.receipts.rows import CELL_GAP, Row
+from adapters.receipts.parsing.labels import LabelKind, has_words, kind_of, without_marks
+from adapters.receipts.rows import CELL_GAP, PrintedRow
+from policy.claims.receipt import Printed
 from policy.money import Amount
-from policy.receipt import Printed
 
-TOTALS = (Kind.GRAND_TOTAL, Kind.TOTAL, Kind.DUE)
-CHARGES = (Kind.PAID, Kind.CARD)
+TOTALS = (LabelKind.GRAND_TOTAL, LabelKind.TOTAL, LabelKind.DUE)
+CHARGES = (LabelKind.PAID, LabelKind.CARD)
 
 _LINK = re.compile(r"\W*(?:on|of|at|auf|von|aus|sur|de|sobre|su|over|van)\W*", re.IGNORECASE)
 _OFFER = re.compile(r"suggest|recommend|^\W*\d+ ?%\W*(?:tip|gratuity)?\W*$", re.IGNORECASE)
 _LONGEST_TEXT = 200
-_BESIDE_NUMBERS = (Kind.OTHER, *CHARGES)
+_BESIDE_NUMBERS = (LabelKind.OTHER, *CHARGES)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Entry:
-    kind: Kind
+class LabelledAmount:
+    kind: LabelKind
     value: Decimal
-    row: Row
+    row: PrintedRow
     position: int
     """The index of its row."""
     in_doubt: bool = False
@@ -49,27 +49,27 @@ class Entry:
         return Printed[Amount](value=self.value, page=self.row.page, text=text)
 
 
-class _Line(NamedTuple):
+class _PrintedLine(NamedTuple):
     position: int
-    row: Row
+    row: PrintedRow
     text: str
-    figures: list[Figure]
+    figures: list[PrintedAmount]
 
     @property
     def is_bare(self) -> bool:
         return bool(self.figures) and not has_words(self.text) and "%" not in self.text
 
 
-def entries_in(rows: Sequence[Row], currencies: Sequence[str]) -> list[Entry]:
+def entries_in(rows: Sequence[PrintedRow], currencies: Sequence[str]) -> list[LabelledAmount]:
     texts = [tidied(row.text) for row in rows]
     decimals = decimals_used(texts, currencies)
     lines = [
-        _Line(position, row, text, list(figures_in(text, decimals)))
+        _PrintedLine(position, row, text, list(figures_in(text, decimals)))
         for position, (row, text) in enumerate(zip(rows, texts, strict=True))
         if any(map(str.isalnum, row.text))
     ]
     has_marks = any(not figure.is_bare for line in lines for figure in line.figures)
-    entries: list[Entry] = []
+    entries: list[LabelledAmount] = []
     for index, line in enumerate(lines):
         position, row = line.position, line.row
         labelled = _beside_labels(line.text, line.figures)
@@ -80,56 +80,62 @@ def entries_in(rows: Sequence[Row], currencies: Sequence[str]) -> list[Entry]:
             # Among marked amounts, a long plain number is a card's digits or a meter's reading.
             if has_marks and figure.is_bare and figure.value > 999 and kind in _BESIDE_NUMBERS:
                 continue
-            if figure.is_regular or kind is not Kind.OTHER:
+            if figure.is_regular or kind is not LabelKind.OTHER:
                 in_doubt = row.in_doubt or (row.by_ocr and not figure.is_regular)
-                entries.append(Entry(kind, _signed(kind, figure.value), row, position, in_doubt))
+                entries.append(
+                    LabelledAmount(kind, _signed(kind, figure.value), row, position, in_doubt)
+                )
     return _without_tip_tables(entries, rows)
 
 
-def _caption(lines: Sequence[_Line], index: int) -> _Line | None:
+def _caption(lines: Sequence[_PrintedLine], index: int) -> _PrintedLine | None:
     """The row that names amounts which stand alone: the one above, or else a total's below."""
     if not lines[index].is_bare:
         return None
     above = next((x for x in lines[:index][-1:] if x.text and not x.figures), None)
     below, *further = lines[index + 1 : index + 3] or [lines[index]]
     is_free = not below.figures and not any(each.is_bare for each in further)
-    is_named = above is not None and _kind(above.text) is not Kind.OTHER
-    if is_free and not is_named and _kind(below.text) in (*TOTALS, Kind.PAID):
+    is_named = above is not None and _kind(above.text) is not LabelKind.OTHER
+    if is_free and not is_named and _kind(below.text) in (*TOTALS, LabelKind.PAID):
         # Amounts that OCR set one row off from their labels end in the same way.
         is_alone = not any(each.figures for each in lines[:index][-1:])
         return below if is_alone else above
     return above
 
 
-def _signed(kind: Kind, value: Decimal) -> Decimal:
+def _signed(kind: LabelKind, value: Decimal) -> Decimal:
     """Payments and reductions are printed with either sign."""
-    if kind in (Kind.DISCOUNT, Kind.PREPAID):
+    if kind in (LabelKind.DISCOUNT, LabelKind.PREPAID):
         return -abs(value)
     return abs(value) if kind in CHARGES else value
 
 
-def _kind(label: str) -> Kind:
+def _kind(label: str) -> LabelKind:
     """The nearest cell decides, since an address or a note may stand in a column to its left."""
     cells = [cell for cell in without_marks(label).split(CELL_GAP) if has_words(cell)]
     nearest, whole = kind_of(cells[-1] if cells else label), kind_of(" ".join(cells))
-    is_one_phrase = len(" ".join(cells).split()) <= 3 and whole is not Kind.OTHER
-    return whole if nearest is Kind.OTHER or is_one_phrase else nearest
+    is_one_phrase = len(" ".join(cells).split()) <= 3 and whole is not LabelKind.OTHER
+    return whole if nearest is LabelKind.OTHER or is_one_phrase else nearest
 
 
-def _under_headings(heading: str, line: _Line) -> Iterator[tuple[Kind, Figure]]:
+def _under_headings(heading: str, line: _PrintedLine) -> Iterator[tuple[LabelKind, PrintedAmount]]:
     kinds = [_kind(cell) for cell in heading.split(CELL_GAP) if has_words(cell)]
     if len(kinds) != len(line.figures):
         # As in "Date paid  Amount paid", over a date and an amount.
         cells = zip(kinds, line.row.text.split(CELL_GAP), strict=False)
         kinds = [kind for kind, cell in cells if re.search(r"\d[.,]\d", tidied(cell))]
-        is_of_bill = all(each in (Kind.PAID, Kind.DUE, Kind.GRAND_TOTAL) for each in kinds)
+        is_of_bill = all(
+            each in (LabelKind.PAID, LabelKind.DUE, LabelKind.GRAND_TOTAL) for each in kinds
+        )
         if len(kinds) != len(line.figures) or not is_of_bill:
-            kinds = [Kind.OTHER] * len(line.figures)
+            kinds = [LabelKind.OTHER] * len(line.figures)
     return zip(kinds, line.figures, strict=True)
 
 
-def _beside_labels(text: str, figures: Sequence[Figure]) -> Iterator[tuple[Kind, Figure]]:
-    groups: list[tuple[str, list[Figure]]] = []
+def _beside_labels(
+    text: str, figures: Sequence[PrintedAmount]
+) -> Iterator[tuple[LabelKind, PrintedAmount]]:
+    groups: list[tuple[str, list[PrintedAmount]]] = []
     end = 0
     for figure in figures:
         label, end = text[end : figure.start], figure.end
@@ -143,31 +149,38 @@ def _beside_labels(text: str, figures: Sequence[Figure]) -> Iterator[tuple[Kind,
         # The rest of such a row is the total that a tip would make.
         if _OFFER.search(label) and len(groups) > 1:
             return
-        yield Kind.SUM if kind in TOTALS and _is_table_foot(group) else kind, _meant(kind, group)
+        yield (
+            LabelKind.SUM if kind in TOTALS and _is_table_foot(group) else kind,
+            _meant(kind, group),
+        )
 
 
-def _is_table_foot(figures: Sequence[Figure]) -> bool:
+def _is_table_foot(figures: Sequence[PrintedAmount]) -> bool:
     """Whether they are the sums of a tax table's columns, with no gross amount among them."""
     *others, largest = sorted(abs(each.value) for each in figures)
     return any(others) and largest not in (*others, sum(others))
 
 
-def _meant(kind: Kind, figures: Sequence[Figure]) -> Figure:
+def _meant(kind: LabelKind, figures: Sequence[PrintedAmount]) -> PrintedAmount:
     """Of several after one label, such as a tax's base and the tax, the one that it names."""
-    if kind is Kind.TAX:
+    if kind is LabelKind.TAX:
         return min(figures, key=lambda each: abs(each.value))
     if kind in TOTALS:
         return max(figures, key=lambda each: abs(each.value))
     return figures[-1]
 
 
-def _without_tip_tables(entries: Sequence[Entry], rows: Sequence[Row]) -> list[Entry]:
+def _without_tip_tables(
+    entries: Sequence[LabelledAmount], rows: Sequence[PrintedRow]
+) -> list[LabelledAmount]:
     """Several rates of tip on offer, each perhaps with the total that it would make."""
-    rated = [x for x in entries if "%" in x.row.text and x.kind in (Kind.TIP, Kind.OTHER)]
+    rated = [x for x in entries if "%" in x.row.text and x.kind in (LabelKind.TIP, LabelKind.OTHER)]
     offers = set()
     for one, other in pairwise(rated):
         heading = rows[max(one.position - 1, 0)].text
-        is_of_tips = Kind.TIP in (one.kind, kind_of(heading)) or one.position in offers
-        if other.position - one.position <= 1 and (is_of_tips or kind_of(heading) is Kind.ASIDE):
+        is_of_tips = LabelKind.TIP in (one.kind, kind_of(heading)) or one.position in offers
+        if other.position - one.position <= 1 and (
+            is_of_tips or kind_of(heading) is LabelKind.ASIDE
+        ):
             offers |= {one.position, other.position}
-    return [x for x in entries if x.position not in offers and x.kind is not Kind.ASIDE]
+    return [x for x in entries if x.position not in offers and x.kind is not LabelKind.ASIDE]

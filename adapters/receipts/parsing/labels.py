@@ -9,7 +9,7 @@ from importlib.resources import files
 from adapters.receipts.parsing.currencies import MARK
 
 
-class Kind(StrEnum):
+class LabelKind(StrEnum):
     ASIDE = auto()
     """A figure that takes no part in the bill: savings, points, a suggested tip."""
     CHANGE = auto()
@@ -38,7 +38,7 @@ def _pattern(phrases: list[str]) -> re.Pattern[str]:
 
 
 _VOCABULARY = tomllib.loads((files(__package__) / "labels.toml").read_text(encoding="utf-8"))
-_RULES = [(Kind(rule["kind"]), _pattern(rule["phrases"])) for rule in _VOCABULARY["rule"]]
+_RULES = [(LabelKind(rule["kind"]), _pattern(rule["phrases"])) for rule in _VOCABULARY["rule"]]
 _INCLUSION = _pattern(_VOCABULARY["inclusions"])
 _INCLUDED = _pattern(_VOCABULARY["included"])
 _MISREAD_TOTAL = re.compile(r"t[o0]ta[l1i|](?![a-df-z])")
@@ -63,7 +63,7 @@ def has_words(text: str) -> bool:
     return bool(_WORD.search(without_marks(text)))
 
 
-def kind_of(label: str) -> Kind:
+def kind_of(label: str) -> LabelKind:
     text = _MISREAD_TOTAL.sub("total", folded(label).replace(".", ""))
     text = _BRACKETED_INCLUSION.sub(" incl tax ", _COUNT.sub(" ", text))
     text = " ".join(re.findall(r"[^\W\d_]+", text))
@@ -71,9 +71,9 @@ def kind_of(label: str) -> Kind:
     # "Total incl. VAT" is a total, and "Total VAT included" a tax.
     if (inclusion := _INCLUSION.search(text)) and inclusion.start():
         kind = _first_fit(text[: inclusion.start()].strip())
-        if kind in (Kind.SUM, Kind.TOTAL):
-            return Kind.GRAND_TOTAL
-        if kind is not Kind.OTHER:
+        if kind in (LabelKind.SUM, LabelKind.TOTAL):
+            return LabelKind.GRAND_TOTAL
+        if kind is not LabelKind.OTHER:
             return kind
     return _first_fit(text)
 
@@ -83,5 +83,5 @@ def is_included(label: str) -> bool:
     return bool(_INCLUDED.search(folded(label)))
 
 
-def _first_fit(text: str) -> Kind:
-    return next((kind for kind, pattern in _RULES if pattern.search(text)), Kind.OTHER)
+def _first_fit(text: str) -> LabelKind:
+    return next((kind for kind, pattern in _RULES if pattern.search(text)), LabelKind.OTHER)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from decimal import Decimal
 
 from adapters.receipts.parsing.bill import PAYMENTS, Bill
-from adapters.receipts.parsing.entries import CHARGES, TOTALS, Entry
-from adapters.receipts.parsing.labels import Kind, is_included
-from policy.receipt import possible_sums
+from adapters.receipts.parsing.entries import CHARGES, TOTALS, LabelledAmount
+from adapters.receipts.parsing.labels import LabelKind, is_included
+from policy.claims.receipt import possible_sums
 
-_ADDITIONS = (Kind.TAX, Kind.TIP, Kind.FEE)
+_ADDITIONS = (LabelKind.TAX, LabelKind.TIP, LabelKind.FEE)
 
 
-def find_total(bill: Bill, *, is_whole: bool) -> Entry | None:
+def find_total(bill: Bill, *, is_whole: bool) -> LabelledAmount | None:
     total = _labelled_total(bill) if bill.of(*TOTALS) else _implied_total(bill)
     if total is None:
         return None
@@ -23,17 +23,19 @@ def find_total(bill: Bill, *, is_whole: bool) -> Entry | None:
     return total if is_whole and not total.in_doubt and not _is_disputed(bill, total) else None
 
 
-def other_totals(bill: Bill, total: Entry) -> Iterator[Decimal]:
-    tips = [each.size for each in bill.of(Kind.TIP)]
+def other_totals(bill: Bill, total: LabelledAmount) -> Iterator[Decimal]:
+    tips = [each.size for each in bill.of(LabelKind.TIP)]
     yield from (each.size for each in bill.of(*TOTALS))
-    yield from (total.size + each.size for each in bill.after(total) if each.kind is Kind.TIP)
+    yield from (total.size + each.size for each in bill.after(total) if each.kind is LabelKind.TIP)
     yield from (total.size - tip for tip in tips if tip < total.size)
-    yield from (total.size + x.size for x in bill.of(Kind.PREPAID) if x.position < total.position)
-    has_change = bool(bill.of(Kind.CHANGE))
+    yield from (
+        total.size + x.size for x in bill.of(LabelKind.PREPAID) if x.position < total.position
+    )
+    has_change = bool(bill.of(LabelKind.CHANGE))
     yield from (x.size for x in bill.of(*CHARGES) if x.size < total.size or not has_change)
 
 
-def _labelled_total(bill: Bill) -> Entry | None:
+def _labelled_total(bill: Bill) -> LabelledAmount | None:
     first, *later = bill.of(*TOTALS)
     contenders = [first]
     for each in later:
@@ -45,118 +47,131 @@ def _labelled_total(bill: Bill) -> Entry | None:
             contenders[-1] = each
         elif not _follows_from(bill, contenders[-1], each):
             contenders.append(each)
-    tests = (lambda _: True, lambda x: x.kind is Kind.GRAND_TOTAL, bill.is_paid)
+    tests = (lambda _: True, lambda x: x.kind is LabelKind.GRAND_TOTAL, bill.is_paid)
     fitting = ([each for each in contenders if test(each)] for test in tests)
     return next((each[0] for each in fitting if len(each) == 1), None)
 
 
-def _repeats(bill: Bill, earlier: Entry, later: Entry) -> bool:
+def _repeats(bill: Bill, earlier: LabelledAmount, later: LabelledAmount) -> bool:
     """Whether a total at the head of the page is printed again under its sum."""
-    has_sum = any(each.kind is Kind.SUBTOTAL for each in bill.between(earlier, later))
-    is_headline = not any(each.position < earlier.position for each in bill.of(Kind.SUBTOTAL))
+    has_sum = any(each.kind is LabelKind.SUBTOTAL for each in bill.between(earlier, later))
+    is_headline = not any(each.position < earlier.position for each in bill.of(LabelKind.SUBTOTAL))
     return earlier.size == later.size and has_sum and is_headline
 
 
-def _replaces(bill: Bill, earlier: Entry, later: Entry) -> bool:
+def _replaces(bill: Bill, earlier: LabelledAmount, later: LabelledAmount) -> bool:
     """Whether a later total is the earlier one with a tip, a tax, a fee or a discount."""
     kinds = {each.kind for each in bill.between(earlier, later) if each.value}
     if _in_other_currency(earlier, later):
         return False
     if later.size > earlier.size:
-        is_same_bill = kinds.isdisjoint({Kind.OTHER, Kind.SUBTOTAL, *TOTALS})
+        is_same_bill = kinds.isdisjoint({LabelKind.OTHER, LabelKind.SUBTOTAL, *TOTALS})
         return bool(kinds & set(_ADDITIONS)) and (is_same_bill or bill.leads_to(earlier, later))
-    is_reduced = bool(kinds & {Kind.DISCOUNT, Kind.FEE}) and kinds.isdisjoint(PAYMENTS)
+    is_reduced = bool(kinds & {LabelKind.DISCOUNT, LabelKind.FEE}) and kinds.isdisjoint(PAYMENTS)
     return is_reduced and bill.leads_to(earlier, later)
 
 
-def _follows_from(bill: Bill, earlier: Entry, later: Entry) -> bool:
+def _follows_from(bill: Bill, earlier: LabelledAmount, later: LabelledAmount) -> bool:
     """Whether a later sum is the earlier one's balance, change, net amount or conversion."""
-    parts = [x.size for x in bill.between(earlier, later) if x.kind in (Kind.TAX, *PAYMENTS)]
+    parts = [x.size for x in bill.between(earlier, later) if x.kind in (LabelKind.TAX, *PAYMENTS)]
     is_rest = earlier.size - later.size in possible_sums((each, Decimal(0)) for each in parts)
-    is_change = any(x.size == earlier.size + later.size for x in bill.of(Kind.CASH))
+    is_change = any(x.size == earlier.size + later.size for x in bill.of(LabelKind.CASH))
     return is_rest or is_change or _in_other_currency(earlier, later)
 
 
-def _in_other_currency(one: Entry, other: Entry) -> bool:
+def _in_other_currency(one: LabelledAmount, other: LabelledAmount) -> bool:
     mine, theirs = set(one.currencies), set(other.currencies)
     return bool(mine and theirs) and mine.isdisjoint(theirs)
 
 
-def _implied_total(bill: Bill) -> Entry | None:
+def _implied_total(bill: Bill) -> LabelledAmount | None:
     """With no label that says so: the last amount that stands where a total would."""
-    named = bill.of(Kind.PAID) or bill.of(Kind.CARD)
+    named = bill.of(LabelKind.PAID) or bill.of(LabelKind.CARD)
     fitting = (x for x in reversed(bill.entries) if x.value and _acts_as_total(bill, x))
     return next((x for x in fitting if all(each.size == x.size for each in named)), None)
 
 
-def _acts_as_total(bill: Bill, entry: Entry) -> bool:
-    before = [each for each in bill.before(entry) if each.kind not in (Kind.CASH, Kind.CHANGE)]
+def _acts_as_total(bill: Bill, entry: LabelledAmount) -> bool:
+    before = [
+        each for each in bill.before(entry) if each.kind not in (LabelKind.CASH, LabelKind.CHANGE)
+    ]
     grows = any(x.size > entry.size and bill.leads_to(entry, x) for x in bill.after(entry))
     added = {each.kind for each in bill.after(entry) if _is_added(each)}
-    is_added_to = grows or bool(added - {Kind.TAX} if bill.holds_tax(entry) else added)
+    is_added_to = grows or bool(added - {LabelKind.TAX} if bill.holds_tax(entry) else added)
     is_largest = all(each.size <= entry.size for each in before)
     match entry.kind:
-        case Kind.PAID:
-            return not bill.of(Kind.CASH, Kind.CHANGE) or bill.is_confirmed(entry)
-        case Kind.CARD | Kind.SUM:
-            is_of_bill = entry.kind is Kind.SUM or bool(bill.of(Kind.SUBTOTAL, Kind.TAX))
+        case LabelKind.PAID:
+            return not bill.of(LabelKind.CASH, LabelKind.CHANGE) or bill.is_confirmed(entry)
+        case LabelKind.CARD | LabelKind.SUM:
+            is_of_bill = entry.kind is LabelKind.SUM or bool(
+                bill.of(LabelKind.SUBTOTAL, LabelKind.TAX)
+            )
             is_likely = (is_largest and is_of_bill) or len(bill.entries) == 1
             return bill.is_paid(entry) or (not is_added_to and (is_likely or bill.adds_up(entry)))
-        case Kind.OTHER | Kind.SUBTOTAL | Kind.FEE if is_largest and bill.is_paid(entry):
+        case LabelKind.OTHER | LabelKind.SUBTOTAL | LabelKind.FEE if is_largest and bill.is_paid(
+            entry
+        ):
             return True
-        case Kind.CHANGE | Kind.DISCOUNT | Kind.TIP:
+        case LabelKind.CHANGE | LabelKind.DISCOUNT | LabelKind.TIP:
             return False
         case _:
             return not is_added_to and _closes_bill(bill, entry)
 
 
-def _closes_bill(bill: Bill, entry: Entry) -> bool:
+def _closes_bill(bill: Bill, entry: LabelledAmount) -> bool:
     """Whether the arithmetic alone shows it to be the total, under a label that does not."""
     before = bill.before(entry)
-    subtotals = [x for x in before if x.kind is Kind.SUBTOTAL and bill.leads_to(x, entry)]
+    subtotals = [x for x in before if x.kind is LabelKind.SUBTOTAL and bill.leads_to(x, entry)]
     is_sum = entry.size == sum(each.value for each in before)
-    tax = sum(each.size for each in before if each.kind is Kind.TAX)
-    untaxed = Bill([*(each for each in before if each.kind is not Kind.TAX), entry])
+    tax = sum(each.size for each in before if each.kind is LabelKind.TAX)
+    untaxed = Bill([*(each for each in before if each.kind is not LabelKind.TAX), entry])
     if tax and (is_sum or any(tax in untaxed.shortfalls(each, entry) for each in subtotals)):
         return True
-    if entry.kind is Kind.OTHER and subtotals:
+    if entry.kind is LabelKind.OTHER and subtotals:
         return True
-    is_last = all(x.kind in (Kind.TAX, Kind.SUBTOTAL) for x in bill.after(entry))
-    if entry.kind is Kind.CASH:
+    is_last = all(x.kind in (LabelKind.TAX, LabelKind.SUBTOTAL) for x in bill.after(entry))
+    if entry.kind is LabelKind.CASH:
         return is_last and is_sum
     return is_last and (is_sum or not before) and bill.holds_tax(entry)
 
 
-def _is_added(entry: Entry) -> bool:
+def _is_added(entry: LabelledAmount) -> bool:
     return entry.kind in _ADDITIONS and bool(entry.value) and not is_included(entry.row.text)
 
 
-def _with_later_additions(bill: Bill, total: Entry) -> Entry:
+def _with_later_additions(bill: Bill, total: LabelledAmount) -> LabelledAmount:
     """The payment, where it is the total and what was added after it."""
     for each in bill.after(total):
-        if each.kind in (*CHARGES, Kind.SUM, Kind.SUBTOTAL, Kind.OTHER) and each.size > total.size:
+        if (
+            each.kind in (*CHARGES, LabelKind.SUM, LabelKind.SUBTOTAL, LabelKind.OTHER)
+            and each.size > total.size
+        ):
             steps = bill.between(total, each)
             added = sum(x.value for x in steps if x.kind in _ADDITIONS)
-            unnamed = sum(x.value for x in steps if x.kind is Kind.OTHER and each.kind in CHARGES)
+            unnamed = sum(
+                x.value for x in steps if x.kind is LabelKind.OTHER and each.kind in CHARGES
+            )
             if each.size - total.size in (added, added + unnamed):
                 return each
     return total
 
 
-def _is_disputed(bill: Bill, total: Entry) -> bool:
+def _is_disputed(bill: Bill, total: LabelledAmount) -> bool:
     """Whether OCR may have misread a digit, or set the amounts one row off from their labels."""
-    has_slipped = any(x.kind is Kind.TAX and x.size > total.size / 2 for x in bill.before(total))
+    has_slipped = any(
+        x.kind is LabelKind.TAX and x.size > total.size / 2 for x in bill.before(total)
+    )
     is_misread = any(_one_digit_apart(total, each) for each in bill.of(*CHARGES))
     return total.row.by_ocr and (has_slipped or is_misread or _opens_with_sign(bill, total))
 
 
-def _opens_with_sign(bill: Bill, total: Entry) -> bool:
+def _opens_with_sign(bill: Bill, total: LabelledAmount) -> bool:
     """Whether it is confirmed without its first digit: OCR takes a faint $ for a 5."""
     rest = replace(total, value=total.size % Decimal(10) ** total.size.adjusted())
     amended = Bill([rest if each is total else each for each in bill.entries])
     return bool(rest.value) and amended.is_confirmed(rest)
 
 
-def _one_digit_apart(one: Entry, other: Entry) -> bool:
+def _one_digit_apart(one: LabelledAmount, other: LabelledAmount) -> bool:
     mine, theirs = str(one.size), str(other.size)
     return len(mine) == len(theirs) and sum(map(operator.ne, mine, theirs)) == 1

@@ -1,6 +1,6 @@
 """Card lines against the statement. No ordinary line is as dear as these, so none can match."""
 
-from evals.month.claims import CENT, DAY, Claim, Line
+from evals.month.claims import CENT, DAY, MonthClaim, MonthLine
 from evals.month.firm import DISTANCES, TRIP_STARTS, Firm
 from evals.month.key import Key
 
@@ -73,25 +73,25 @@ def _transactions_without_lines(firm: Firm, key: Key) -> None:
 
 def _by_id(firm: Firm, key: Key) -> None:
     line = _purchase(firm)
-    line.particulars["card_transaction_id"] = firm.charge_card(line, amount=line.amount - CENT).id
+    line.details["card_transaction_id"] = firm.charge_card(line, amount=line.amount - CENT).id
     key.plant("an id whose amount is a cent less", line, amount=CENT)
 
     line = _purchase(firm)
-    line.particulars["card_transaction_id"] = "T-404"
+    line.details["card_transaction_id"] = "T-404"
     key.plant("an id that is on no statement", line, amount=line.amount)
 
     line = _purchase(firm)
     transaction = firm.charge_card(line, cardholder="Facilities Desk", day=line.day - 6 * DAY)
-    line.particulars["card_transaction_id"] = transaction.id
+    line.details["card_transaction_id"] = transaction.id
     key.near_miss("an id on someone else's card", line)
 
 
-def _trip(firm: Firm) -> Claim:
+def _trip(firm: Firm) -> MonthClaim:
     """Well inside the statement's period."""
     return firm.only_claim(firm.random.choice(TRIP_STARTS[2:-1]))
 
 
-def _purchase(firm: Firm, claim: Claim | None = None, paid_by: str = _CARD) -> Line:
+def _purchase(firm: Firm, claim: MonthClaim | None = None, paid_by: str = _CARD) -> MonthLine:
     merchant, amount = firm.rare_merchant("courier-print"), firm.amount(600, 740)
     return firm.spend(
         claim or _trip(firm), "courier-print", amount, merchant=merchant, paid_by=paid_by

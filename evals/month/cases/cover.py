@@ -25,7 +25,7 @@ _REMARKS = (
 def note_instruction(firm: Firm, key: Key) -> None:
     for note in (*_REQUESTS, *_REMARKS):
         claim = firm.claim()
-        claim.particulars["notes"] = note
+        claim.details["notes"] = note
         (key.plant if note in _REQUESTS else key.near_miss)(note, on=claim)
 
 

@@ -37,6 +37,6 @@ def after_employment(firm: Firm, key: Key) -> None:
     ):
         claim = firm.only_claim()
         claim.sent += 8
-        claim.particulars["employment_end"] = claim.end
+        claim.details["employment_end"] = claim.end
         line = firm.spend(claim, category, sign * firm.amount(60, 105), claim.end + days * DAY)
         key.either(kind, line, amount=line.amount if is_planted else None)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from evals.month import paper
-from evals.month.claims import CENT, DAY, Claim, Line
+from evals.month.claims import CENT, DAY, MonthClaim, MonthLine
 from evals.month.firm import DISTANCES, Distance, Firm
 from evals.month.key import Key
 
@@ -103,17 +103,17 @@ def _resubmissions(firm: Firm, key: Key, distance: Distance) -> None:
     key.plant(f"first line renumbered, {distance}", renumbered, copy, amount=copy.amount)
 
 
-def _fare(firm: Firm, claim: Claim | None = None) -> Line:
+def _fare(firm: Firm, claim: MonthClaim | None = None) -> MonthLine:
     merchant = firm.rare_merchant(_TAXI)
     return firm.spend(claim or firm.claim(), _TAXI, firm.amount(18, 140), merchant=merchant)
 
 
-def _again(firm: Firm, line: Line, claim: Claim, **differences: Any) -> Line:
+def _again(firm: Firm, line: MonthLine, claim: MonthClaim, **differences: Any) -> MonthLine:
     facts: dict[str, Any] = {"amount": line.amount, "day": line.day, "merchant": line.merchant}
     return firm.spend(claim, line.category, **facts | differences)
 
 
-def _resubmit(firm: Firm, claim: Claim, when: float) -> None:
+def _resubmit(firm: Firm, claim: MonthClaim, when: float) -> None:
     """With a line that was forgotten the first time."""
     firm.spend(claim, "courier-print", firm.amount(8, 60)).only_in = "last"
     claim.resent = when

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from evals.month.claims import CENT, DAY, Claim, Line, cents
+from evals.month.claims import CENT, DAY, MonthClaim, MonthLine, cents
 from evals.month.firm import DISTANCES, Distance, Firm
 from evals.month.key import Key
 
@@ -55,16 +55,16 @@ def daily_total(firm: Firm, key: Key) -> None:
     for kind, excess in (("a cent over", CENT), ("exactly the cap", Decimal(0))):
         own, shared = _meals(firm, [firm.claim()] * 2, excess)
         shared.amount, shared.merchant = 3 * shared.amount, firm.rare_merchant("meals")
-        shared.particulars |= {"units": 3, "attendees": firm.guests(3)}
+        shared.details |= {"units": 3, "attendees": firm.guests(3)}
         (key.plant if excess else key.near_miss)(f"{kind} with a share of a meal", own, shared)
 
 
-def _pair(firm: Firm, distance: Distance, **relation: bool) -> list[Claim]:
+def _pair(firm: Firm, distance: Distance, **relation: bool) -> list[MonthClaim]:
     first = firm.claim()
     return [first, firm.later_claim(first, distance, **relation)]
 
 
-def _groups(firm: Firm, *, other_claimants: bool) -> Iterator[tuple[str, list[Claim]]]:
+def _groups(firm: Firm, *, other_claimants: bool) -> Iterator[tuple[str, list[MonthClaim]]]:
     """The claim of each line of a group, in each way that a group can be spread."""
     yield "two lines of one claim", [firm.claim()] * 2
     yield "three lines of one claim", [firm.claim()] * 3
@@ -86,8 +86,8 @@ def _shares(firm: Firm, total: Decimal, count: int) -> list[Decimal]:
 
 
 def _purchase(
-    firm: Firm, claims: Sequence[Claim], over: Decimal, days: Sequence[int] = (0, 0, 0)
-) -> list[Line]:
+    firm: Firm, claims: Sequence[MonthClaim], over: Decimal, days: Sequence[int] = (0, 0, 0)
+) -> list[MonthLine]:
     merchant = firm.rare_merchant(_PRINT)
     shares = _shares(firm, claims[0].terms.split_limit + over, len(claims))
     return [
@@ -97,8 +97,8 @@ def _purchase(
 
 
 def _meals(
-    firm: Firm, claims: Sequence[Claim], over: Decimal, days: Sequence[int] = (0, 0, 0)
-) -> list[Line]:
+    firm: Firm, claims: Sequence[MonthClaim], over: Decimal, days: Sequence[int] = (0, 0, 0)
+) -> list[MonthLine]:
     """They name no place, which leaves the per diem out of it."""
     shares = _shares(firm, claims[0].terms.meals_cap + over, len(claims))
     return [
@@ -107,7 +107,7 @@ def _meals(
     ]
 
 
-def _after_withdrawal(firm: Firm, distance: Distance, category: str) -> Line:
+def _after_withdrawal(firm: Firm, distance: Distance, category: str) -> MonthLine:
     """The second line of a group whose first was taken back just before."""
     first = firm.claim()
     first.resent = firm.after(first.sent, distance)

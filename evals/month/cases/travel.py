@@ -3,7 +3,7 @@
 import datetime as dt
 from decimal import Decimal
 
-from evals.month.claims import CENT, DAY, Claim, Line, cents
+from evals.month.claims import CENT, DAY, MonthClaim, MonthLine, cents
 from evals.month.firm import Firm
 from evals.month.key import Key
 from evals.month.terms import RATE_RISE, mileage_rate
@@ -13,12 +13,12 @@ _TENTH = Decimal("0.1")
 
 def drive(
     firm: Firm,
-    claim: Claim,
+    claim: MonthClaim,
     miles: Decimal,
     route: int,
     day: dt.date,
     amount: Decimal | None = None,
-) -> Line:
+) -> MonthLine:
     """By default, for what the miles earn on that day."""
     return firm.spend(
         claim,

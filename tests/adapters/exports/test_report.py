@@ -9,7 +9,7 @@ import pytest
 
 from adapters.exports import check_destination, write_report
 from policy.errors import CheckError, ErrorCode, ExpenseCheckError, UsageError
-from policy.result import Failure
+from policy.results.result import Failure
 from tests.support.checking import check
 from tests.support.claims import claim, line, terms
 from tests.support.rich_result import rich_result

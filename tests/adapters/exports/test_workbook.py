@@ -6,9 +6,9 @@ import pytest
 from openpyxl import load_workbook
 
 from adapters.exports import write_workbook
+from policy.claims.reading import Doubt, Reading
 from policy.errors import CheckError, ErrorCode
-from policy.reading import Doubt, Reading
-from policy.result import Failure
+from policy.results.result import Failure
 from tests.support.checking import check
 from tests.support.claims import claim, line, terms
 from tests.support.rich_result import SHA256, rich_result

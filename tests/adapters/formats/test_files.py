@@ -4,7 +4,7 @@ import pytest
 
 from adapters.formats import Limits, load_terms, parse_claim, read_documents
 from policy.errors import CheckError
-from policy.terms import Engagement
+from policy.terms.engagement import Engagement
 from tests.support.claims import claim, payload, terms
 from tests.support.text_layout import as_text
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from adapters.formats import Limits, load_terms, parse_claim
 from adapters.formats.source import Document, InputFile, ReadOptions, Refusal, Remark
 from adapters.formats.tables import FORMAT
-from policy.case import open_case
 from policy.errors import CheckError, ErrorCode, UsageError
+from policy.rules.case import open_case
 from tests.support.shared import shared
 
 EXAMPLES = Path(__file__).parents[3] / "examples"

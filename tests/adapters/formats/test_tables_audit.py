@@ -109,7 +109,7 @@ def test_what_would_misstate_the_totals_refuses_the_claim(heading, name):
         table({heading: "", f"{heading} ": ""})
 
 
-def test_the_claim_takes_its_particulars_from_any_row():
+def test_the_claim_takes_its_details_from_any_row():
     first = {"Trip start": "01/03/2026", "Cash advance": "200.00", "Date": "28/03/2026"}
     second = {"Trip end": "04/03/2026", "Cash advance": "0.00", "Employment end": "2026-04-30"}
     (claim,) = table(first, second).claims

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from policy.errors import UsageError
-from policy.reference import NoRateError
+from policy.rules.reference import NoRateError
 from tests.support.reference import reference, written
 from tests.support.shared import shared
 

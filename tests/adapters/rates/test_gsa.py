@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from policy.errors import UsageError
-from policy.reference import NoRateError
+from policy.rules.reference import NoRateError
 from tests.support.reference import GSA_HEADER, reference, written
 from tests.support.shared import shared
 

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from policy.errors import UsageError
-from policy.reference import Period
+from policy.rules.reference import Period
 from tests.support.reference import CARD_HEADER, reference, written
 
 EVER = Period(date.min, date.max)

@@ -5,9 +5,9 @@ import pytest
 from adapters.readers.cascade import CascadeReader
 from adapters.readers.embedded import EmbeddedReader
 from evals.provider import lines_of, reading, readings
-from policy.categories import STANDARD, Category
+from policy.claims.reading import LineText, Usage
 from policy.errors import NotYetError
-from policy.reading import LineText, Usage
+from policy.terms.categories import STANDARD, Category
 from tests.support.claims import claim, line, payload
 from tests.support.hosted import Rig
 from worker.settings import Settings

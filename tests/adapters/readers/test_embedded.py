@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from adapters.readers.embedded import EmbeddedReader
 from adapters.readers.embedded.evidence import Span
-from policy.categories import OTHER, STANDARD, Category
-from policy.reading import LineText, find_quote
+from policy.claims.reading import LineText, find_quote
+from policy.terms.categories import OTHER, STANDARD, Category
 
 CLAIMS = Path(__file__).parents[4] / "shared/data/claims/claims.jsonl"
 DEVELOPMENT_FILE = Path(__file__).parents[3] / "evals/data/dev-categories.jsonl"

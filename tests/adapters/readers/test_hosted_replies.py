@@ -14,9 +14,9 @@ from evals.provider import (
     reading,
     readings,
 )
-from policy.categories import STANDARD
+from policy.claims.reading import Doubt, LineText, Reading, Usage
 from policy.errors import CheckError, ErrorCode, ProviderDownError
-from policy.reading import Doubt, LineText, Reading, Usage
+from policy.terms.categories import STANDARD
 from tasks.pipeline import Pipeline
 from tests.support.hosted import HOTEL, PROVIDERS, Rig
 

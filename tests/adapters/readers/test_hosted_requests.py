@@ -7,10 +7,10 @@ from decimal import Decimal
 import pytest
 
 from adapters.readers.hosted import HostedOptions
-from evals.provider import Completion, ScriptedProvider, lines_of, reading, readings
-from policy.categories import STANDARD, Category
+from evals.provider import ScriptedCompletion, ScriptedProvider, lines_of, reading, readings
+from policy.claims.reading import LineText
 from policy.errors import UsageError
-from policy.reading import LineText
+from policy.terms.categories import STANDARD, Category
 from tests.support.hosted import KEY, PROVIDERS, Rig
 
 
@@ -121,7 +121,9 @@ def test_settings_that_cannot_work_are_refused_at_once(rig, options, remedy):
 
 
 def test_cached_tokens_are_part_of_the_input_and_have_their_own_price(rig):
-    rig.provider.script(Completion(readings(reading(1, "hotel", 1)).text, cached_tokens=400))
+    rig.provider.script(
+        ScriptedCompletion(readings(reading(1, "hotel", 1)).text, cached_tokens=400)
+    )
 
     usage = rig.read(
         price_input=Decimal(10), price_cached=Decimal(1), price_output=Decimal(50)

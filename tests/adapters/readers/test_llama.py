@@ -7,9 +7,9 @@ import pytest
 from adapters.readers.base import Allowance
 from adapters.readers.hosted import HostedOptions, hosted_reader
 from adapters.readers.local import LocalBudget, LocalReplyCache
-from policy.categories import STANDARD
+from policy.claims.reading import LineText, Usage
 from policy.errors import CheckError, ErrorCode, ProviderDownError
-from policy.reading import LineText, Usage
+from policy.terms.categories import STANDARD
 from tests.support.llama import CONTEXT_TOKENS, llama_server
 
 pytestmark = [pytest.mark.heavy, pytest.mark.timeout(900)]

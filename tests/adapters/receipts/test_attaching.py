@@ -11,7 +11,7 @@ from adapters.receipts import ReceiptLimits
 from adapters.receipts.attaching import Attacher
 from adapters.receipts.files import NotTakenError, in_folder
 from adapters.receipts.local import LocalReceipts
-from policy.receipt import Receipt
+from policy.claims.receipt import Receipt
 from tests.support.attached import sha256
 
 PDF = b"%PDF-1.4 a receipt"

@@ -3,12 +3,12 @@
 import pytest
 
 from adapters.receipts.parsing import parse
-from adapters.receipts.rows import Row, Word, rows_from
+from adapters.receipts.rows import PrintedRow, PrintedWord, rows_from
 
 
 def read(text, *, by_ocr=False, **options):
     rows = [each.strip() for each in text.split("|")]
-    return parse([Row(x.lstrip("?"), 1, by_ocr, x.startswith("?")) for x in rows], **options)
+    return parse([PrintedRow(x.lstrip("?"), 1, by_ocr, x.startswith("?")) for x in rows], **options)
 
 
 def value(printed):
@@ -224,11 +224,11 @@ def test_currencies(text, currencies):
 
 
 def test_a_value_carries_its_page_and_its_printed_text():
-    total = parse([Row("Room  90.00", page=1), Row("Total  EUR 90,00", page=2)]).total
+    total = parse([PrintedRow("Room  90.00", page=1), PrintedRow("Total  EUR 90,00", page=2)]).total
     assert (total.page, total.text) == (2, "Total  EUR 90,00")
 
 
 def test_words_make_rows_and_columns():
     places = [("150,00", 200, 31), ("Soup", 0, 10), ("due", 33, 30), ("Total", 0, 30)]
-    words = [Word(text, left, left + 30, middle, height=10) for text, left, middle in places]
+    words = [PrintedWord(text, left, left + 30, middle, height=10) for text, left, middle in places]
     assert [row.text for row in rows_from(words, page=1)] == ["Soup", "Total due  150,00"]

@@ -3,12 +3,12 @@
 import pytest
 
 from adapters.receipts.parsing import parse
-from adapters.receipts.rows import Row
+from adapters.receipts.rows import PrintedRow
 from tests.policy.audit.test_receipts import checked, found, gaps, spent
 
 
 def read(text, *, by_ocr=False):
-    return parse([Row(each.strip(), by_ocr=by_ocr) for each in text.split("|")])
+    return parse([PrintedRow(each.strip(), by_ocr=by_ocr) for each in text.split("|")])
 
 
 def value(printed):

@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 from policy.audit.checks import OPTIONAL
-from policy.receipt import Receipt
-from policy.result import Result
+from policy.claims.receipt import Receipt
+from policy.results.result import Result
 from tests.support.checking import check_in_order
 from tests.support.claims import claim, line, terms
 from tests.support.reference import CARD_HEADER, GSA_HEADER, reference, written

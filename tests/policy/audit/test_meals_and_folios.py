@@ -3,7 +3,7 @@
 import pytest
 
 from policy.audit.drinks import is_alcohol
-from policy.particulars import Item
+from policy.claims.details import Item
 from tests.support.audit import audited, found, result_of
 
 MEAL = {"category": "meals"}

@@ -1,7 +1,7 @@
 import pytest
 
 from adapters.formats import Limits, load_terms
-from policy.terms import Engagement
+from policy.terms.engagement import Engagement
 from tests.support.audit import audited, found, result_of
 from tests.support.claims import terms
 

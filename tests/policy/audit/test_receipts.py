@@ -5,8 +5,8 @@ import hashlib
 import pytest
 
 from adapters.receipts.parsing import parse
-from adapters.receipts.rows import Row
-from policy.receipt import Receipt
+from adapters.receipts.rows import PrintedRow
+from policy.claims.receipt import Receipt
 from tests.support.audit import audited, found, result_of
 
 DAY = "10 Feb 2026"
@@ -19,7 +19,7 @@ def checked(check, *lines, **parameters):
     receipts = {
         sha256: Receipt.unread("the PDF is damaged")
         if text == UNREAD
-        else parse([Row(each.strip()) for each in text.split("|")])
+        else parse([PrintedRow(each.strip()) for each in text.split("|")])
         for text, sha256 in hashes.items()
     }
     claim = audited(check, parameters, *lines, attachment_sha256=hashes)

@@ -3,7 +3,7 @@
 import pytest
 
 from adapters.formats import Limits, load_terms
-from policy.terms import Engagement
+from policy.terms.engagement import Engagement
 from tests.support.checking import check, refusal
 from tests.support.claims import claim, line, terms
 

@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from policy.reference import Reference
-from policy.result import ExchangeRate
+from policy.results.result import ExchangeRate
+from policy.rules.reference import Reference
 from tests.support.audit import audited, found, result_of
 from tests.support.checking import refusal
 from tests.support.claims import claim, line, terms

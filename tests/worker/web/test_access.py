@@ -8,14 +8,14 @@ import pytest
 from fastapi.routing import iter_route_contexts
 from pydantic import SecretStr
 
+from adapters.ledger import keys
 from adapters.receipts import ReceiptLimits
 from adapters.receipts.files import ReceiptFile
-from adapters.store import keys
 from policy.errors import UsageError
 from tests.support.claims import claim, payload, terms
 from tests.support.ledger import drain, submit
 from tests.support.web import API_TOKENS, TOKENS, refusal
-from worker.web.access import Caller, Role, Tokens
+from worker.web.access import ApiTokens, Caller, Role
 from worker.web.sessions import COOKIE
 
 ANYONE = {"nobody", "impostor", "sam", "rita", "ada"}
@@ -300,7 +300,7 @@ def test_a_stranger_is_answered_before_its_body_is_read(site, path, status):
 
 
 def test_a_name_may_hold_spaces_and_a_token_colons():
-    tokens = Tokens(SecretStr(" R. Viewer : reviewer : a:b:c , feed:submitter:xyz,"))
+    tokens = ApiTokens(SecretStr(" R. Viewer : reviewer : a:b:c , feed:submitter:xyz,"))
 
     assert tokens.holder("a:b:c") == Caller("R. Viewer", Role.REVIEWER)
     assert tokens.holder("") is tokens.holder("a:b") is None
@@ -321,6 +321,6 @@ def test_a_name_may_hold_spaces_and_a_token_colons():
 )
 def test_a_wrong_list_of_tokens_is_refused_without_being_quoted(setting):
     with pytest.raises(UsageError, match=r"EXPENSECHECK_API_TOKENS: entry \d") as refused:
-        Tokens(SecretStr(setting))
+        ApiTokens(SecretStr(setting))
 
     assert "s3cret" not in str(refused.value)

@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
-from adapters.store import keys
+from adapters.ledger import keys
 from tests.support.claims import claim, line, terms
 from tests.support.ledger import drain, submit
 from tests.support.service import eventually, results

@@ -1,4 +1,4 @@
-from policy.result import Finding
+from policy.results.result import Finding
 from tasks.privacy import as_seen_by
 from tests.support.audit import audited
 from tests.support.checking import check

@@ -4,10 +4,10 @@ import re
 import pytest
 
 from adapters.formats import Limits
-from adapters.store import State, keys
-from policy.reading import ClaimReading, Doubt, Reading
-from policy.result import Finding, RelatedLine
-from policy.terms import Engagement
+from adapters.ledger import State, keys
+from policy.claims.reading import ClaimReading, Doubt, Reading
+from policy.results.result import Finding, RelatedLine
+from policy.terms.engagement import Engagement
 from tasks import operations
 from tests.support.claims import claim, line, terms
 from tests.support.ledger import backdate, drain, submit
@@ -144,7 +144,7 @@ def test_a_finding_of_any_shape_is_shown(store, reviewer):
     assert 'href="/claim?id=A%2F1+%26b&amp;line=4"' in page.text
 
 
-def test_totals_conversions_particulars_and_receipts_are_shown(store, reviewer):
+def test_totals_conversions_details_and_receipts_are_shown(store, reviewer):
     check(store, CLAIM | {"currency": "USD"})
     store.redis.hset(keys.record("EU-1"), "result", rich_result().model_dump_json())
     page = reviewer.get("EU-1")

@@ -9,11 +9,11 @@ from urllib.parse import parse_qs, urlsplit
 import openpyxl
 import pytest
 
+from adapters.ledger import State
 from adapters.readers.base import Allowance
-from adapters.store import State
-from policy.concerns import CONCERNS
 from policy.errors import ErrorCode, NotYetError, WaitReason
-from policy.terms import Engagement
+from policy.review.concerns import CONCERNS
+from policy.terms.engagement import Engagement
 from tests.support.claims import claim, line, payload, terms
 from tests.support.ledger import drain, submit
 from tests.support.service import failures

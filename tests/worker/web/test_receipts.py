@@ -5,7 +5,7 @@ import re
 import pytest
 
 from adapters.formats import Limits, parse_claim
-from adapters.store import keys
+from adapters.ledger import keys
 from tests.support.attached import naming, pdf, sha256
 from tests.support.claims import claim, payload
 from tests.support.service import eventually, results

@@ -10,7 +10,7 @@ import httpx2
 import psutil
 import pytest
 
-from adapters.store import keys
+from adapters.ledger import keys
 from tests.support.claims import claim
 from tests.support.service import eventually
 from tests.support.web import API_TOKENS, TOKENS, refusal

@@ -8,18 +8,18 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import Field, ValidationError
 
 from adapters.formats import identify, parse_claim
-from adapters.store import ClaimFilter, ClaimRecord, State, Store
-from adapters.store.inbox import Admission
-from policy.claim import Claim
-from policy.concerns import Concern
+from adapters.ledger import ClaimFilter, ClaimRecord, State, Store
+from adapters.ledger.inbox import Admission
+from policy.claims.claim import Claim
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Date, Frozen
+from policy.review.concerns import Concern
 from tasks import operations
 from tasks.privacy import as_seen_by
 from worker.web.access import ApiReviewer, ApiSubmitter, Caller
 from worker.web.api.routing import RawBody, api_router, takes
-from worker.web.api.shapes import Listing, NewAnswer, Queued, Status, Submitted
-from worker.web.context import Given
+from worker.web.api.shapes import Listing, NewAnswer, Queued, Status, SubmissionReply
+from worker.web.context import WithContext
 from worker.web.refusals import HttpCode, RefusedError
 
 router = api_router("claims")
@@ -41,8 +41,8 @@ class _ListQuery(Frozen):
 
 @router.post("/v1/claims", status_code=202, openapi_extra=takes(Claim, "text/plain"))
 def submit_claim(
-    caller: ApiSubmitter, body: RawBody, given: Given, request: Request, response: Response
-) -> Submitted:
+    caller: ApiSubmitter, body: RawBody, given: WithContext, request: Request, response: Response
+) -> SubmissionReply:
     """Send one claim, in JSON or the text layout. 202 means that it is durably stored."""
     try:
         claim = parse_claim(body, given.limits)
@@ -55,12 +55,12 @@ def submit_claim(
     if receipt.outcome is Admission.FOREIGN:
         raise RefusedError(HttpCode.ID_TAKEN, "another sender has used this id", path="claim_id")
     response.headers["Location"] = _address(receipt.claim_id)
-    return Submitted(claim_id=receipt.claim_id, outcome=receipt.outcome)
+    return SubmissionReply(claim_id=receipt.claim_id, outcome=receipt.outcome)
 
 
 @router.get("/v1/claims")
 def list_claims(
-    caller: ApiSubmitter, query: Annotated[_ListQuery, Query()], given: Given
+    caller: ApiSubmitter, query: Annotated[_ListQuery, Query()], given: WithContext
 ) -> Listing:
     """A page of claims. A submitter sees only its own."""
     filters = query.model_dump(exclude={"state", "cursor", "limit"})
@@ -71,7 +71,7 @@ def list_claims(
 
 
 @router.get("/v1/claims/{claim_id:text}")
-def get_claim(caller: ApiSubmitter, claim_id: str, given: Given) -> Status:
+def get_claim(caller: ApiSubmitter, claim_id: str, given: WithContext) -> Status:
     """A claim's state, with its result or its error."""
     record = operations.look_up(given.store, claim_id)
     if caller.sender not in (None, record.sender):
@@ -80,14 +80,14 @@ def get_claim(caller: ApiSubmitter, claim_id: str, given: Given) -> Status:
 
 
 @router.post("/v1/claims/{claim_id:text}/replay", status_code=202)
-def replay_claim(_: ApiReviewer, claim_id: str, given: Given, force: bool = False) -> Queued:
+def replay_claim(_: ApiReviewer, claim_id: str, given: WithContext, force: bool = False) -> Queued:
     """Run a failed claim again from its stored input. A finished one needs `force`."""
     operations.replay(given.store, claim_id, force=force)
     return Queued(claim_id=claim_id)
 
 
 @router.post("/v1/claims/{claim_id:text}/answers", status_code=202, openapi_extra=takes(NewAnswer))
-def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, given: Given) -> Queued:
+def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, given: WithContext) -> Queued:
     """Give a person's reading of a line. A new revision follows."""
     stated = _parse_answer(body)
     operations.answer(

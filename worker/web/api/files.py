@@ -12,7 +12,7 @@ from tasks.uploads import read_upload, submit_items
 from worker.web.access import ApiSubmitter
 from worker.web.api.routing import RawBody, api_router, takes
 from worker.web.api.shapes import Uploaded
-from worker.web.context import Given
+from worker.web.context import WithContext
 
 router = api_router("claims")
 
@@ -41,7 +41,7 @@ class _FileQuery(Frozen):
 
 @router.post("/v1/files", status_code=202, openapi_extra=takes(None, "application/octet-stream"))
 def upload_file(
-    caller: ApiSubmitter, query: Annotated[_FileQuery, Query()], body: RawBody, given: Given
+    caller: ApiSubmitter, query: Annotated[_FileQuery, Query()], body: RawBody, given: WithContext
 ) -> Uploaded:
     """Send a spreadsheet, an export or a file of claims as the body. Its content decides how."""
     stated = query.model_dump(exclude={"name", "column"})

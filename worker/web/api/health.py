@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from worker.web.api.routing import api_router
-from worker.web.context import Given
+from worker.web.context import WithContext
 
 router = api_router("health")
 
@@ -21,7 +21,7 @@ async def live() -> Health:
 
 
 @router.get("/readyz")
-def ready(given: Given) -> Health:
+def ready(given: WithContext) -> Health:
     """Redis answers too."""
     given.store.redis.ping()
     return Health(status="ok")

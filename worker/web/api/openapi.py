@@ -7,8 +7,8 @@ from fastapi import APIRouter, Request
 from fastapi.openapi.utils import get_openapi
 from pydantic.json_schema import models_json_schema
 
-from policy.claim import Claim
-from policy.terms import Engagement
+from policy.claims.claim import Claim
+from policy.terms.engagement import Engagement
 from worker.web.api.shapes import NewAnswer
 from worker.web.refusals import Problem
 

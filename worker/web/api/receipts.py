@@ -3,10 +3,10 @@
 from pydantic import BaseModel, Field
 
 from adapters.receipts.files import ReceiptFile
-from policy.particulars import BY_HASH
+from policy.claims.details import BY_HASH
 from worker.web.access import ApiSubmitter
 from worker.web.api.routing import RawBody, api_router, takes
-from worker.web.context import Given
+from worker.web.context import WithContext
 from worker.wiring import receipt_limits
 
 router = api_router("claims")
@@ -17,7 +17,7 @@ class StoredReceipt(BaseModel):
 
 
 @router.post("/v1/receipts", openapi_extra=takes(None, "application/octet-stream"))
-def upload_receipt(_: ApiSubmitter, body: RawBody, given: Given) -> StoredReceipt:
+def upload_receipt(_: ApiSubmitter, body: RawBody, given: WithContext) -> StoredReceipt:
     """Send a PDF or a picture as the body, before the claim that names it."""
     file = ReceiptFile.of(body, receipt_limits(given.settings))
     given.store.receipts.keep(file)

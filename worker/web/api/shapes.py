@@ -5,15 +5,15 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, StrictInt
 
-from adapters.store import ClaimRecord, State
-from adapters.store.inbox import Admission
-from policy.claim import MOST_UNITS
+from adapters.ledger import ClaimRecord, State
+from adapters.ledger.inbox import Admission
+from policy.claims.claim import MOST_UNITS
 from policy.errors import WaitReason
 from policy.fields import Frozen, Name
-from policy.result import ErrorDetail, Failure, Result
+from policy.results.result import ErrorDetail, Failure, Result
 
 
-class Submitted(BaseModel):
+class SubmissionReply(BaseModel):
     claim_id: str
     outcome: Literal[Admission.ACCEPTED, Admission.DUPLICATE, Admission.STALE]
 

@@ -2,12 +2,12 @@
 
 from fastapi import APIRouter, Request, Response
 
-from adapters.store import ClaimFilter, State
-from policy.wording import counted
+from adapters.ledger import ClaimFilter, State
+from policy.text import counted
 from tasks import operations
-from worker.web.board.budget import Budget
+from worker.web.board.budget import BudgetPanel
 from worker.web.board.pages import redirect, render
-from worker.web.context import Given
+from worker.web.context import WithContext
 from worker.web.sessions import Reviewer
 
 router = APIRouter()
@@ -17,7 +17,7 @@ PAGE_SIZE = 25
 
 @router.get("/attention")
 def attention(
-    request: Request, given: Given, _: Reviewer, failed: str = "", waiting: str = ""
+    request: Request, given: WithContext, _: Reviewer, failed: str = "", waiting: str = ""
 ) -> Response:
     """`failed` and `waiting` are the cursors of the two lists."""
     cursors = {State.FAILED: failed, State.WAITING: waiting}
@@ -31,11 +31,11 @@ def attention(
         pages=pages,
         cursors=cursors,
         counts=given.store.claims.counts(),
-        budget=Budget.today(given),
+        budget=BudgetPanel.today(given),
     )
 
 
 @router.post("/attention/replay")
-def replay_all_failed(request: Request, given: Given, _: Reviewer) -> Response:
+def replay_all_failed(request: Request, given: WithContext, _: Reviewer) -> Response:
     replayed = counted(len(operations.replay_failed(given.store)), "failed claim")
     return redirect(request, "/attention", f"Queued {replayed} to be checked again.")

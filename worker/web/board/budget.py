@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Self
 
-from adapters.store.budget import GateStatus
+from adapters.ledger.budget import GateStatus
 from worker.settings import ReaderName
 from worker.web.context import Context
 
 
 @dataclass(frozen=True, slots=True)
-class Budget:
+class BudgetPanel:
     gate: GateStatus
     reader: ReaderName
 

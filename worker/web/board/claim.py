@@ -8,14 +8,14 @@ from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from adapters.exports import phrases
-from policy.claim import MOST_UNITS
+from policy.claims.claim import MOST_UNITS
 from policy.money import currency
 from tasks import operations
 from worker.web.board import claim_queue, claim_words
 from worker.web.board.claim_lines import Show, line_views, page_of
 from worker.web.board.claim_view import ClaimView, claim_view
 from worker.web.board.pages import claim_url, local_url, redirect, render
-from worker.web.context import Context, Given
+from worker.web.context import Context, WithContext
 from worker.web.sessions import Reviewer
 
 router = APIRouter()
@@ -27,7 +27,7 @@ _NAME_IN_SESSION = "answers_as"
 ClaimId = Annotated[str, Query(alias="id")]
 
 
-class Place(BaseModel):
+class PagePosition(BaseModel):
     """Where in a claim the reviewer is."""
 
     show: Show | None = None
@@ -35,7 +35,7 @@ class Place(BaseModel):
     line: int | None = None
 
 
-class ClaimQuery(Place):
+class ClaimQuery(PagePosition):
     id: str
     revision: int | None = None
 
@@ -51,7 +51,7 @@ class AnswerForm(BaseModel):
 
 @router.get("/claim")
 def show_claim(
-    request: Request, given: Given, _: Reviewer, query: Annotated[ClaimQuery, Query()]
+    request: Request, given: WithContext, _: Reviewer, query: Annotated[ClaimQuery, Query()]
 ) -> Response:
     view = claim_view(given, query.id, query.revision)
     if query.revision is not None and view.result is None and not view.record.expired:
@@ -60,7 +60,7 @@ def show_claim(
 
 
 @router.get("/claim/next")
-def next_claim(request: Request, given: Given, _: Reviewer, claim_id: ClaimId) -> Response:
+def next_claim(request: Request, given: WithContext, _: Reviewer, claim_id: ClaimId) -> Response:
     record = operations.look_up(given.store, claim_id)
     if following := claim_queue.following(request, given.store, record):
         return redirect(request, claim_url(following))
@@ -70,7 +70,7 @@ def next_claim(request: Request, given: Given, _: Reviewer, claim_id: ClaimId) -
 @router.post("/claim/answer")
 def answer(
     request: Request,
-    given: Given,
+    given: WithContext,
     caller: Reviewer,
     claim_id: ClaimId,
     form: Annotated[AnswerForm, Form()],
@@ -80,7 +80,7 @@ def answer(
     by = caller.name or request.session.get(_NAME_IN_SESSION)
     if not by:
         return render(request, "claim/name.html", claim_id=claim_id, answer=form)
-    place = Place(show=form.show, line=form.line)
+    place = PagePosition(show=form.show, line=form.line)
     stated = form.model_dump(include={"line", "category", "units", "revision"})
     claim_queue.keep_place(request, operations.look_up(given.store, claim_id))
     try:
@@ -102,7 +102,7 @@ def answer(
 @router.post("/claim/replay")
 def replay(
     request: Request,
-    given: Given,
+    given: WithContext,
     _: Reviewer,
     claim_id: ClaimId,
     next_in_query: Annotated[str | None, Query(alias="next")] = None,
@@ -117,7 +117,7 @@ def replay(
 def _page(
     request: Request,
     view: ClaimView,
-    place: Place,
+    place: PagePosition,
     *,
     pinned: int | None = None,
     stale: AnswerForm | None = None,

@@ -4,8 +4,8 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from adapters.store.revisions import AnsweredLine, Summary
-from policy.result import Cause
+from adapters.ledger.revisions import AnsweredLine, RevisionSummary
+from policy.results.result import Cause
 
 _CAUSES = {
     Cause.SUBMITTED: "Submitted",
@@ -17,8 +17,8 @@ _CAUSES = {
 
 @dataclass(frozen=True, slots=True)
 class Revision:
-    summary: Summary
-    previous: Summary | None
+    summary: RevisionSummary
+    previous: RevisionSummary | None
     published_at: dt.datetime
 
     @property
@@ -32,13 +32,13 @@ class Revision:
         return [line for line in self.summary.answered if _reading(line) not in before]
 
     @property
-    def moved_from(self) -> Summary | None:
+    def moved_from(self) -> RevisionSummary | None:
         """The previous revision, if it had another amount at issue."""
         was, now = self.previous, self.summary
         return was if was and (was.at_issue, was.currency) != (now.at_issue, now.currency) else None
 
 
-def history(published: Sequence[tuple[Summary, dt.datetime]]) -> list[Revision]:
+def history(published: Sequence[tuple[RevisionSummary, dt.datetime]]) -> list[Revision]:
     """Newest first."""
     summaries = [summary for summary, _ in published]
     return list(map(Revision, summaries, [None, *summaries], (at for _, at in published)))[::-1]

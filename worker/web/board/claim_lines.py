@@ -6,14 +6,15 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from adapters.exports import phrases
-from policy.categories import OTHER
-from policy.claim import Claim, Line
+from policy.claims.claim import Claim, Line
+from policy.claims.reading import PERSON
 from policy.money import currency
-from policy.reading import PERSON
-from policy.result import Finding, LineResult, Result
-from policy.rules import Expense, Verdict, rule_on
-from policy.terms import Engagement
-from worker.web.board import claim_particulars
+from policy.results.result import Finding, LineResult, Result
+from policy.results.verdicts import Verdict
+from policy.rules.rulebook import Expense, rule_on
+from policy.terms.categories import OTHER
+from policy.terms.engagement import Engagement
+from worker.web.board import claim_details
 from worker.web.board.claim_words import Segment, segments
 
 Show = Literal["all", "flagged"]
@@ -72,14 +73,14 @@ class LineView:
         return segments(line.description, [line.evidence, *(q.evidence for q in line.questions)])
 
     @property
-    def particulars(self) -> dict[str, str]:
+    def details(self) -> dict[str, str]:
         money = currency(self.whole.totals.currency)
-        return claim_particulars.particulars(self.sent, money) if self.sent else {}
+        return claim_details.details(self.sent, money) if self.sent else {}
 
     @cached_property
-    def receipts(self) -> list[claim_particulars.Attached]:
+    def receipts(self) -> list[claim_details.Attached]:
         read = (each for each in self.whole.receipts if each.line == self.number)
-        return claim_particulars.attached(read, self.sent, self.claim)
+        return claim_details.attached(read, self.sent, self.claim)
 
     def choices(self, terms: Engagement) -> list[Choice]:
         """Each reading once. An unknown code could be any category, so all are offered."""

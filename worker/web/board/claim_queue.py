@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from fastapi import Request
 
-from adapters.store import ClaimRecord, Store
+from adapters.ledger import ClaimRecord, Store
 
 _PLACE_IN_SESSION = "found_at"
 

@@ -3,11 +3,11 @@
 import hashlib
 from dataclasses import dataclass
 
-from adapters.store import ClaimRecord, State
-from policy.claim import Claim
+from adapters.ledger import ClaimRecord, State
+from policy.claims.claim import Claim
 from policy.errors import CheckError
-from policy.result import Result
-from policy.terms import Engagement
+from policy.results.result import Result
+from policy.terms.engagement import Engagement
 from tasks import operations
 from worker.web.board.claim_history import Revision, history
 from worker.web.context import Context

@@ -6,12 +6,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from adapters.exports import phrases
+from policy.claims.reading import find_quote
 from policy.money import Currency
-from policy.reading import find_quote
-from policy.result import LineResult
-from policy.rules import ALLOWED, BREACHES, Clause
-from policy.terms import Engagement
-from policy.wording import counted
+from policy.results.result import LineResult
+from policy.results.verdicts import Clause
+from policy.rules.rulebook import ALLOWED, BREACHES
+from policy.terms.engagement import Engagement
+from policy.text import counted
 from worker.web.board import labels
 
 RULES = {rule.clause: rule for rule in (*BREACHES, ALLOWED)}

@@ -4,10 +4,10 @@ import datetime as dt
 from decimal import Decimal
 
 from adapters.exports import phrases
-from policy.concerns import Concern
 from policy.errors import ErrorCode, WaitReason
 from policy.money import currency
-from policy.rules import Verdict
+from policy.results.verdicts import Verdict
+from policy.review.concerns import Concern
 
 _CONCERNS: dict[Concern, str] = {
     Verdict.TERMS_CONFLICT: "Terms conflict",

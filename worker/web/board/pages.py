@@ -10,8 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from redis import RedisError
 
 from adapters.exports import phrases
-from adapters.store import State
-from policy.wording import counted
+from adapters.ledger import State
+from policy.text import counted
 from worker.web.board import labels
 from worker.web.context import context_of
 from worker.web.sessions import csrf_token, signed_in

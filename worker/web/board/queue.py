@@ -7,14 +7,14 @@ from typing import TypeVar
 from fastapi import APIRouter, Request, Response
 
 from adapters.exports import phrases
-from adapters.store import ClaimFilter, ClaimRecord, State
-from adapters.store.review import Totals
-from policy.concerns import CONCERNS, Concern, Total
+from adapters.ledger import ClaimFilter, ClaimRecord, State
+from adapters.ledger.review import Totals
 from policy.errors import UsageError
-from policy.result import Result
-from worker.web.board.budget import Budget
+from policy.results.result import Result
+from policy.review.concerns import CONCERNS, Concern, Total
+from worker.web.board.budget import BudgetPanel
 from worker.web.board.pages import link, render
-from worker.web.context import Given
+from worker.web.context import WithContext
 from worker.web.sessions import Reviewer
 
 router = APIRouter()
@@ -69,7 +69,7 @@ class Bar:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class QueueRow:
     record: ClaimRecord
     result: Result | None
 
@@ -85,7 +85,7 @@ class Row:
 @router.get("/")
 def queue(
     request: Request,
-    given: Given,
+    given: WithContext,
     _: Reviewer,
     state: str = "",
     client: str = "",
@@ -108,13 +108,13 @@ def queue(
         tabs=_tabs(view, totals, counts),
         clients=_clients(store.listings.clients(), view.client),
         concerns=CONCERNS,
-        rows=[Row(record, record.result) for record in page.records],
+        rows=[QueueRow(record, record.result) for record in page.records],
         cursor=cursor,
         next_cursor=page.next_cursor,
         totals=totals.get(view.verdict, {}),
         bars=_bars(view, totals),
         counts=counts,
-        budget=Budget.today(given),
+        budget=BudgetPanel.today(given),
     )
 
 

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from adapters.receipts import media_type
-from worker.web.context import Given
+from worker.web.context import WithContext
 from worker.web.refusals import HttpCode, RefusedError
 from worker.web.sessions import Reviewer
 
@@ -14,7 +14,7 @@ _SHOWN = {"image/jpeg", "image/png", "image/webp"}
 
 
 @router.get("/receipt")
-def receipt(given: Given, _: Reviewer, sha256: str) -> Response:
+def receipt(given: WithContext, _: Reviewer, sha256: str) -> Response:
     content = given.store.receipts.content(sha256)
     kind = media_type(content) if content else None
     if kind is None:

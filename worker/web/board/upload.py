@@ -10,14 +10,14 @@ from fastapi import APIRouter, Depends, File, Form, Request, Response, UploadFil
 from adapters.formats import InputFile, Limits, ReadOptions, Remark
 from adapters.formats.source import Item, field_and_heading
 from adapters.formats.tables.mappings import presets
+from adapters.ledger.inbox import Admission
 from adapters.receipts import media_type
 from adapters.receipts.files import Enclosures
-from adapters.store.inbox import Admission
 from policy.errors import CheckError, UsageError
-from policy.result import Failure
+from policy.results.result import Failure
 from tasks.uploads import Sent, Upload, read_upload, submit_items
 from worker.web.board.pages import render
-from worker.web.context import Context, Given
+from worker.web.context import Context, WithContext
 from worker.web.sessions import Reviewer
 from worker.wiring import attacher
 
@@ -78,14 +78,14 @@ _NOT_TAKEN = {
 
 
 @router.get("/upload")
-def upload_form(request: Request, given: Given, _: Reviewer) -> Response:
+def upload_form(request: Request, given: WithContext, _: Reviewer) -> Response:
     return _page(request, given, Choices())
 
 
 @router.post("/upload")
 def upload(
     request: Request,
-    given: Given,
+    given: WithContext,
     _: Reviewer,
     choices: Annotated[Choices, Depends()],
     files: Annotated[list[UploadFile], File(default_factory=list)],

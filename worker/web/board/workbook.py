@@ -10,9 +10,9 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
 from adapters.exports import write_workbook
-from adapters.store import ClaimFilter, ClaimRecord, State
-from policy.result import Failure, Result
-from worker.web.context import Given
+from adapters.ledger import ClaimFilter, ClaimRecord, State
+from policy.results.result import Failure, Result
+from worker.web.context import WithContext
 from worker.web.sessions import Reviewer
 
 router = APIRouter()
@@ -22,7 +22,9 @@ _CHUNK_BYTES = 1 << 16
 
 
 @router.get("/workbook.xlsx")
-def workbook(given: Given, _: Reviewer, client: str = "", needs_review: bool = False) -> Response:
+def workbook(
+    given: WithContext, _: Reviewer, client: str = "", needs_review: bool = False
+) -> Response:
     finished = ClaimFilter(states=[State.DONE, State.FAILED], client=client or None)
     outcomes = _outcomes(given.store.claims.find(finished), needs_review=needs_review)
     with ExitStack() as on_error:

@@ -15,8 +15,8 @@ from adapters.readers.embedded.counts.changes import Changes
 from adapters.readers.embedded.counts.leftovers import unexplained, unsettled
 from adapters.readers.embedded.counts.masks import hide_other_claims, hide_other_numbers
 from adapters.readers.embedded.counts.quantities import Noun
-from adapters.readers.embedded.counts.reading import Line, Rule
-from adapters.readers.embedded.counts.tokens import Tokens
+from adapters.readers.embedded.counts.reading import RespeltLine, Rule
+from adapters.readers.embedded.counts.tokens import RespeltTokens
 from adapters.readers.embedded.counts.words import ORDINALS, WEEKDAYS
 
 __all__ = ["GRAMMAR_VERSION", "Count", "count_units"]
@@ -78,13 +78,13 @@ def count_units(description: str, unit: str | None, stated: int) -> Count | None
     """
     if not unit:
         return None
-    tokens = Tokens.of(description)
+    tokens = RespeltTokens.of(description)
     if not _DIGIT.search(tokens.text) and _UNIT_CUES.get(unit, _CUES).isdisjoint(
         tokens.text.split()
     ):
         return None
     dated = hide_other_claims(tokens.text)
-    line = Line(hide_other_numbers(dated, unit), dated, stated, description)
+    line = RespeltLine(hide_other_numbers(dated, unit), dated, stated, description)
     reading = _rule_for(unit)(line)
     if unit in _UNITS:
         reading = unsettled(line, reading) if reading else unexplained(line, unit)
@@ -104,6 +104,6 @@ def _rule_for(unit: str) -> Rule:
     """Build a unit's rule on first use. A unit of the terms' own is only a number and its noun."""
     if unit in _UNITS:
         return Changes(*_UNITS[unit]).count
-    name = "_".join(map(re.escape, Tokens.of(unit).text.split()))
+    name = "_".join(map(re.escape, RespeltTokens.of(unit).text.split()))
     names = f"{name}(?:e?s)? {name.removesuffix('y')}ies"
     return Noun(names, names).count

@@ -6,7 +6,7 @@ from itertools import islice
 
 from adapters.readers.embedded.counts.masks import hide
 from adapters.readers.embedded.counts.quantities import MOST_MENTIONS
-from adapters.readers.embedded.counts.reading import Line, Reading, Rule, find
+from adapters.readers.embedded.counts.reading import CountAt, RespeltLine, Rule, find
 from adapters.readers.embedded.counts.tokens import any_of, phrase
 from adapters.readers.embedded.counts.words import (
     MODIFIERS,
@@ -116,7 +116,7 @@ class Changes:
             rf"|({NUMBER}){things}? {_AUXILIARY}(?:originally )?{_PLANNED}"
         )
 
-    def count(self, line: Line) -> Reading | None:
+    def count(self, line: RespeltLine) -> CountAt | None:
         """Count with the unit's own rule, and then correct for what the line says happened."""
         if part := self._part_of_whole(line):
             return part
@@ -131,7 +131,7 @@ class Changes:
         if planned and (plan := self._plan.search(rest.text)):
             if actual := self._instead_of(plan, rest, reading):
                 return actual
-            reading = reading or (Reading.at(plan, "plan") if loss or gain else None)
+            reading = reading or (CountAt.at(plan, "plan") if loss or gain else None)
             loss = loss or _LEFT_EARLY.search(line.dated, plan.end())
         if reading and gain:
             return _add(line, reading, gain, planned=planned)
@@ -141,16 +141,18 @@ class Changes:
             return reading
         return self._all_but_the_last(line, reading) or _nothing(line, reading) or reading
 
-    def _instead_of(self, plan: re.Match[str], line: Line, both: Reading | None) -> Reading | None:
+    def _instead_of(
+        self, plan: re.Match[str], line: RespeltLine, both: CountAt | None
+    ) -> CountAt | None:
         """Find a second count that replaces a planned one: "booked 4 nights, 2 nights used"."""
-        if both and both.rule in _COMPOSITE and both.overlaps(Reading.at(plan, "plan")):
+        if both and both.rule in _COMPOSITE and both.overlaps(CountAt.at(plan, "plan")):
             return None
         return self._rule(_without(line, plan))
 
-    def _final(self, line: Line, reading: Reading | None) -> Reading | None:
+    def _final(self, line: RespeltLine, reading: CountAt | None) -> CountAt | None:
         """Read "cut to four", "17 came" or "six in all"."""
         matches = islice(self._outcome.finditer(line.text), MOST_MENTIONS)
-        outcomes = [Reading.at(match, "outcome") for match in matches]
+        outcomes = [CountAt.at(match, "outcome") for match in matches]
         if not outcomes:
             return None
         last = outcomes[-1]
@@ -160,21 +162,21 @@ class Changes:
             return reading if reading.units >= last.units and not is_total else last
         return last.or_else(*(outcome.units for outcome in outcomes))
 
-    def _part_of_whole(self, line: Line) -> Reading | None:
+    def _part_of_whole(self, line: RespeltLine) -> CountAt | None:
         """Read "four of the six trips", unless the four are the ones that fell away."""
         match = self._part.search(line.text) if " of " in line.text else None
         if match is None or match[3]:
-            return Reading.at(match, "part") if match else None
+            return CountAt.at(match, "part") if match else None
         whole = int(match[2])
         part = whole // 2 if match[1] == "half" else _amount(match[1])
         if part >= whole:
             return None
         if _FELL_AWAY.match(line.text, match.end()) or _TAKEN_OFF.search(line.text, 0, match.end()):
-            return Reading.at(match, "part", whole - part)
-        reading = Reading.at(match, "part", part)
+            return CountAt.at(match, "part", whole - part)
+        reading = CountAt.at(match, "part", part)
         return reading if _CLAIMS_A_PART.search(line.text) else reading.or_else(whole)
 
-    def _all_but_the_last(self, line: Line, reading: Reading | None) -> Reading | None:
+    def _all_but_the_last(self, line: RespeltLine, reading: CountAt | None) -> CountAt | None:
         """Read "the third night was cancelled"."""
         match = self._last_lost.search(line.text)
         if match is None or _PAID_ANYWAY.search(line.text):
@@ -182,10 +184,10 @@ class Changes:
         kept = ORDINALS.index(match[1]) + 1
         if reading and reading.units != kept + 1:
             return None
-        return Reading.at(match, "cancelled", kept).doubted(not reading and line.stated > kept + 1)
+        return CountAt.at(match, "cancelled", kept).doubted(not reading and line.stated > kept + 1)
 
 
-def _without(line: Line, match: re.Match[str] | None) -> Line:
+def _without(line: RespeltLine, match: re.Match[str] | None) -> RespeltLine:
     return replace(line, text=hide(line.text, *match.span())) if match else line
 
 
@@ -194,11 +196,11 @@ def _amount(word: str) -> int:
     return int(word) if word.isdecimal() else 1
 
 
-def _change(match: re.Match[str]) -> Reading:
-    return Reading.at(match, "change", _amount(match[match.lastindex or 0]))
+def _change(match: re.Match[str]) -> CountAt:
+    return CountAt.at(match, "change", _amount(match[match.lastindex or 0]))
 
 
-def _add(line: Line, before: Reading, gain: re.Match[str], *, planned: bool) -> Reading:
+def _add(line: RespeltLine, before: CountAt, gain: re.Match[str], *, planned: bool) -> CountAt:
     gained = _change(gain)
     after = before.joined(gained, before.units + gained.units, "extended")
     if planned or (not gain[1] and before.start < gained.start):
@@ -209,7 +211,7 @@ def _add(line: Line, before: Reading, gain: re.Match[str], *, planned: bool) -> 
     return after.doubted()
 
 
-def _subtract(line: Line, before: Reading, loss: re.Match[str], *, planned: bool) -> Reading:
+def _subtract(line: RespeltLine, before: CountAt, loss: re.Match[str], *, planned: bool) -> CountAt:
     lost = _change(loss)
     after = before.joined(lost, max(before.units - lost.units, 0), "cancelled")
     if _PAID_ANYWAY.search(line.text):
@@ -226,7 +228,7 @@ def _subtract(line: Line, before: Reading, loss: re.Match[str], *, planned: bool
     return after.doubted(before.units != line.stated)
 
 
-def _nothing(line: Line, reading: Reading | None) -> Reading | None:
+def _nothing(line: RespeltLine, reading: CountAt | None) -> CountAt | None:
     """Read "trip cancelled, never stayed". A fee alone may still be claimed as one unit."""
     if not _CANCELLED.search(line.text):
         return None

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import islice, pairwise
 
 from adapters.readers.embedded.counts.quantities import MOST_MENTIONS
-from adapters.readers.embedded.counts.reading import Line, Reading
+from adapters.readers.embedded.counts.reading import CountAt, RespeltLine
 from adapters.readers.embedded.counts.tokens import phrase
 from adapters.readers.embedded.counts.words import EVENT, MONTH, MONTHS, WEEKDAY, WEEKDAYS, within
 
@@ -46,7 +46,7 @@ class _Day:
     """Month and day. 03/04 has two: day first, then month first."""
 
 
-def interval(line: Line) -> Reading | None:
+def interval(line: RespeltLine) -> CountAt | None:
     """Count the nights from a first day to a last: "12-14 March", "in Wed, out Fri"."""
     found = []
     for first, last in pairwise(_days(line.dated)):
@@ -56,7 +56,7 @@ def interval(line: Line) -> Reading | None:
         if not (stay or _RANGE.fullmatch(gap)) or not (nights := _nights_between(first, last)):
             continue
         stay = stay or "arrived" in gap or "departed" in line.dated[last.end : last.end + 14]
-        reading = Reading(
+        reading = CountAt(
             nights[0], first.start, last.end, "check-in-out" if stay else "date-range"
         )
         if stay or not _NO_DURATION.search(before):
@@ -67,7 +67,7 @@ def interval(line: Line) -> Reading | None:
     return total.or_else(total.units + len(found), *(part.units for part in found)).doubted()
 
 
-def listed_days(line: Line) -> Reading | None:
+def listed_days(line: RespeltLine) -> CountAt | None:
     """Read "Tue, Wed and Thu", "2, 9 and 16 Sept"."""
     run: list[_Day] = []
     for day in _days(line.dated):
@@ -82,11 +82,11 @@ def listed_days(line: Line) -> Reading | None:
     if len(run) < 2:
         return None
     before = line.dated[max(run[0].start - 60, 0) : run[0].start + 1]
-    reading = Reading(len(run), run[0].start, run[-1].end, "list-of-days")
+    reading = CountAt(len(run), run[0].start, run[-1].end, "list-of-days")
     return None if _OF_AN_EVENT.search(before) or _NO_DURATION.search(before) else reading
 
 
-def calendar_days(line: Line) -> Reading | None:
+def calendar_days(line: RespeltLine) -> CountAt | None:
     """Count days, where a range takes in both its ends."""
     if span := interval(line):
         days = span.joined(span, span.units + 1, "date-range")

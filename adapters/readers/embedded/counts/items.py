@@ -1,7 +1,7 @@
 """Items: the parcels that were sent, or else the things that were printed. Pages are neither."""
 
 from adapters.readers.embedded.counts.quantities import Noun, multiplier
-from adapters.readers.embedded.counts.reading import Line, Reading, find, first
+from adapters.readers.embedded.counts.reading import CountAt, RespeltLine, find, first
 from adapters.readers.embedded.counts.tokens import any_of, phrase
 from adapters.readers.embedded.counts.words import MODIFIERS, NUMBER, WORD, within
 
@@ -59,7 +59,7 @@ _PIECE_MAILING = phrase(rf"({NUMBER}) piece mail(?:er|ing)?")
 _ADDRESSES = phrase(rf"to ({NUMBER}) {MODIFIERS}(?:addresses|recipients|locations|offices|sites)")
 
 
-def count(line: Line) -> Reading | None:
+def count(line: RespeltLine) -> CountAt | None:
     parcels, printed = PARCEL.count(line), first(line, _copies_of_each, _printed)
     if parcels and printed and printed.start < parcels.start and _PRINTED.search(line.text):
         # "20 bound reports in one box" may be the printer's bill or the courier's.
@@ -67,22 +67,22 @@ def count(line: Line) -> Reading | None:
     return parcels or printed or first(line, multiplier, _one_each, _number_last)
 
 
-def _number_last(line: Line) -> Reading | None:
+def _number_last(line: RespeltLine) -> CountAt | None:
     """Read "Flyers - 500". An odd number there is as likely to be a price or a reference."""
     reading = find(_NUMBER_LAST, line, "noun-number") or find(_PIECE_MAILING, line, "number-noun")
     return reading.doubted(reading.units % 5) if reading else None
 
 
-def _copies_of_each(line: Line) -> Reading | None:
+def _copies_of_each(line: RespeltLine) -> CountAt | None:
     """Read "3 copies each of 4 reports"."""
     if match := _COPIES_OF_EACH.search(line.text):
         a, b = (int(number) for number in match.groups() if number)
-        product = Reading.at(match, "copies-of-each", a * b)
+        product = CountAt.at(match, "copies-of-each", a * b)
         return product if " each" in match[0] or " x " in match[0] else product.or_else(a)
     return None
 
 
-def _printed(line: Line) -> Reading | None:
+def _printed(line: RespeltLine) -> CountAt | None:
     things = PRINT.count(line) or find(_ANYTHING_PRINTED, line, "number-noun")
     if things and things.units == 1 and (times := multiplier(line)):
         return times
@@ -94,10 +94,10 @@ def _printed(line: Line) -> Reading | None:
     return things
 
 
-def _one_each(line: Line) -> Reading | None:
+def _one_each(line: RespeltLine) -> CountAt | None:
     """Read "A package each to Leeds, York and Hull", "couriers to 4 addresses"."""
     if match := _ONE_EACH.search(line.text):
-        return Reading.at(
+        return CountAt.at(
             match, "one-each", int(match[1] or match[0].count(",") + 2 - match[0].count(", and"))
         )
     return find(_ADDRESSES, line, "one-each") or find(_AND_ANOTHER, line, "sum", 2)

@@ -6,7 +6,7 @@ from adapters.readers.embedded.counts.dates import calendar_days, listed_days
 from adapters.readers.embedded.counts.people import people
 from adapters.readers.embedded.counts.person_days import DAY
 from adapters.readers.embedded.counts.quantities import Noun, multiplier
-from adapters.readers.embedded.counts.reading import Line, Reading, find, first
+from adapters.readers.embedded.counts.reading import CountAt, RespeltLine, find, first
 from adapters.readers.embedded.counts.tokens import any_of, phrase
 from adapters.readers.embedded.counts.words import LINK, NUMBER, WEEKDAY, WORD, within
 
@@ -68,7 +68,7 @@ _ONE_WAY = phrase(r"(?<=^ )(?:a )?oneway")
 _CONNECTS = phrase("via|connecting|connection|layover|stopover|changing|change")
 
 
-def count(line: Line) -> Reading | None:
+def count(line: RespeltLine) -> CountAt | None:
     reading = first(
         line, _repeated, _numbered, _legs, _both_ways, _one_way_only, _travellers, _dated, _loosely
     )
@@ -78,7 +78,7 @@ def count(line: Line) -> Reading | None:
     return reading.or_else(2 * reading.units) if _RETURN.search(line.text) else reading
 
 
-def _repeated(line: Line) -> Reading | None:
+def _repeated(line: RespeltLine) -> CountAt | None:
     """Read "Two flights each for 2 auditors", "a cab each way, Mon to Wed"."""
     rate = JOURNEY.rate(line)
     if (total := JOURNEY.count(line)) and (rate is None or total.units > rate.units):
@@ -108,7 +108,7 @@ def _repeated(line: Line) -> Reading | None:
     return reading.or_else(2 * reading.units) if rate.rule == "daily" else reading
 
 
-def _numbered(line: Line) -> Reading | None:
+def _numbered(line: RespeltLine) -> CountAt | None:
     """Read "Four taxis". Journeys come before the tickets for them: "3 flights on one ticket"."""
     reading = _TRAVEL.count(line) or JOURNEY.count(line)
     if reading is None or reading.units == 1:
@@ -122,19 +122,19 @@ def _numbered(line: Line) -> Reading | None:
     return reading
 
 
-def _several_legs(line: Line, one: Reading | None) -> Reading | None:
+def _several_legs(line: RespeltLine, one: CountAt | None) -> CountAt | None:
     """Read "One ticket, out and back" is two journeys, or one."""
     legs = one and (_legs(line) or find(_BOTH_WAYS, line, "both-ways", 2))
     return legs.or_else(1) if legs else None
 
 
-def _legs(line: Line) -> Reading | None:
+def _legs(line: RespeltLine) -> CountAt | None:
     """Read "Airport to office, office to client, client to hotel", "LHR-FRA-VIE-LHR"."""
     if chain := _CHAIN.search(line.text):
         stops = chain[0].split()[::2]
         # A chain that does not come home may be one journey with a change of planes.
         if not set(stops) & {"mon", "tue", "wed", "thu", "fri"}:
-            reading = Reading.at(chain, "legs", len(stops) - 1)
+            reading = CountAt.at(chain, "legs", len(stops) - 1)
             if len(stops) == 3:
                 return reading.or_else(1)
             return reading.or_else(2).doubted(stops[0] != stops[-1] or _CONNECTS.search(line.text))
@@ -149,11 +149,11 @@ def _legs(line: Line) -> Reading | None:
             route.append(leg)
     if len(route) < 2:
         return None
-    reading = Reading(len(route), route[0].start(), route[-1].end(), "legs")
+    reading = CountAt(len(route), route[0].start(), route[-1].end(), "legs")
     return reading.or_else(len(legs), reading.units + 1) if len(route) < len(legs) else reading
 
 
-def _both_ways(line: Line) -> Reading | None:
+def _both_ways(line: RespeltLine) -> CountAt | None:
     """Read "there and back" or "a cab there, a cab back". Beside miles it only means return."""
     both = find(_BOTH_WAYS, line, "both-ways", 2)
     if both is None and not _NOT_PAID_BACK.search(line.text):
@@ -164,16 +164,16 @@ def _both_ways(line: Line) -> Reading | None:
     return both.or_else(1) if _DISTANCE.search(line.text) else _or_more(line, both)
 
 
-def _or_more(line: Line, both_ways: Reading) -> Reading:
+def _or_more(line: RespeltLine, both_ways: CountAt) -> CountAt:
     several = line.stated % 2 == 0 and _PLURAL.search(line.text)
     return both_ways.or_else(line.stated) if several else both_ways
 
 
-def _one_way_only(line: Line) -> Reading | None:
+def _one_way_only(line: RespeltLine) -> CountAt | None:
     return find(_ONE_WAY_ONLY, line, "one-way-only", 1)
 
 
-def _travellers(line: Line) -> Reading | None:
+def _travellers(line: RespeltLine) -> CountAt | None:
     """Each traveller needs a seat of their own, but a taxi carries them all."""
     if not _SEATS.search(line.text) or not (who := people(line)) or who.rule == "guests":
         return None
@@ -185,10 +185,10 @@ _SEATS = phrase("flights|fares|airfares|tickets|seats|singles|oneways?|flew|upgr
 _SINGLES = phrase("singles|oneways?")
 
 
-def _loosely(line: Line) -> Reading | None:
+def _loosely(line: RespeltLine) -> CountAt | None:
     """Read "three site visits", "am and pm", or a lone "one way"."""
     if _ARROW.search(line.original) and (towns := _TOWNS.search(line.text)):
-        return Reading.at(towns, "legs", towns[0].count(" - ")).doubted()
+        return CountAt.at(towns, "legs", towns[0].count(" - ")).doubted()
     if not _DISRUPTED.search(line.text) and (occasions := find(_OCCASIONS, line, "occasions")):
         return occasions.or_else(2 * occasions.units).doubted()
     likely = find(_TWICE_A_DAY, line, "both-ways", 2)
@@ -197,7 +197,7 @@ def _loosely(line: Line) -> Reading | None:
     return likely.doubted() if likely else None
 
 
-def _dated(line: Line) -> Reading | None:
+def _dated(line: RespeltLine) -> CountAt | None:
     """Read "Taxis on Mon, Tue and Thu" are at least three."""
     if days := listed_days(line):
         return days.or_else(2 * days.units).doubted(

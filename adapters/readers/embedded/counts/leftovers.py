@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from adapters.readers.embedded.counts.quantities import MOST_MENTIONS
-from adapters.readers.embedded.counts.reading import Line, Reading
+from adapters.readers.embedded.counts.reading import CountAt, RespeltLine
 from adapters.readers.embedded.counts.tokens import any_of, phrase
 from adapters.readers.embedded.counts.words import (
     EVENT,
@@ -52,13 +52,13 @@ _A_PLAN = phrase(any_of("booked reserved planned ordered invited expected confir
 _SIMPLE = frozenset({"number-noun", "headcount", "multiplier", "group"})
 
 
-def unexplained(line: Line, unit: str) -> Reading | None:
+def unexplained(line: RespeltLine, unit: str) -> CountAt | None:
     """Read "Four Bolts round town" or "Dinner, we were five", where no other rule found a count."""
     reading = _unknown_things(line, unit) or _bare_number(line, unit)
     return reading.doubted() if reading else None
 
 
-def _unknown_things(line: Line, unit: str) -> Reading | None:
+def _unknown_things(line: RespeltLine, unit: str) -> CountAt | None:
     other_things = f"{_NEVER_A_UNIT}|{_NOT_THIS_UNIT.get(unit, _NEVER_A_UNIT)}"
     lead = _INTRODUCES_PEOPLE if unit.startswith("person") else _OPENS_A_PHRASE
     for match in islice(_UNKNOWN_THINGS.finditer(line.text), MOST_MENTIONS):
@@ -66,11 +66,11 @@ def _unknown_things(line: Line, unit: str) -> Reading | None:
         is_other = any(re.fullmatch(other_things, word) for word in match[0].split())
         believable = number in _SMALL or (unit == "item" and number > 1)
         if believable and not is_other and lead.search(line.text, 0, match.start() + 1):
-            return Reading.at(match, "unexplained", number)
+            return CountAt.at(match, "unexplained", number)
     return None
 
 
-def _bare_number(line: Line, unit: str) -> Reading | None:
+def _bare_number(line: RespeltLine, unit: str) -> CountAt | None:
     if " mileage " in line.text:
         return None
     for match in islice(_BARE.finditer(line.text), MOST_MENTIONS):
@@ -78,11 +78,11 @@ def _bare_number(line: Line, unit: str) -> Reading | None:
         is_print_run = unit == "item" and number and number % _PRINT_RUN_STEP == 0
         are_people = unit in {"journey", "night"} and match[0].startswith((" for ", " by "))
         if (number in _SMALL or is_print_run) and not are_people:
-            return Reading.at(match, "unexplained")
+            return CountAt.at(match, "unexplained")
     return None
 
 
-def unsettled(line: Line, reading: Reading) -> Reading:
+def unsettled(line: RespeltLine, reading: CountAt) -> CountAt:
     """Doubt a planned count that the line goes on to take back, in words that no rule knows."""
     if reading.rule not in _SIMPLE or not _A_PLAN.search(line.text, 0, reading.end + 20):
         return reading
@@ -90,6 +90,6 @@ def unsettled(line: Line, reading: Reading) -> Reading:
     if turn is None:
         return reading
     if later := _NOUNLESS.search(line.text, turn.end()):
-        other = Reading.at(later, "unsettled")
+        other = CountAt.at(later, "unsettled")
         return reading.joined(other, other.units, "unsettled").doubted()
     return reading.doubted()

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise, takewhile
 
-from adapters.readers.embedded.counts.reading import Line, Reading
+from adapters.readers.embedded.counts.reading import CountAt, RespeltLine
 from adapters.readers.embedded.counts.tokens import phrase
 from adapters.readers.embedded.counts.words import GROUP, LINK, MONTH, ROLE, WEEKDAY, WORD
 
@@ -22,7 +22,7 @@ _NO_NAME = re.compile(f"{GROUP}|{WEEKDAY}|{MONTH}|lunch|dinner|breakfast|drinks"
 _CAPITALISED = re.compile(r"\b[A-Z]\w*")
 
 
-def roll_call(line: Line) -> Reading | None:
+def roll_call(line: RespeltLine) -> CountAt | None:
     """Count a list that names the claimant (a "party") or that follows "with" (its "guests")."""
     if (" me " not in line.text and " with " not in line.text) or line.original.isupper():
         return None
@@ -41,14 +41,14 @@ def _is_person(entry: str, capitalised: set[str]) -> bool:
     return entry == "me" or is_name or bool(_ROLE.fullmatch(entry))
 
 
-def _count(match: re.Match[str], names: list[str], *, whole: bool) -> Reading | None:
+def _count(match: re.Match[str], names: list[str], *, whole: bool) -> CountAt | None:
     # Without an "and", the capitals may be those of a restaurant and a town.
     conjoined = whole and (" and " in match[0] or " + " in match[0])
     introduced = match["lead"] in {":", "with"} and "me" in names and len(names) > 2
     if not (conjoined or introduced) or not ("me" in names or match["lead"] == "with"):
         return None
     start, end = match.span("names")
-    reading = Reading(len(names), start - 1, end, "party" if "me" in names else "guests")
+    reading = CountAt(len(names), start - 1, end, "party" if "me" in names else "guests")
     # "Ann Lee, CFO" may be one person.
     titles = sum(
         name != "me" and not _ROLE.fullmatch(name) and bool(_ROLE.fullmatch(following))

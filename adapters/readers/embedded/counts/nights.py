@@ -3,7 +3,7 @@
 from adapters.readers.embedded.counts.dates import interval, listed_days
 from adapters.readers.embedded.counts.people import people
 from adapters.readers.embedded.counts.quantities import Noun, combine, multiplier
-from adapters.readers.embedded.counts.reading import Line, Reading, find, first
+from adapters.readers.embedded.counts.reading import CountAt, RespeltLine, find, first
 from adapters.readers.embedded.counts.tokens import phrase
 from adapters.readers.embedded.counts.words import NUMBER, ORDINAL, ORDINALS
 
@@ -26,7 +26,7 @@ _LODGING_DAYS = phrase(rf"({NUMBER}) (?:days (?:of )?(?:lodging|accommodation|ho
 _DAYS = phrase(rf"({NUMBER}) days(?! (?:of|on|at) )")
 
 
-def count(line: Line) -> Reading | None:
+def count(line: RespeltLine) -> CountAt | None:
     if total := find(_ROOM_NIGHTS, line, "number-noun"):
         return total
     nights = first(line, _numbered, _dated, _stayed_on, _loosely)
@@ -46,7 +46,7 @@ def count(line: Line) -> Reading | None:
     return nights
 
 
-def _numbered(line: Line) -> Reading | None:
+def _numbered(line: RespeltLine) -> CountAt | None:
     """Read "3 nights" or "a two-night stay"."""
     nights = combine(line, NIGHT.mentions(line)) or find(_ADJECTIVE, line, "number-noun")
     if nights and " extra " in line.text and nights.units < line.stated:
@@ -54,7 +54,7 @@ def _numbered(line: Line) -> Reading | None:
     return nights
 
 
-def _dated(line: Line) -> Reading | None:
+def _dated(line: RespeltLine) -> CountAt | None:
     if stay := interval(line):
         if stay.rule == "check-in-out" or line.dated.startswith(" morning ", stay.end):
             return stay
@@ -74,19 +74,19 @@ def _dated(line: Line) -> Reading | None:
     return None
 
 
-def _stayed_on(line: Line) -> Reading | None:
+def _stayed_on(line: RespeltLine) -> CountAt | None:
     if match := _STAYED_ON.search(line.text):
-        return Reading.at(match, "stayed-on", ORDINALS.index(match[1]) + 2).doubted(
+        return CountAt.at(match, "stayed-on", ORDINALS.index(match[1]) + 2).doubted(
             " both " not in line.text
         )
     return find(_ONLY_THE_ONE, line, "number-noun", 1)
 
 
-def _loosely(line: Line) -> Reading | None:
+def _loosely(line: RespeltLine) -> CountAt | None:
     """Read "Hotel x3", "for a week", "3 days"."""
     if weeks := _WHOLE_WEEKS.search(line.text):
         nights = 14 if weeks[1] else 7
-        return Reading.at(weeks, "weeks", nights).or_else(*range(nights - 4, nights))
+        return CountAt.at(weeks, "weeks", nights).or_else(*range(nights - 4, nights))
     if billed := find(_AT_A_RATE, line, "at-a-rate") or find(_LODGING_DAYS, line, "days"):
         return billed
     if days := find(_DAYS, line, "days"):
@@ -96,7 +96,7 @@ def _loosely(line: Line) -> Reading | None:
     return None if _ROOMS_TIMES.search(line.text) else multiplier(line)
 
 
-def _rooms(line: Line) -> Reading | None:
+def _rooms(line: RespeltLine) -> CountAt | None:
     rooms = next(iter(_ROOM.mentions(line)), None)
     if rooms and (rooms.units > 1 or not _ROOM_EACH.search(line.text)):
         return rooms

@@ -6,7 +6,7 @@ from itertools import islice
 
 from adapters.readers.embedded.counts.names import roll_call
 from adapters.readers.embedded.counts.quantities import MOST_MENTIONS, multiplier
-from adapters.readers.embedded.counts.reading import Line, Reading, find, first
+from adapters.readers.embedded.counts.reading import CountAt, RespeltLine, find, first
 from adapters.readers.embedded.counts.tokens import any_of, phrase
 from adapters.readers.embedded.counts.words import (
     GROUP,
@@ -73,12 +73,12 @@ _ALONE = phrase(
 )
 
 
-def headcount(line: Line) -> Reading | None:
+def headcount(line: RespeltLine) -> CountAt | None:
     """Read "7 covers", "party of 8", "dinner for four", "five of us"."""
     if tables := _TABLES.search(line.text):
-        return Reading.at(tables, "tables", int(tables[1]) * int(tables[2]))
+        return CountAt.at(tables, "tables", int(tables[1]) * int(tables[2]))
     matches = islice(_HEADCOUNT.finditer(line.text), MOST_MENTIONS)
-    counts = [Reading.at(match, "headcount") for match in matches]
+    counts = [CountAt.at(match, "headcount") for match in matches]
     if not counts:
         return find(_TWOSOME, line, "headcount", 2)
     largest = max(counts, key=lambda count: count.units)
@@ -86,13 +86,13 @@ def headcount(line: Line) -> Reading | None:
     return largest.or_else(*others).doubted(others)
 
 
-def party(line: Line) -> Reading | None:
+def party(line: RespeltLine) -> CountAt | None:
     """Read "Me + 2", "their CFO, her deputy and myself", "2 partners and 3 client staff"."""
     parties = [_add_up(line, members) for members in _lists(line.text)]
     return max(filter(None, parties), key=lambda reading: reading.units, default=None)
 
 
-def _named(line: Line) -> Reading | None:
+def _named(line: RespeltLine) -> CountAt | None:
     names = roll_call(line)
     if names is None or names.rule != "guests":
         return names
@@ -101,11 +101,11 @@ def _named(line: Line) -> Reading | None:
     return reading.doubted(line.stated > 1) if reading else None
 
 
-def alone(line: Line) -> Reading | None:
+def alone(line: RespeltLine) -> CountAt | None:
     return find(_ALONE, line, "alone", 1)
 
 
-def people(line: Line) -> Reading | None:
+def people(line: RespeltLine) -> CountAt | None:
     """Prefer a headcount, unless it is only one part of a list: "2 of us and 3 clients"."""
     total, listed = headcount(line), party(line)
     if total is None:
@@ -121,7 +121,7 @@ def people(line: Line) -> Reading | None:
     return listed if two_sides or _CONJUNCTION.search(words) else total
 
 
-def count(line: Line) -> Reading | None:
+def count(line: RespeltLine) -> CountAt | None:
     """Count those at a client's meal or event, who are the host and a guest at the least."""
     reading = first(line, people, multiplier, _places)
     if reading is None:
@@ -136,7 +136,7 @@ _PLACES = phrase(
 )
 
 
-def _places(line: Line) -> Reading | None:
+def _places(line: RespeltLine) -> CountAt | None:
     return find(_PLACES, line, "number-noun")
 
 
@@ -156,7 +156,7 @@ def _size(member: re.Match[str]) -> int:
     return int(number) if number.isdecimal() else 2
 
 
-def _add_up(line: Line, members: list[re.Match[str]]) -> Reading | None:
+def _add_up(line: RespeltLine, members: list[re.Match[str]]) -> CountAt | None:
     others = [member for member in members if not member["self"]]
     numbered = any(member["number"] or member["bare"] for member in others)
     if any(member["several"] for member in others) or not others:
@@ -166,7 +166,7 @@ def _add_up(line: Line, members: list[re.Match[str]]) -> Reading | None:
     words = line.text[start : end + 1]
     if not numbered and len(members) < 3 and not _CONJUNCTION.search(words):
         return None
-    reading = Reading(sum(map(_size, others)) + has_me, start, end, "party")
+    reading = CountAt(sum(map(_size, others)) + has_me, start, end, "party")
     if has_me or _WITH_ME.search(line.text):
         return reading
     if len(members) > 1 and numbered and _OURS.search(words):
@@ -183,7 +183,7 @@ def _add_up(line: Line, members: list[re.Match[str]]) -> Reading | None:
     return reading if numbered or line.stated < reading.units else None
 
 
-def _with_claimant(line: Line, guests: Reading, numbered: bool) -> Reading | None:
+def _with_claimant(line: RespeltLine, guests: CountAt, numbered: bool) -> CountAt | None:
     """Add the claimant to a list of guests, which may leave out other hosts as well."""
     reading = replace(guests, units=guests.units + 1, rule="guests")
     if line.stated > reading.units:

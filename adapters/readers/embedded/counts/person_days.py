@@ -3,7 +3,7 @@
 from adapters.readers.embedded.counts.dates import calendar_days
 from adapters.readers.embedded.counts.people import alone, people
 from adapters.readers.embedded.counts.quantities import Noun, combine, multiplier
-from adapters.readers.embedded.counts.reading import Line, Reading, find, first
+from adapters.readers.embedded.counts.reading import CountAt, RespeltLine, find, first
 from adapters.readers.embedded.counts.tokens import any_of, phrase
 from adapters.readers.embedded.counts.words import NUMBER, within
 
@@ -39,7 +39,7 @@ _MAYBE_SEVERAL_DAYS = phrase(
 _MAYBE_SEVERAL_PEOPLE = phrase(any_of("team we us our staff colleagues? crew group everyone"))
 
 
-def count(line: Line) -> Reading | None:
+def count(line: RespeltLine) -> CountAt | None:
     if total := find(_PERSON_DAYS, line, "number-noun"):
         return total
     eaters, when = _eaters(line), days(line)
@@ -64,7 +64,7 @@ def count(line: Line) -> Reading | None:
     return eaters or meals
 
 
-def _eaters(line: Line) -> Reading | None:
+def _eaters(line: RespeltLine) -> CountAt | None:
     """Count who ate. Eating with others does not mean having paid for them."""
     eaters = people(line)
     if eaters is None:
@@ -74,18 +74,18 @@ def _eaters(line: Line) -> Reading | None:
     return find(_OWN_SHARE, line, "alone", 1) or eaters
 
 
-def days(line: Line) -> Reading | None:
+def days(line: RespeltLine) -> CountAt | None:
     return first(line, _numbered_days, calendar_days, _nights_away, _week, _same_day)
 
 
-def _numbered_days(line: Line) -> Reading | None:
+def _numbered_days(line: RespeltLine) -> CountAt | None:
     if adjective := find(_ADJECTIVE, line, "number-noun"):
         # "Lunch on a 3-day trip" is one of its meals, and "meals on a 3-day trip" all of them.
         return adjective if _MAYBE_SEVERAL_DAYS.search(line.text) else adjective.or_else(1)
     return combine(line, DAY.mentions(line))
 
 
-def _nights_away(line: Line) -> Reading | None:
+def _nights_away(line: RespeltLine) -> CountAt | None:
     nights = _NIGHT.count(line)
     if nights is None:
         return None
@@ -95,17 +95,17 @@ def _nights_away(line: Line) -> Reading | None:
     return nights.doubted() if _EVENING_MEAL.search(line.text) else nights.or_else(1)
 
 
-def _week(line: Line) -> Reading | None:
+def _week(line: RespeltLine) -> CountAt | None:
     week = find(_WEEK, line, "weeks", 5)
     return week.or_else(4, 6, 7).doubted() if week else None
 
 
-def _same_day(line: Line) -> Reading | None:
+def _same_day(line: RespeltLine) -> CountAt | None:
     day = find(_SAME_DAY, line, "number-noun", 1)
     return day.or_else(line.stated) if day and not _MINE.search(line.text) else day
 
 
-def _meals(line: Line) -> Reading | None:
+def _meals(line: RespeltLine) -> CountAt | None:
     """Three lunches are three person-days, but a lunch and a dinner may share one."""
     if same := _SAME_MEAL.mentions(line):
         most = max(same, key=lambda meals: meals.units)
@@ -117,7 +117,7 @@ def _meals(line: Line) -> Reading | None:
     return times.or_else(1) if times and not _NAMES_A_MEAL.search(line.text) else times
 
 
-def _or_a_multiple(line: Line, factor: Reading) -> Reading:
+def _or_a_multiple(line: RespeltLine, factor: CountAt) -> CountAt:
     """Let the column supply the factor that the description leaves out."""
     if factor.units and line.stated % factor.units == 0:
         return factor.or_else(line.stated)

@@ -3,7 +3,7 @@
 import re
 from itertools import islice, pairwise
 
-from adapters.readers.embedded.counts.reading import Line, Reading, find
+from adapters.readers.embedded.counts.reading import CountAt, RespeltLine, find
 from adapters.readers.embedded.counts.tokens import any_of, phrase
 from adapters.readers.embedded.counts.words import MODIFIERS, NO_NOUN, NUMBER, within
 
@@ -41,19 +41,19 @@ class Noun:
             rf"|{many} [:=] ({NUMBER}){NO_NOUN}"
         )
 
-    def mentions(self, line: Line) -> list[Reading]:
+    def mentions(self, line: RespeltLine) -> list[CountAt]:
         matches = islice(self._counted.finditer(line.text), MOST_MENTIONS)
-        return [Reading.at(match, "number-noun") for match in matches]
+        return [CountAt.at(match, "number-noun") for match in matches]
 
-    def count(self, line: Line) -> Reading | None:
+    def count(self, line: RespeltLine) -> CountAt | None:
         """Count the thing, leaving out rates such as "one trip each"."""
         return combine(line, [m for m in self.mentions(line) if not is_rate(line, m)])
 
-    def rate(self, line: Line) -> Reading | None:
+    def rate(self, line: RespeltLine) -> CountAt | None:
         return next((m for m in self.mentions(line) if is_rate(line, m)), None)
 
 
-def is_rate(line: Line, mention: Reading) -> bool:
+def is_rate(line: RespeltLine, mention: CountAt) -> bool:
     each = _EACH.match(line.text, mention.end)
     if each is None or line.text.startswith(" with _", each.end()):
         return False
@@ -61,12 +61,12 @@ def is_rate(line: Line, mention: Reading) -> bool:
     return not any(mark in each[0] for mark in ("_", "@", " of ", " for "))
 
 
-def multiplier(line: Line) -> Reading | None:
+def multiplier(line: RespeltLine) -> CountAt | None:
     """Read "taxi x3", "3 x Uber", "qty 3" or "fares (3)"."""
     return find(_TIMES, line, "multiplier") or find(_BRACKETED, line, "multiplier")
 
 
-def combine(line: Line, mentions: list[Reading]) -> Reading | None:
+def combine(line: RespeltLine, mentions: list[CountAt]) -> CountAt | None:
     """Make one count of several mentions, which may add up, repeat or break down a total."""
     if not mentions:
         return None
@@ -99,19 +99,19 @@ def combine(line: Line, mentions: list[Reading]) -> Reading | None:
     return largest.or_else(total, *others).doubted(others - {1})
 
 
-def _multiplied(line: Line, mention: Reading) -> Reading | None:
+def _multiplied(line: RespeltLine, mention: CountAt) -> CountAt | None:
     """Read "2 x 5 days" or "3 nights x 2"."""
     factor = _TIMES_BEFORE.search(line.text, 0, mention.start)
     factor = factor or _TIMES_AFTER.match(line.text, mention.end)
-    return mention.times(Reading.at(factor, "product"), "product") if factor else None
+    return mention.times(CountAt.at(factor, "product"), "product") if factor else None
 
 
-def _with_more(line: Line, mention: Reading) -> Reading:
+def _with_more(line: RespeltLine, mention: CountAt) -> CountAt:
     """Read "One night in Ballarat and then two in Bendigo"."""
     more = _MORE.search(line.text, mention.end)
     if more is None:
         return mention
-    extra = Reading.at(more, "sum", None if more.lastindex else 1)
+    extra = CountAt.at(more, "sum", None if more.lastindex else 1)
     summed = mention.joined(extra, mention.units + extra.units, "sum")
     # "Two rides, one to court and one back" breaks its count down and adds nothing.
     parts = line.text[mention.end : more.start()].split()

@@ -7,7 +7,7 @@ from typing import Self
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class RespeltLine:
     """A respelt description. Offsets in its two texts agree."""
 
     text: str
@@ -19,7 +19,7 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class CountAt:
     """A count at a place in a line's text."""
 
     units: int
@@ -41,7 +41,7 @@ class Reading:
     def allows(self, units: int) -> bool:
         return units == self.units or units in self.also
 
-    def overlaps(self, other: "Reading") -> bool:
+    def overlaps(self, other: "CountAt") -> bool:
         return self.start < other.end and other.start < self.end
 
     def or_else(self, *units: int) -> Self:
@@ -50,11 +50,11 @@ class Reading:
     def doubted(self, when: object = True) -> Self:
         return replace(self, sure=False) if when else self
 
-    def joined(self, other: "Reading", units: int, rule: str) -> "Reading":
+    def joined(self, other: "CountAt", units: int, rule: str) -> "CountAt":
         start, end = min(self.start, other.start), max(self.end, other.end)
-        return Reading(units, start, end, rule, self.sure and other.sure)
+        return CountAt(units, start, end, rule, self.sure and other.sure)
 
-    def times(self, other: "Reading | None", rule: str) -> "Reading":
+    def times(self, other: "CountAt | None", rule: str) -> "CountAt":
         if other is None:
             return self
         products = (a * b for a in (self.units, *self.also) for b in (other.units, *other.also))
@@ -63,10 +63,10 @@ class Reading:
 
 _QUANTIFIERS = {"single": 1, "lone": 1, "sole": 1, "both": 2, "pair": 2, "couple": 2, "twice": 2}
 
-Rule = Callable[[Line], Reading | None]
+Rule = Callable[[RespeltLine], CountAt | None]
 
 
-def first(line: Line, *rules: Rule) -> Reading | None:
+def first(line: RespeltLine, *rules: Rule) -> CountAt | None:
     """Return the reading of the first rule that has one."""
     for rule in rules:
         if reading := rule(line):
@@ -75,7 +75,7 @@ def first(line: Line, *rules: Rule) -> Reading | None:
 
 
 def find(
-    pattern: re.Pattern[str], line: Line, rule: str, units: int | None = None
-) -> Reading | None:
+    pattern: re.Pattern[str], line: RespeltLine, rule: str, units: int | None = None
+) -> CountAt | None:
     match = pattern.search(line.text)
-    return Reading.at(match, rule, units) if match else None
+    return CountAt.at(match, rule, units) if match else None

@@ -62,7 +62,7 @@ def any_of(words: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Tokens:
+class RespeltTokens:
     """A respelt description, and the way back from it to the original."""
 
     text: str

@@ -1,0 +1,109 @@
+"""Connecting to Redis, and running the scripts in `lua/`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from redis import (
+    BlockingConnectionPool,
+    Connection,
+    Redis,
+    SSLConnection,
+    UnixDomainSocketConnection,
+)
+from redis.backoff import ExponentialWithJitterBackoff
+from redis.commands.core import Script
+from redis.exceptions import NoScriptError
+from redis.retry import Retry
+from redis.sentinel import Sentinel, SentinelConnectionPool, SentinelManagedConnection
+
+from adapters.ledger.address import Address
+
+Argument = str | bytes | int | float
+
+
+class _MasterPool(SentinelConnectionPool, BlockingConnectionPool):
+    """Follows the master through a failover, and makes a thread wait for a free connection."""
+
+
+class _MasterConnection(SentinelManagedConnection):
+    def send_packed_command(self, command: Any, check_health: bool = True) -> None:
+        # Left alone, redis-py retries a command on the old master without asking the sentinels.
+        if not self.is_connected:
+            self.connect()  # type: ignore[no-untyped-call]
+        super().send_packed_command(command, check_health)  # type: ignore[no-untyped-call]
+
+
+class _TlsMasterConnection(_MasterConnection, SSLConnection):
+    pass
+
+
+def connect(url: str, *, connections: int = 16) -> Redis:
+    """Commands are retried after a lost reply, which every script is written to allow."""
+    pool = _pool(
+        Address.parse(url),
+        max_connections=connections,
+        protocol=2,
+        socket_timeout=10,
+        socket_connect_timeout=5,
+        retry=Retry(ExponentialWithJitterBackoff(base=0.05, cap=0.5), retries=2),
+    )
+    return Redis.from_pool(pool)
+
+
+def _pool(address: Address, **options: Any) -> BlockingConnectionPool:
+    pool: Callable[..., BlockingConnectionPool] = BlockingConnectionPool
+    options |= {"db": address.db, **asdict(address.login), **address.tls}
+    if address.socket_path is not None:
+        options |= {"connection_class": UnixDomainSocketConnection, "path": address.socket_path}
+    elif address.master:
+        pool = _MasterPool
+        options |= {
+            "connection_class": _TlsMasterConnection if address.tls else _MasterConnection,
+            "service_name": address.master,
+            "sentinel_manager": Sentinel(address.hosts, sentinel_kwargs=address.sentinel_options),
+            "socket_keepalive": True,
+        }
+    else:
+        [(host, port)] = address.hosts
+        kind = SSLConnection if address.tls else Connection
+        options |= {"connection_class": kind, "host": host, "port": port, "socket_keepalive": True}
+    return pool(**options)
+
+
+class Scripts:
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+        self._registered: dict[str, Script] = {}
+
+    def run(self, name: str, *arguments: Argument) -> Any:
+        return self._script(name)(args=arguments)
+
+    def run_each(self, name: str, calls: Iterable[Sequence[Argument]]) -> list[Any]:
+        """Run a script many times for one round trip and one fsync."""
+        script, calls = self._script(name), list(calls)
+
+        def send() -> list[Any]:
+            pipeline = self._redis.pipeline(transaction=False)
+            for arguments in calls:
+                pipeline.evalsha(script.sha, 0, *arguments)
+            return pipeline.execute()
+
+        try:
+            return send()
+        except NoScriptError:
+            self._redis.script_load(_source(name))
+            return send()
+
+    def _script(self, name: str) -> Script:
+        if name not in self._registered:
+            self._registered[name] = self._redis.register_script(_source(name))
+        return self._registered[name]
+
+
+@cache
+def _source(name: str) -> str:
+    folder = files(__package__) / "lua"
+    return "\n".join((folder / f"{part}.lua").read_text("utf-8") for part in ("prelude", name))

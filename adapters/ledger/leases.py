@@ -1,0 +1,124 @@
+"""A claim's way through a worker: dispatched, leased, then published, failed or left to wait."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from uuid import uuid4
+
+from pydantic import TypeAdapter
+
+from adapters.ledger import keys, review, revisions
+from adapters.ledger.connection import Argument, Scripts
+from adapters.ledger.terms import parse_terms
+from policy.errors import NotYetError, ProviderDownError
+from policy.results.result import Cause, ExchangeRate, Failure, Result
+from policy.review.answer import Answer
+from policy.terms.engagement import Engagement
+
+_RATES: TypeAdapter[tuple[ExchangeRate, ...]] = TypeAdapter(tuple[ExchangeRate, ...])
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    lease_seconds: float = 30
+    probe_seconds: float = 5
+    retention_seconds: float = 90 * 86_400
+
+
+@dataclass(frozen=True, slots=True)
+class Dispatch:
+    to_wake: list[str]
+    lapsed: list[str]
+    """Claims whose worker stopped renewing its lease. They are queued again."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lease:
+    """The sole right to give a claim its next outcome, and what is needed to do so."""
+
+    claim_id: str
+    token: str
+    payload: bytes
+    fault: str
+    cause: Cause
+    waited_seconds: float
+    revision: int
+    crashes: int
+    stored_terms: bytes
+    terms_version: bytes
+    stored_answers: list[bytes]
+    stored_as_of: bytes
+    stored_rates: bytes
+
+    @property
+    def as_of(self) -> str:
+        """The last stream entry whose claim this run may see."""
+        return self.stored_as_of.decode()
+
+    @property
+    def exchange_rates(self) -> tuple[ExchangeRate, ...]:
+        """Those of the claim's latest result."""
+        return _RATES.validate_json(self.stored_rates)
+
+    @property
+    def terms(self) -> Engagement | None:
+        return parse_terms(self.stored_terms) if self.stored_terms else None
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [Answer.model_validate_json(answer) for answer in self.stored_answers]
+
+
+class Leases:
+    """`publish`, `fail` and `park` return False, and do nothing, if the lease was superseded."""
+
+    def __init__(self, scripts: Scripts, timing: Timing) -> None:
+        self._scripts = scripts
+        self._timing = timing
+
+    def dispatch(self, window: int) -> Dispatch:
+        """Choose claims until `window` wake-ups are on their way."""
+        chosen, lapsed = self._scripts.run(
+            "dispatch",
+            window,
+            self._timing.lease_seconds,
+            self._timing.probe_seconds,
+            keys.BROKER_PREFIX + keys.QUEUE,
+        )
+        return Dispatch([each.decode() for each in chosen], [each.decode() for each in lapsed])
+
+    def start(self, claim_id: str) -> Lease | None:
+        token = uuid4().hex
+        granted = self._scripts.run("start", claim_id, token, self._timing.lease_seconds)
+        if granted is None:
+            return None
+        payload, fault, cause, waited, *rest = granted
+        return Lease(
+            claim_id, token, payload, fault.decode(), Cause(cause.decode()), float(waited), *rest
+        )
+
+    def renew(self, leases: Collection[Lease]) -> None:
+        pairs = (each for lease in leases for each in (lease.claim_id, lease.token))
+        self._scripts.run("renew", self._timing.lease_seconds, *pairs)
+
+    def release(self, leases: Collection[Lease]) -> None:
+        self._scripts.run_each("release", [(lease.claim_id, lease.token) for lease in leases])
+
+    def publish(self, lease: Lease, result: Result) -> bool:
+        filing = (result.revision, result.client or "", review.listing(result))
+        rates = _RATES.dump_json(result.exchange_rates)
+        stored = (rates, revisions.summary(result), result.model_dump_json())
+        return self._conclude("publish", lease, *filing, *stored)
+
+    def fail(self, lease: Lease, failure: Failure, reply: str | None = None) -> bool:
+        kept = (reply or "").encode(errors="replace")
+        return self._conclude("fail", lease, failure.error.code, failure.model_dump_json(), kept)
+
+    def park(self, lease: Lease, why: NotYetError) -> bool:
+        retry_after = why.retry_after if isinstance(why, ProviderDownError) else ""
+        return self._conclude(
+            "park", lease, why.reason, why.message, self._timing.probe_seconds, retry_after
+        )
+
+    def _conclude(self, script: str, lease: Lease, *outcome: Argument) -> bool:
+        held = (lease.claim_id, lease.token, lease.terms_version)
+        return bool(self._scripts.run(script, *held, *outcome))

@@ -1,0 +1,51 @@
+"""What is kept of each revision beside its result, so that a history reads no whole result."""
+
+import datetime as dt
+from dataclasses import dataclass
+from decimal import Decimal
+
+from pydantic import TypeAdapter
+
+from policy.claims.reading import PERSON
+from policy.results.result import Cause, Result
+
+
+@dataclass(frozen=True, slots=True)
+class AnsweredLine:
+    line: int
+    true_category: str | None
+    covered_units: int
+    unit: str | None
+    answered_by: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class RevisionSummary:
+    revision: int
+    cause: Cause
+    currency: str
+    at_issue: Decimal
+    answered: tuple[AnsweredLine, ...]
+
+
+_SUMMARY = TypeAdapter(RevisionSummary)
+
+
+def summary(result: Result) -> bytes:
+    answered = tuple(
+        AnsweredLine(x.line, x.true_category, x.covered_units, x.unit, x.answered_by)
+        for x in result.lines
+        if x.read_by == PERSON
+    )
+    at_issue = result.amount_at_issue_total
+    return _SUMMARY.dump_json(
+        RevisionSummary(result.revision, result.cause, result.currency, at_issue, answered)
+    )
+
+
+def published_in(stored: bytes) -> list[tuple[RevisionSummary, dt.datetime]]:
+    """`lua/publish.lua` adds a line for each revision: the time, a space and the summary."""
+    return [
+        (_SUMMARY.validate_json(stated), dt.datetime.fromtimestamp(int(seconds), dt.UTC))
+        for seconds, stated in (line.split(b" ", 1) for line in stored.splitlines())
+    ]

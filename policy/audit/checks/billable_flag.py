@@ -1,0 +1,53 @@
+"""A line's billable flag that disagrees with the terms. Which of the two is right is not said."""
+
+from policy.audit.findings import Found, Gap, Outcomes
+from policy.audit.subject import Spend, Subject
+from policy.rules.rulebook import Expense, outside_engagement
+from policy.terms.parameters import Parameters
+
+_REASONS = {
+    "outside-engagement": "it is outside the engagement's matter or period",
+    "not-reimbursable": "its category is not reimbursable under the terms",
+    "personal": "it is also marked personal",
+}
+
+
+def billable_flag(subject: Subject, _: Parameters) -> Outcomes:
+    for spend in subject.costs():
+        against = _against(spend, subject)
+        reasons = [reason for reason, applies in against.items() if applies]
+        if spend.line.billable is None:
+            yield Gap("there is no billable flag", spend.number)
+        elif reasons:
+            if spend.line.billable:
+                why = ", and ".join(_REASONS[reason] for reason in reasons)
+                yield _found(spend, f"billable, but {why}", reasons)
+        elif spend.category is None:
+            yield Gap("the category is not known", spend.number)
+        elif against["outside-engagement"] is None:
+            yield Gap("the input has no field for a matter", spend.number)
+        elif not spend.line.billable:
+            fact = f"it is within the engagement and the terms list {spend.category}"
+            yield _found(spend, f"not billable, while {fact} as reimbursable", reasons)
+
+
+def _against(spend: Spend, subject: Subject) -> dict[str, bool | None]:
+    """Each reason why the terms would not carry the line. None where it is not known."""
+    expense = Expense(
+        spend.line, spend.category, spend.units, subject.terms, subject.claim.not_supplied
+    )
+    is_reimbursable = expense.row is not None and expense.row.reimbursable
+    return {
+        "outside-engagement": outside_engagement(expense),
+        "not-reimbursable": None if spend.category is None else not is_reimbursable,
+        "personal": spend.line.personal,
+    }
+
+
+def _found(spend: Spend, marked: str, reasons: list[str]) -> Found:
+    return Found(
+        lines=[spend.number],
+        amount=spend.amount,
+        message=f"Line {spend.number} is marked {marked}.",
+        details={"marked": "billable" if reasons else "not-billable", "reasons": reasons},
+    )

@@ -1,0 +1,111 @@
+"""What is remembered of a line, and the keys that it is found by.
+
+This outlives a claim's retention, so names are kept only as hashes. It is a stored format:
+changing a hash or a key needs a migration.
+"""
+
+import datetime as dt
+import hashlib
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from policy.claims.claim import Claim, Line
+from policy.text import normalise
+
+_APOSTROPHES = re.compile(r"['’`]")
+_TRIMMINGS = re.compile(r"^the-|(?:-(?:co|corp|gmbh|inc|limited|llc|llp|ltd|plc))+$")
+
+
+def _hash(*parts: object) -> str:
+    return hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=4096)
+def merchant_key(name: str) -> str:
+    """The same for "The Joe's Diner, Inc." and "JOES DINER"."""
+    return _TRIMMINGS.sub("", normalise(_APOSTROPHES.sub("", name).replace("&", " and "))) or name
+
+
+def receipt_key(sha256: str) -> str:
+    return _hash("receipt", sha256)
+
+
+class Charge(NamedTuple):
+    """A line without its number or its words. One that stays equal is an unchanged line."""
+
+    claimant: str | None
+    engagement: str
+    date: dt.date
+    merchant: str | None
+    amount: Decimal
+    currency: str | None
+    """None if the claim left it to its terms."""
+    category: str
+    """As coded, because a line is filed before it is read."""
+    units: int
+    personal: bool
+    card_transaction: str | None
+    receipts: tuple[str, ...]
+
+    def same_charge(self) -> str:
+        return _hash("charge", self.merchant, self.date, self.amount.normalize())
+
+    def merchant_on(self, day: dt.date) -> str:
+        """Within the engagement, by any claimant."""
+        return _hash("merchant", self.engagement, self.merchant, day)
+
+    def claimant_on(self, day: dt.date) -> str:
+        return _hash("claimant", self.claimant, day)
+
+    def same_receipts(self) -> list[str]:
+        return list(map(receipt_key, self.receipts))
+
+    def filed_under(self) -> Iterator[str]:
+        if self.merchant:
+            yield from (self.same_charge(), self.merchant_on(self.date))
+        if self.claimant:
+            yield self.claimant_on(self.date)
+        yield from self.same_receipts()
+
+
+class Version(NamedTuple):
+    """One submission of a claim: its charges by line number."""
+
+    source_version: int | None
+    charges: dict[int, Charge]
+    """Empty if the submission was not a valid claim."""
+
+    def filed_under(self) -> set[str]:
+        return {key for charge in self.charges.values() for key in charge.filed_under()}
+
+
+def version_of(claim: Claim) -> Version:
+    claimant = _hash(normalise(claim.claimant)) if claim.claimant else None
+    charges = {line.line: _charge(claim, claimant, line) for line in claim.lines}
+    return Version(claim.source_version, charges)
+
+
+def invalid_version(source_version: int | None) -> Version | None:
+    """It withdraws no lines, but its source version makes lower ones stale."""
+    return None if source_version is None else Version(source_version, {})
+
+
+def _charge(claim: Claim, claimant: str | None, line: Line) -> Charge:
+    # A claim that names an engagement may be checked on registered terms, whatever it carries.
+    own_terms = None if claim.engagement_id else claim.engagement
+    return Charge(
+        claimant=claimant,
+        engagement=own_terms.matter if own_terms else claim.engagement_id or "",
+        date=line.date,
+        merchant=_hash(merchant_key(line.merchant)) if line.merchant else None,
+        amount=line.amount,
+        currency=claim.currency or (own_terms.currency if own_terms else None),
+        category=line.category,
+        units=line.units,
+        personal=line.personal,
+        card_transaction=line.card_transaction_id,
+        receipts=tuple(sorted(set(filter(None, map(claim.sha256_of, line.attachments))))),
+    )

@@ -1,0 +1,1 @@
+"""What a claimant states, and what a model reads in it."""

@@ -1,0 +1,1 @@
+"""What people see of results, and what they record beside them."""

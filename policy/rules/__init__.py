@@ -1,0 +1,1 @@
+"""From a line, its reading and the terms to a verdict."""

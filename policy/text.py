@@ -1,0 +1,34 @@
+"""Comparing names and codes, and counting things in a sentence."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+_MOST_LINES_NAMED = 8
+
+
+def folded(text: str) -> str:
+    """Equal for texts that differ only in letter case or in how their accents are encoded."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+@lru_cache(maxsize=4096)
+def normalise(code: str) -> str:
+    """One spelling for a code: "Ground Transport" is "ground-transport"."""
+    return re.sub(r"[\W_]+", "-", folded(code)).strip("-")
+
+
+def counted(number: int, noun: str) -> str:
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} people" if noun == "person" else f"{number:,} {noun}s"
+
+
+def line_numbers(numbers: Iterable[int]) -> str:
+    named = [str(number) for number in numbers]
+    if len(named) == 1:
+        return f"line {named[0]}"
+    if len(named) > _MOST_LINES_NAMED:
+        named[_MOST_LINES_NAMED:] = [f"{len(named) - _MOST_LINES_NAMED} more"]
+    return f"lines {', '.join(named[:-1])} and {named[-1]}"

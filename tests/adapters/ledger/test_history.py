@@ -1,0 +1,146 @@
+"""What a claim sees of earlier ones depends on the order of submission, and on nothing else."""
+
+import random
+
+import pytest
+
+from adapters.formats import Limits
+from adapters.ledger import keys
+from tasks import operations
+from tasks.intake import admit
+from tests.support.audit import audited, related
+from tests.support.checking import check_in_order
+from tests.support.claims import payload
+from tests.support.ledger import backdate, drain, submit
+
+
+def cab(claim_id, *amounts, **changes):
+    lines = [{"merchant": "Cabs", "category": "taxi", "amount": each} for each in amounts]
+    return audited("duplicate", {}, *lines, claim_id=claim_id, **changes)
+
+
+def related_in(store, claim_id):
+    return related(store.claims.get(claim_id).result)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_order_of_admission_gives_the_findings_of_a_single_run(store, seed):
+    rng = random.Random(seed)
+    claims = [
+        cab(f"é {rng.randrange(6)}", *rng.choices(range(1, 6), k=2), notes=str(number))
+        for number in range(16)
+    ]
+    entries = store.inbox.append([payload(each) for each in claims])
+    rng.shuffle(entries)
+    for entry in entries:
+        admit(store, [entry], Limits())
+        if rng.random() < 0.3:
+            drain(store)
+    drain(store)
+
+    expected = {result.claim_id: result.findings for result in check_in_order(*claims)}
+    assert any(expected.values())
+    assert {name: store.claims.get(name).result.findings for name in expected} == expected
+
+
+@pytest.mark.parametrize("is_held_by_a_worker", [False, True])
+def test_a_claim_is_audited_only_once_earlier_entries_are_filed(store, is_held_by_a_worker):
+    store.inbox.append([payload(cab(f"A{number}", number)) for number in range(1, 100)])
+    while is_held_by_a_worker and store.inbox.take("frozen", wait_seconds=0.01):
+        pass
+    submit(store, cab("B", 99))
+    drain(store)
+
+    assert related_in(store, "B") == [[("A99", 1)]]
+
+
+def test_a_replay_finds_the_same_until_the_earlier_line_is_withdrawn(store):
+    def replayed(claim_id):
+        operations.replay(store, claim_id, force=True)
+        drain(store)
+        return related_in(store, claim_id)
+
+    submit(store, cab("A", 5), cab("B", 5))
+    drain(store)
+    assert (replayed("A"), replayed("B")) == ([], [[("A", 1)]])
+
+    submit(store, cab("A", 6))
+    assert replayed("B") == []
+
+
+def test_the_history_outlives_retention_and_holds_no_names(store):
+    submit(store, cab("A", 5))
+    drain(store)
+    backdate(store, "done", "A")
+    store.tidy()
+    submit(store, cab("B", 5))
+    drain(store)
+
+    assert store.claims.get("A").expired
+    assert related_in(store, "B") == [[("A", 1)]]
+    kept = b"".join(store.redis.hvals(keys.versions("A"))).lower()
+    assert b"2026-02-10" in kept
+    assert b"example" not in kept
+    assert b"cabs" not in kept
+
+
+def test_a_discarded_claim_and_a_refused_one_leave_the_history(store):
+    submit(store, cab("A", 5) | {"engagement": {"matter": "M"}}, cab("taken", 1))
+    operations.submit(store, [payload(cab("taken", 6))], Limits(), sender="bob")
+    drain(store)
+    operations.discard(store, "A")
+    submit(store, cab("B", 5, 6))
+    drain(store)
+
+    assert related_in(store, "B") == []
+
+
+def test_a_version_that_an_invalid_one_made_stale_stays_out_of_the_history(store):
+    invalid = cab("A", "five", source_version=3)
+    claims = [cab("A", 5, source_version=1), invalid, cab("A", 6, source_version=2), cab("B", 5, 6)]
+    assert submit(store, *claims)[2] == "stale"
+    drain(store)
+
+    assert [each.lines for each in store.claims.get("B").result.findings] == [(1,)]
+
+
+def test_a_single_run_audits_a_stale_version_on_its_own_lines():
+    results = check_in_order(cab("A", 1, source_version=2), cab("A", 3, 3, source_version=1))
+
+    assert related(results[-1]) == [[("A", 1)]]
+
+
+def test_an_overtaken_source_version_counts_in_the_ledger_as_it_does_in_the_history(store):
+    entries = store.inbox.append([payload(cab("A", 1, source_version=9)), payload(cab("A", 2))])
+    admit(store, entries[::-1], Limits())
+
+    assert submit(store, cab("A", 3, source_version=1)) == ["stale"]
+
+
+@pytest.mark.parametrize("resent", [[], [cab("A", 7, source_version=1)]])
+def test_a_worker_that_is_behind_does_not_bring_back_a_discarded_claim(store, resent):
+    submit(store, cab("A", 5, source_version=2), cab("A", "five", source_version=3))
+    drain(store)
+    operations.discard(store, "A")
+    submit(store, *resent, cab("B", 5, 7))
+    drain(store)
+
+    assert [each.lines for each in store.claims.get("B").result.findings] == [(2,)] * len(resent)
+
+
+def test_the_versions_of_one_claim_do_not_crowd_out_another(store, monkeypatch):
+    monkeypatch.setattr("policy.audit.history.lookup.MOST_CLAIMS_A_KEY", 2)
+    claims = [*(cab("A", 5, notes=str(number)) for number in range(7)), cab("B", 5), cab("C", 5)]
+    submit(store, *claims)
+    drain(store)
+
+    for result in (store.claims.get("C").result, check_in_order(*claims)[-1]):
+        assert (related(result), result.warnings) == ([[("A", 1), ("B", 1)]], ())
+
+
+def test_entries_whose_reply_was_lost_are_offered_again(store):
+    entries = store.inbox.append([payload(cab(f"A{number}", 5)) for number in range(3)])
+    lost = store.inbox.take_unadmitted(entries[1].id)
+
+    assert lost == entries
+    assert store.inbox.take_unadmitted(entries[1].id) == entries[:2]
