@@ -13,6 +13,7 @@ COPY README.md LICENSE ./
 COPY adapters adapters
 COPY evals evals
 COPY examples examples
+COPY expensecheck expensecheck
 COPY monitoring monitoring
 COPY policy policy
 COPY tasks tasks

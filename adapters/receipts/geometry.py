@@ -5,9 +5,13 @@ from collections.abc import Callable
 from itertools import product
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
+
+from policy.extras import from_extra
+
+with from_extra("ocr"):
+    import cv2
 
 Array = NDArray[Any]
 

@@ -7,13 +7,16 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
-import onnxruntime
-from rapidocr import RapidOCR
 
 from adapters.receipts.geometry import Array, cut_out, leveller, shrunk, tilt, turned
 from adapters.receipts.rows import PrintedWord
+from policy.extras import from_extra
+
+with from_extra("ocr"):
+    import cv2
+    import onnxruntime
+    from rapidocr import RapidOCR
 
 _PIXELS_READ = 5_000_000
 _PIXELS_SEARCHED = 1_500_000

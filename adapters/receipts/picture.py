@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from PIL import Image, ImageOps
 
 from adapters.receipts.limits import ReceiptLimits
 from adapters.receipts.ocr import recognise
 from adapters.receipts.pages import Pages, UnreadableError
 from adapters.receipts.rows import PrintedWord
+from policy.extras import from_extra
+
+with from_extra("ocr"):
+    from PIL import Image, ImageOps
 
 Image.MAX_IMAGE_PIXELS = None  # The user's own limit is applied below.
 

@@ -4,13 +4,15 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import psutil
-
 from adapters.formats import Limits
 from adapters.ledger import keys
 from evals.bench.figures import Figure, Under
 from evals.bench.rig import BenchRig, claims, rig, wait_until
+from policy.extras import from_extra
 from tasks.operations import submit
+
+with from_extra("evals"):
+    import psutil
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,12 +5,14 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import psutil
-
 from adapters.ledger import keys
 from evals.bench.figures import AtLeast, Figure
 from evals.bench.rig import claims, rig, wait_until
 from evals.provider import ScriptedProvider
+from policy.extras import from_extra
+
+with from_extra("evals"):
+    import psutil
 
 _CALL_SECONDS = 1
 # The smaller load tells a shortage of processor time from a stall in the design.

@@ -16,10 +16,8 @@ from worker.connection import connected
 from worker.settings import load_settings
 
 if TYPE_CHECKING:
-    from evals.labelled import LabelledLine
-
-if TYPE_CHECKING:
     from evals.holdout import HoldoutScore
+    from evals.labelled import LabelledLine
 
 _ROUGH_BELOW = 100
 

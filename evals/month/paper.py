@@ -4,10 +4,12 @@ import datetime as dt
 import hashlib
 from decimal import Decimal
 
-from fpdf import FPDF
-
 from evals.month.claims import MonthLine, cents
 from evals.month.firm import Firm
+from policy.extras import from_extra
+
+with from_extra("evals"):
+    from fpdf import FPDF
 
 Row = tuple[str, Decimal]
 

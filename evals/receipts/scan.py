@@ -5,9 +5,12 @@ from io import BytesIO
 from random import Random
 
 import numpy as np
-from PIL import Image, ImageFilter, ImageOps
 
 from evals.receipts.typeset import CREATED, TypesetPage, as_image
+from policy.extras import from_extra
+
+with from_extra("evals"):
+    from PIL import Image, ImageFilter, ImageOps
 
 _CHANCES = {"skew": 0.7, "noise": 0.6, "blur": 0.4, "faded": 0.3, "shadow": 0.35, "dark": 0.25}
 _RESOLUTIONS = {"roll": (180, 200, 240, 300), "sheet": (150, 170, 200)}

@@ -7,10 +7,12 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from fpdf import FPDF
-from PIL import Image, ImageDraw, ImageFont
-
 from evals.receipts.template import TemplateRow
+from policy.extras import from_extra
+
+with from_extra("evals"):
+    from fpdf import FPDF
+    from PIL import Image, ImageDraw, ImageFont
 
 CREATED = dt.datetime(2026, 9, 1, tzinfo=dt.UTC)
 """Stamped on each PDF in place of the time, so that a seed gives the same file."""

@@ -1,1 +1,1 @@
-"""The source of the Grafana dashboards. It needs the development dependencies."""
+"""The source of the Grafana dashboards. It needs the `evals` extra."""

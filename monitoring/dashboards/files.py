@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from grafana_foundation_sdk.cog.encoder import JSONEncoder
-
 from monitoring.dashboards.health import service_health
 from monitoring.dashboards.model import model_cost_and_drift
+from policy.extras import from_extra
+
+with from_extra("evals"):
+    from grafana_foundation_sdk.cog.encoder import JSONEncoder
 
 FOLDER = Path(__file__).parents[2] / "deploy" / "grafana" / "dashboards"
 

@@ -1,7 +1,5 @@
 """Are claims flowing, what do they cost, has the reader drifted, and which alarms fire?"""
 
-from grafana_foundation_sdk.models.dashboard import Dashboard
-
 from monitoring.dashboards import model
 from monitoring.dashboards.panels import Panel, board, figure, graph
 from monitoring.dashboards.queries import (
@@ -12,6 +10,10 @@ from monitoring.dashboards.queries import (
     quantiles,
     shared,
 )
+from policy.extras import from_extra
+
+with from_extra("evals"):
+    from grafana_foundation_sdk.models.dashboard import Dashboard
 
 _FIRING = 'count by (alertname) (ALERTS{alertstate="firing", alertname=~"Expensecheck.+"})'
 

@@ -1,7 +1,5 @@
 """What the reader costs, and whether it still behaves as it did when its bands were measured."""
 
-from grafana_foundation_sdk.models.dashboard import Dashboard
-
 from monitoring.dashboards.panels import NOT_MEASURED, Panel, banded, board, figure, graph
 from monitoring.dashboards.queries import (
     COST,
@@ -15,6 +13,10 @@ from monitoring.dashboards.queries import (
     ratio,
     shared,
 )
+from policy.extras import from_extra
+
+with from_extra("evals"):
+    from grafana_foundation_sdk.models.dashboard import Dashboard
 
 
 def model_cost_and_drift() -> Dashboard:

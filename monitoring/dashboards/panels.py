@@ -5,12 +5,14 @@ from itertools import count
 from string import ascii_uppercase
 from typing import TypeVar
 
-from grafana_foundation_sdk.builders import common, dashboard, prometheus, stat, timeseries
-from grafana_foundation_sdk.models import common as style
-from grafana_foundation_sdk.models import dashboard as model
-
 from monitoring.dashboards import queries
 from monitoring.metrics import PREFIX
+from policy.extras import from_extra
+
+with from_extra("evals"):
+    from grafana_foundation_sdk.builders import common, dashboard, prometheus, stat, timeseries
+    from grafana_foundation_sdk.models import common as style
+    from grafana_foundation_sdk.models import dashboard as model
 
 NOT_MEASURED = "not measured"
 

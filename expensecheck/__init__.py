@@ -1,0 +1,1 @@
+"""Checks expense claims against a client's terms: a model reads, code decides."""
