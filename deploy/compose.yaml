@@ -1,4 +1,4 @@
-# The service on one host. docs/operations.md says how to start it.
+# The service on one host. docs/operator/operations.md says how to start it.
 name: expensecheck
 
 x-service: &service

@@ -69,7 +69,7 @@ def stages():
 
 
 def test_every_setting_named_exists():
-    files = [ROOT / "Dockerfile", ROOT / "docs/operations.md", DEPLOY / "compose.yaml"]
+    files = [ROOT / "Dockerfile", ROOT / "docs/operator/operations.md", DEPLOY / "compose.yaml"]
     text = "".join(path.read_text() for path in [*files, *KUBERNETES.iterdir()])
     named = {name.lower() for name in re.findall(rf"{PREFIX}([A-Z_]+)", text)}
 

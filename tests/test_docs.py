@@ -12,7 +12,8 @@ from worker.cli import _build_app
 from worker.settings import PREFIX, Settings
 
 ROOT = Path(__file__).parents[1]
-MANUAL = sorted((ROOT / "docs").glob("*.md"))
+INDEX = ROOT / "docs/README.md"
+MANUAL = sorted((ROOT / "docs").rglob("*.md"))
 PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *MANUAL]
 SETTINGS = {name.upper() for name in Settings.model_fields}
 
@@ -70,8 +71,9 @@ def test_every_link_and_anchor_leads_somewhere(page):
     assert broken == []
 
 
-def test_the_readme_links_to_every_page_of_the_manual():
-    assert set(MANUAL) <= {path for path, _ in links(ROOT / "README.md")}
+def test_the_readme_links_to_the_index_and_the_index_to_every_page():
+    assert INDEX in {path for path, _ in links(ROOT / "README.md")}
+    assert set(MANUAL) - {path for path, _ in links(INDEX)} == {INDEX}
 
 
 def test_every_setting_has_a_row_in_a_table():
@@ -88,7 +90,7 @@ def test_every_setting_named_exists():
 
 
 def test_every_command_is_in_the_table_of_commands(options):
-    table = read(ROOT / "docs/commands.md").partition("\n## ")[0]
+    table = read(ROOT / "docs/operator/commands.md").partition("\n## ")[0]
 
     assert "terms add" in options
     assert [name for name in options if not re.search(rf"`{name}[` ]", table)] == []

@@ -30,7 +30,7 @@ groups:
     annotations:
       summary: The latency band is breached
       description: '{{ $value | printf "%.3g" }} seconds a claim over the last 1h; the band is 0 to 0.28.'
-      runbook_url: docs/runbook.md#expensechecklatencyoutofband
+      runbook_url: docs/operator/runbook.md#expensechecklatencyoutofband
   - record: expensecheck:band:observed
     labels:
       band: tokens
@@ -71,7 +71,7 @@ groups:
     annotations:
       summary: The query rate band is breached
       description: '{{ $value | printf "%.3g" }} queries a claim over the last 1h; the band is 0.334 to 0.636.'
-      runbook_url: docs/runbook.md#expensecheckqueryrateoutofband
+      runbook_url: docs/operator/runbook.md#expensecheckqueryrateoutofband
   - record: expensecheck:band:observed
     labels:
       band: override_rate
@@ -96,7 +96,7 @@ groups:
     annotations:
       summary: The override rate band is breached
       description: '{{ $value | printf "%.3g" }} overrides a line over the last 1h; the band is 0.0275 to 0.0949.'
-      runbook_url: docs/runbook.md#expensecheckoverriderateoutofband
+      runbook_url: docs/operator/runbook.md#expensecheckoverriderateoutofband
   - record: expensecheck:band:observed
     labels:
       band: failure_rate
@@ -121,7 +121,7 @@ groups:
     annotations:
       summary: The failure rate band is breached
       description: '{{ $value | printf "%.3g" }} failures a claim over the last 1h; the band is 0 to 0.0325.'
-      runbook_url: docs/runbook.md#expensecheckfailurerateoutofband
+      runbook_url: docs/operator/runbook.md#expensecheckfailurerateoutofband
   - alert: ExpensecheckNoBand
     expr: expensecheck:band:uncovered_workers > 0
     for: 30m
@@ -130,4 +130,4 @@ groups:
     annotations:
       summary: Drift is not measured
       description: '{{ $value }} of the workers run a reader, model or prompt that has no bands.'
-      runbook_url: docs/runbook.md#expensechecknoband
+      runbook_url: docs/operator/runbook.md#expensechecknoband

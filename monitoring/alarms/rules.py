@@ -7,7 +7,7 @@ from typing import Literal
 
 import yaml
 
-RUNBOOK = "docs/runbook.md"
+RUNBOOK = "docs/operator/runbook.md"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -73,7 +73,7 @@ def _flow_now() -> list[Panel]:
 def _alarms_now() -> Panel:
     return figure(
         "Alarms firing",
-        "Each has a section in the runbook, docs/runbook.md.",
+        "Each has a section in the runbook, docs/operator/runbook.md.",
         {"{{alertname}}": _FIRING},
         colours={1: "red"},
         absent="none",

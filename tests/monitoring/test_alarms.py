@@ -67,15 +67,17 @@ def test_every_alarm_has_a_firing_and_a_quiet_case(alarms):
 
 
 def test_each_alarm_links_to_its_own_section_of_the_runbook(alarms):
-    sections = re.findall(r"^## (\w+)$", (ROOT / "docs" / "runbook.md").read_text(), re.MULTILINE)
+    sections = re.findall(
+        r"^## (\w+)$", (ROOT / "docs/operator/runbook.md").read_text(), re.MULTILINE
+    )
 
     assert sorted(sections) == sorted(alarms)
     for name, alarm in alarms.items():
-        assert alarm["annotations"]["runbook_url"] == f"docs/runbook.md#{name.lower()}"
+        assert alarm["annotations"]["runbook_url"] == f"docs/operator/runbook.md#{name.lower()}"
 
 
 def test_the_manual_gives_each_alarms_hold_period_and_severity(alarms):
-    manual = (ROOT / "docs" / "alarms.md").read_text().splitlines()
+    manual = (ROOT / "docs/operator/alarms.md").read_text().splitlines()
 
     for name, alarm in alarms.items():
         [row] = (line for line in manual if line.startswith(f"| [`{name}`]"))

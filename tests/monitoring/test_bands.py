@@ -21,7 +21,7 @@ def test_the_shipped_bands_hold_for_the_bundled_model():
         reader.name,
         reader.model,
         reader.prompt_version,
-    ), "measure them again, as docs/alarms.md says"
+    ), "measure them again, as docs/operator/alarms.md says"
 
 
 def share_outside(limits, figures):

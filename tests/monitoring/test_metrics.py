@@ -33,7 +33,7 @@ def series(worker):
 
 
 def test_the_manual_lists_every_metric_with_its_type_and_labels(worker):
-    manual = (ROOT / "docs/metrics.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/operator/metrics.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `(\w+)` \| (\w+) \|([^|]*)\|", manual, re.MULTILINE)
     documented = {
         f"expensecheck_{name}": (kind, set(re.findall(r"`(\w+)`", labels)))

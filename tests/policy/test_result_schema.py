@@ -9,7 +9,7 @@ from pydantic import BaseModel, create_model
 from policy.errors import ErrorCode
 from policy.results.result import Failure, Result
 
-RESULTS_PAGE = (Path(__file__).parents[2] / "docs" / "results.md").read_text()
+RESULTS_PAGE = (Path(__file__).parents[2] / "docs/integrator/results.md").read_text()
 
 ACTS = re.compile(
     r"pay|paid|reimburs|approv|authori[sz]|sign.?off|signed|refus|reject|den[yi]|declin|waive"

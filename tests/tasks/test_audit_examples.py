@@ -30,7 +30,7 @@ def test_each_example_gives_its_own_finding_and_no_other(tmp_path, monkeypatch, 
 
 @pytest.mark.parametrize("check", OPTIONAL, ids=CHECKS)
 def test_the_manual_has_a_row_for_each_check_that_names_its_parameters(check):
-    rows = (ROOT / "docs" / "audit-checks.md").read_text().splitlines()
+    rows = (ROOT / "docs/reviewer/audit-checks.md").read_text().splitlines()
     row = next(row for row in rows if row.startswith(f"| `{check.id}` |"))
 
     assert [name for name in check.parameters.model_fields if f"`{name}`" not in row] == []

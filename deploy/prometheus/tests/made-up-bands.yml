@@ -30,7 +30,7 @@ groups:
     annotations:
       summary: The latency band is breached
       description: '{{ $value | printf "%.3g" }} seconds a claim over the last 1h; the band is 0 to 2.5.'
-      runbook_url: docs/runbook.md#expensechecklatencyoutofband
+      runbook_url: docs/operator/runbook.md#expensechecklatencyoutofband
   - record: expensecheck:band:observed
     labels:
       band: tokens
@@ -55,7 +55,7 @@ groups:
     annotations:
       summary: The tokens band is breached
       description: '{{ $value | printf "%.3g" }} tokens a claim over the last 1h; the band is 700 to 1400.'
-      runbook_url: docs/runbook.md#expensechecktokensoutofband
+      runbook_url: docs/operator/runbook.md#expensechecktokensoutofband
   - record: expensecheck:band:observed
     labels:
       band: cost
@@ -80,7 +80,7 @@ groups:
     annotations:
       summary: The cost band is breached
       description: '{{ $value | printf "%.3g" }} USD a claim over the last 1h; the band is 0 to 0.003.'
-      runbook_url: docs/runbook.md#expensecheckcostoutofband
+      runbook_url: docs/operator/runbook.md#expensecheckcostoutofband
   - record: expensecheck:band:observed
     labels:
       band: query_rate
@@ -105,7 +105,7 @@ groups:
     annotations:
       summary: The query rate band is breached
       description: '{{ $value | printf "%.3g" }} queries a claim over the last 1h; the band is 0.1 to 0.3.'
-      runbook_url: docs/runbook.md#expensecheckqueryrateoutofband
+      runbook_url: docs/operator/runbook.md#expensecheckqueryrateoutofband
   - record: expensecheck:band:observed
     labels:
       band: override_rate
@@ -130,7 +130,7 @@ groups:
     annotations:
       summary: The override rate band is breached
       description: '{{ $value | printf "%.3g" }} overrides a line over the last 1h; the band is 0.02 to 0.09.'
-      runbook_url: docs/runbook.md#expensecheckoverriderateoutofband
+      runbook_url: docs/operator/runbook.md#expensecheckoverriderateoutofband
   - record: expensecheck:band:observed
     labels:
       band: failure_rate
@@ -155,7 +155,7 @@ groups:
     annotations:
       summary: The failure rate band is breached
       description: '{{ $value | printf "%.3g" }} failures a claim over the last 1h; the band is 0 to 0.04.'
-      runbook_url: docs/runbook.md#expensecheckfailurerateoutofband
+      runbook_url: docs/operator/runbook.md#expensecheckfailurerateoutofband
   - alert: ExpensecheckNoBand
     expr: expensecheck:band:uncovered_workers > 0
     for: 30m
@@ -164,4 +164,4 @@ groups:
     annotations:
       summary: Drift is not measured
       description: '{{ $value }} of the workers run a reader, model or prompt that has no bands.'
-      runbook_url: docs/runbook.md#expensechecknoband
+      runbook_url: docs/operator/runbook.md#expensechecknoband
