@@ -5,7 +5,7 @@ from adapters.formats.documents import load_file, load_stream, read_documents, r
 from adapters.formats.identity import Identity, identify
 from adapters.formats.limits import Limits
 from adapters.formats.source import Document, InputFile, ReadOptions, Refusal, Remark
-from adapters.formats.terms import load_terms, parse_terms
+from adapters.formats.terms.loading import load_terms, parse_terms
 
 __all__ = [
     "Document",

@@ -1,10 +1,10 @@
 """One payload to one claim."""
 
 from adapters.formats.encoding import decode
-from adapters.formats.json_spans import CLAIM_TABLES, cite_rows
 from adapters.formats.limits import Limits
-from adapters.formats.strict_json import load_json, looks_like_json
 from adapters.formats.text import parse_text_claim
+from adapters.parsing.json_spans import CLAIM_TABLES, cite_rows
+from adapters.parsing.strict_json import load_json, looks_like_json
 from policy.claims.claim import Claim
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated

@@ -12,8 +12,8 @@ from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from adapters.formats.encoding import decode, encoding_of
 from adapters.formats.limits import Limits
-from adapters.formats.strict_json import load_json, looks_like_json
 from adapters.formats.text import parse_text_claim, peek_header
+from adapters.parsing.strict_json import load_json, looks_like_json
 from policy.audit.history import Version, invalid_version, version_of
 from policy.claims.claim import Claim, Metadata
 from policy.errors import CheckError

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from adapters.formats.encoding import as_bytes, encoding_of
-from adapters.formats.json_spans import next_token, value_end
 from adapters.formats.limits import Limits
 from adapters.formats.source import Document, Format, InputFile, ReadOptions
-from adapters.formats.strict_json import looks_like_json
 from adapters.formats.text import split_claims
+from adapters.parsing.json_spans import next_token, value_end
+from adapters.parsing.strict_json import looks_like_json
 from policy.errors import CheckError, ErrorCode
 
 _OPENING_BYTES = 65_536

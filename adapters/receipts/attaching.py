@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from adapters.formats import Document, Limits, Remark, parse_claim
 from adapters.formats.encoding import decode
-from adapters.formats.json_spans import next_token, value_end
 from adapters.formats.source import Item
+from adapters.parsing.json_spans import next_token, value_end
 from adapters.receipts.files import NotTakenError, ReceiptFile
 from adapters.receipts.limits import ReceiptLimits
 from policy.claims.claim import Claim

@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from adapters.formats.strict_json import load_json
+from adapters.parsing.strict_json import load_json
 from evals.corpus import ClaimAnswer, GeneratedClaim
 from evals.scoring.graders import Answers, Rate
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.formats.terms import starting_terms
+from adapters.formats.terms.loading import starting_terms
 from policy.errors import UsageError
 from policy.text import counted
 from worker.cli import inputs

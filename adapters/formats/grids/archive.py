@@ -10,7 +10,7 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from adapters.formats.limits import Limits
-from adapters.formats.strict_json import MOST_DEPTH, TOO_DEEP
+from adapters.parsing.strict_json import MOST_DEPTH, TOO_DEEP
 from policy.errors import CheckError, ErrorCode
 
 _CHUNK = 1 << 16

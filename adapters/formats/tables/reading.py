@@ -8,7 +8,7 @@ from adapters.formats.grids import BadCell, Cell, Row, read_sheets
 from adapters.formats.source import InputFile, Item, ReadOptions, Remark
 from adapters.formats.tables import rows
 from adapters.formats.tables.amounts import WrittenAmount
-from adapters.formats.tables.audit_values import AuditValues
+from adapters.formats.tables.audit.values import AuditValues
 from adapters.formats.tables.cells import read_name
 from adapters.formats.tables.fields import fields
 from adapters.formats.tables.grouping import OWNERS, Group, Groups, Owner, filled_down

@@ -1,8 +1,8 @@
 """Expense and billing systems' own formats. Adding one is one file, and one entry here."""
 
 from adapters.formats.source import Format
-from adapters.formats.vendors.concur import CONCUR
-from adapters.formats.vendors.concur_extract import CONCUR_EXTRACT
+from adapters.formats.vendors.concur.expenses import CONCUR
+from adapters.formats.vendors.concur.extract import CONCUR_EXTRACT
 from adapters.formats.vendors.harvest import HARVEST
 from adapters.formats.vendors.ledes import LEDES
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 from typing import Any
 
 from adapters.formats.encoding import file_text
-from adapters.formats.json_spans import items, next_token, value_end
 from adapters.formats.source import InputFile, ReadOptions
-from adapters.formats.strict_json import load_json
 from adapters.formats.vendors.conversion import VendorImport, opening
+from adapters.parsing.json_spans import items, next_token, value_end
+from adapters.parsing.strict_json import load_json
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Model, Source, validated
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.formats import Limits, load_terms
-from adapters.formats.terms import starting_terms
+from adapters.formats.terms.loading import starting_terms
 from policy.errors import CheckError
 
 EXAMPLES = Path(__file__).parents[3] / "examples"

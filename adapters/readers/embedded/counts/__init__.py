@@ -10,13 +10,14 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from adapters.readers.embedded.counts import items, journeys, nights, people, person_days
+from adapters.readers.embedded.counts import people
 from adapters.readers.embedded.counts.changes import Changes
 from adapters.readers.embedded.counts.leftovers import unexplained, unsettled
 from adapters.readers.embedded.counts.masks import hide_other_claims, hide_other_numbers
 from adapters.readers.embedded.counts.quantities import Noun
 from adapters.readers.embedded.counts.reading import RespeltLine, Rule
 from adapters.readers.embedded.counts.tokens import RespeltTokens
+from adapters.readers.embedded.counts.units import items, journeys, nights, person_days
 from adapters.readers.embedded.counts.words import ORDINALS, WEEKDAYS
 
 __all__ = ["GRAMMAR_VERSION", "Count", "count_units"]

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from adapters.formats.grids import Cell, read_sheets
 from adapters.formats.source import InputFile, ReadOptions
 from adapters.formats.tables import values
-from adapters.formats.terms_audit import AuditRow, audit_of
-from adapters.formats.terms_layout import (
+from adapters.formats.terms.audit_rows import AuditRow, audit_of
+from adapters.formats.terms.layout import (
     ENGAGEMENT_KEYS,
     CategoryRow,
     TermsCell,

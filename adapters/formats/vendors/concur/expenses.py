@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 
 from adapters.formats.drafts import Draft
 from adapters.formats.source import Format, InputFile, Item, ReadOptions
-from adapters.formats.vendors.concur_details import of_expense
+from adapters.formats.vendors.concur.details import of_expense
 from adapters.formats.vendors.conversion import (
     VendorImport,
     attendees_as_units,

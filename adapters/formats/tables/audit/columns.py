@@ -12,13 +12,14 @@ from typing import TypeVar
 
 from adapters.formats.grids import Cell, Row
 from adapters.formats.source import ReadOptions
-from adapters.formats.tables import audit_cells, cells
+from adapters.formats.tables import cells
 from adapters.formats.tables.amounts import (
     DecimalMark,
     decimal_mark_of,
     looks_like_an_amount,
     read_amount,
 )
+from adapters.formats.tables.audit import cells as audit_cells
 from adapters.formats.tables.dates import DateOrder, date_order_of, read_date
 from adapters.formats.tables.fields import FieldType, fields
 from adapters.formats.tables.table import Table, read_currency

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from adapters.formats.grids import Cell, Row, Sheet, cell_text
-from adapters.formats.terms_audit import AuditRow, audit_row
+from adapters.formats.terms.audit_rows import AuditRow, audit_row
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Source
 from policy.text import normalise

@@ -7,8 +7,8 @@ from decimal import Decimal
 
 from adapters.formats.drafts import Draft
 from adapters.formats.source import Format, InputFile, Item, ReadOptions
-from adapters.formats.vendors.concur_details import of_entry, of_report
-from adapters.formats.vendors.concur_journal import (
+from adapters.formats.vendors.concur.details import of_entry, of_report
+from adapters.formats.vendors.concur.journal import (
     JournalColumn,
     JournalRow,
     chosen_columns,

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from adapters.formats.vendors.concur_journal import JournalColumn, JournalRow
+from adapters.formats.vendors.concur.journal import JournalColumn, JournalRow
 from adapters.formats.vendors.conversion import VendorImport
 from policy.claims.details import Payer
 from policy.money import exact_number

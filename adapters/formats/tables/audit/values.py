@@ -9,8 +9,8 @@ from adapters.formats.drafts import fit_for
 from adapters.formats.grids import Row
 from adapters.formats.source import ReadOptions, Remark
 from adapters.formats.tables.amounts import Currencies, WrittenAmount
-from adapters.formats.tables.audit_cells import file_names
-from adapters.formats.tables.audit_columns import audit_reader
+from adapters.formats.tables.audit.cells import file_names
+from adapters.formats.tables.audit.columns import audit_reader
 from adapters.formats.tables.grouping import Group
 from adapters.formats.tables.table import Table, is_blank, label
 from policy.money import currency

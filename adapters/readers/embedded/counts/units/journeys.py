@@ -4,10 +4,10 @@ import re
 
 from adapters.readers.embedded.counts.dates import calendar_days, listed_days
 from adapters.readers.embedded.counts.people import people
-from adapters.readers.embedded.counts.person_days import DAY
 from adapters.readers.embedded.counts.quantities import Noun, multiplier
 from adapters.readers.embedded.counts.reading import CountAt, RespeltLine, find, first
 from adapters.readers.embedded.counts.tokens import any_of, phrase
+from adapters.readers.embedded.counts.units.person_days import DAY
 from adapters.readers.embedded.counts.words import LINK, NUMBER, WEEKDAY, WORD, within
 
 JOURNEY = Noun(

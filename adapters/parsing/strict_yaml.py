@@ -4,8 +4,8 @@ from typing import Any
 
 import yaml
 
-from adapters.formats.json_spans import TERMS_TABLES
-from adapters.formats.strict_json import MOST_DEPTH, TOO_DEEP
+from adapters.parsing.json_spans import TERMS_TABLES
+from adapters.parsing.strict_json import MOST_DEPTH, TOO_DEEP
 from policy.errors import CheckError, ErrorCode
 
 _NULLS = frozenset({"null", "Null", "NULL", "~"})

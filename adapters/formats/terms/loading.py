@@ -9,10 +9,10 @@ from typing import Any
 from adapters.formats.documents import load_file
 from adapters.formats.encoding import decode, file_text
 from adapters.formats.grids import is_workbook
-from adapters.formats.json_spans import TERMS_TABLES, cite_rows, items, next_token
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
-from adapters.formats.strict_json import MOST_DEPTH, TOO_DEEP, load_json
+from adapters.parsing.json_spans import TERMS_TABLES, cite_rows, items, next_token
+from adapters.parsing.strict_json import MOST_DEPTH, TOO_DEEP, load_json
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
 from policy.terms.engagement import Engagement
@@ -55,7 +55,7 @@ def parse_terms(payload: bytes, engagement_id: str, limits: Limits) -> Engagemen
 
 def starting_terms() -> str:
     """Commented YAML that loads as it is."""
-    return resources.files("adapters.formats").joinpath("terms_template.yaml").read_text("utf-8")
+    return resources.files(__package__).joinpath("template.yaml").read_text("utf-8")
 
 
 def _read(file: InputFile, options: ReadOptions, path: Path) -> list[Engagement]:
@@ -66,7 +66,7 @@ def _read(file: InputFile, options: ReadOptions, path: Path) -> list[Engagement]
             load = _json_entries if suffix == ".json" else _yaml_entries
             return list(_engagements(load(text, path.name)))
 
-    from adapters.formats.terms_sheet import read_terms_sheets
+    from adapters.formats.terms.sheet import read_terms_sheets
 
     return read_terms_sheets(file, options, cited_as=path.name)
 
@@ -85,7 +85,7 @@ def _json_entries(text: str, file_name: str) -> list[Any]:
 
 
 def _yaml_entries(text: str, file_name: str) -> list[Any]:
-    from adapters.formats.strict_yaml import load_yaml
+    from adapters.parsing.strict_yaml import load_yaml
 
     if _BRACKET_RUN.search(text):
         raise CheckError(ErrorCode.MALFORMED, TOO_DEEP)

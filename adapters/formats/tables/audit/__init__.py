@@ -1,0 +1,1 @@
+"""The columns of a table that only the audit checks use."""

@@ -1,0 +1,1 @@
+"""Files of terms: YAML, JSON or a spreadsheet."""

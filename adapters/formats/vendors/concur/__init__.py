@@ -1,0 +1,1 @@
+"""Concur's formats: Expense v4 JSON and the Standard Accounting Extract."""

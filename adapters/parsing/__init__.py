@@ -1,0 +1,1 @@
+"""From text to values, whichever file or receipt the text came from."""

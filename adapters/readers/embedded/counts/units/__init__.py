@@ -1,0 +1,1 @@
+"""The rules for each unit that an expense is counted in."""
