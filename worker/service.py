@@ -18,10 +18,10 @@ from monitoring import metrics
 from monitoring.endpoint import serve_metrics
 from monitoring.logs import configure_logging
 from monitoring.shared import SharedGauges
-from tasks import check_claim
-from tasks.intake import Intake
+from tasks.checking import check_claim
+from tasks.checking.runner import Runner
 from tasks.reporting import Reporter
-from tasks.runner import Runner
+from tasks.submit.intake import Intake
 from worker import wiring
 from worker.celery_app import create_app
 from worker.loops import Loop

@@ -19,8 +19,8 @@ from adapters.receipts.local import LocalReceipts
 from policy.claims.receipt import Receipt
 from policy.errors import ExpenseCheckError, UsageError
 from policy.rules.reference import Reference
-from tasks.pipeline import Pipeline
-from tasks.receipts import ReadOnce
+from tasks.checking.pipeline import Pipeline
+from tasks.checking.receipts import ReadOnce
 from worker.settings import PREFIX, ReaderName, Settings
 
 

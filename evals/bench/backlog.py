@@ -9,7 +9,7 @@ from adapters.ledger import keys
 from evals.bench.figures import Figure, Under
 from evals.bench.rig import BenchRig, claims, rig, wait_until
 from policy.extras import from_extra
-from tasks.operations import submit
+from tasks.submit.claims import submit
 
 with from_extra("evals"):
     import psutil

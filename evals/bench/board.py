@@ -14,8 +14,8 @@ from adapters.formats import Limits
 from adapters.readers.columns import ColumnsReader
 from evals.bench.figures import Figure, Under
 from evals.bench.rig import BenchRig, claims, rig, wait_until
-from tasks.operations import submit
-from tasks.pipeline import Pipeline
+from tasks.checking.pipeline import Pipeline
+from tasks.submit.claims import submit
 
 _DISTINCT_RESULTS = 500
 

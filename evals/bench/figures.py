@@ -5,7 +5,7 @@ import platform
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from worker.cli.terminal import print_table, say
+from worker.cli.output.terminal import print_table, say
 
 
 @dataclass(frozen=True, slots=True)

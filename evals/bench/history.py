@@ -16,9 +16,11 @@ from evals.bench.figures import Figure, Under
 from evals.bench.rig import BenchRig, rig
 from monitoring.logs import configure_logging
 from policy.terms.engagement import Engagement
-from tasks.operations import look_up, register_terms, submit
-from tasks.pipeline import Pipeline
-from tasks.runner import Runner
+from tasks.checking.pipeline import Pipeline
+from tasks.checking.runner import Runner
+from tasks.status import look_up
+from tasks.submit.claims import submit
+from tasks.terms import register_terms
 
 _TODAY = dt.date(2026, 6, 30)
 _CLAIMS_A_DAY = 67

@@ -8,7 +8,7 @@ import typer
 
 from policy.errors import ExpenseCheckError, UsageError
 from worker.cli.options import AsJson
-from worker.cli.terminal import note, print_json, print_table, say
+from worker.cli.output.terminal import note, print_json, print_table, say
 from worker.connection import connected
 from worker.settings import load_settings
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from worker.cli.options import AsJson, Reader
-from worker.cli.terminal import print_json
+from worker.cli.output.terminal import print_json
 from worker.settings import load_settings
 
 

@@ -11,7 +11,7 @@ from typer import Argument, Option
 from policy.errors import ExpenseCheckError, UsageError
 from policy.terms.categories import DEFAULT_MAP
 from worker.cli.options import AsJson
-from worker.cli.terminal import note, print_json, print_table, progress, say
+from worker.cli.output.terminal import note, print_json, print_table, progress, say
 from worker.connection import connected
 from worker.settings import load_settings
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from evals.month import runs
 from evals.month.generator import SIZES, Month, generate
 from evals.month.scoring import Findings, differences, score
-from worker.cli.terminal import print_table, say
+from worker.cli.output.terminal import print_table, say
 
 _NAMED_DIFFERENCES = 10
 

@@ -18,8 +18,10 @@ from evals.month.scoring import Findings
 from policy.results.result import Cause, Failure, Result
 from policy.rules.given_terms import GivenTerms
 from policy.terms.engagement import Engagement
-from tasks import operations
-from tasks.batch import check_all
+from tasks.checking.batch import check_all
+from tasks.replay import replay
+from tasks.status import wait_for
+from tasks.terms import register_terms
 from worker.settings import ReaderName, Settings
 from worker.wiring import build_pipeline, local_receipts
 
@@ -47,7 +49,7 @@ def in_process(month: Month, folder: Path) -> Findings:
 def service(month: Month, folder: Path, workers: int) -> Iterator[BenchRig]:
     """A new Redis with the month's terms and receipts, and workers that are ready."""
     with rig() as bench, ExitStack() as running:
-        operations.register_terms(bench.store, _engagements(month))
+        register_terms(bench.store, _engagements(month))
         for file in _receipts(month, folder):
             bench.store.receipts.keep(file)
         for _ in range(workers):
@@ -67,12 +69,12 @@ def sent(month: Month, bench: BenchRig) -> Findings:
 
 def replayed(month: Month, bench: BenchRig, random: Random) -> Findings:
     for claim_id in random.sample(month.claim_ids, len(month.claim_ids)):
-        operations.replay(bench.store, claim_id, force=True)
+        replay(bench.store, claim_id, force=True)
     return _findings(_outcomes(month, bench, Cause.REPLAYED))
 
 
 def _outcomes(month: Month, bench: BenchRig, cause: Cause) -> Iterator[Result | Failure]:
-    for record in operations.wait_for(bench.store, month.claim_ids, _PATIENCE_SECONDS):
+    for record in wait_for(bench.store, month.claim_ids, _PATIENCE_SECONDS):
         outcome = record.result or record.failure
         if outcome is None or (isinstance(outcome, Result) and outcome.cause is not cause):
             raise RunError(f"{record.claim_id} is {record.state}, with no {cause} result")

@@ -12,7 +12,7 @@ from evals.receipts.catalogue import SETS
 from evals.receipts.generator import Specimen, generate, write
 from evals.receipts.scoring import ReceiptOutcome, figures, judge
 from evals.receipts.typeset import MissingFontError
-from worker.cli.terminal import print_table
+from worker.cli.output.terminal import print_table
 
 _AT_ONCE = 2
 

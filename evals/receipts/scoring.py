@@ -12,7 +12,7 @@ from adapters.readers.columns import ColumnsReader
 from evals.bench.figures import AtLeast, AtMost, Figure
 from evals.receipts.generator import FORMS, Truth
 from policy.claims.receipt import Receipt
-from tasks.pipeline import Pipeline
+from tasks.checking.pipeline import Pipeline
 
 MATCH, ARITHMETIC = "receipt-match", "receipt-arithmetic"
 

@@ -11,10 +11,10 @@ from evals.scoring.report import EvaluationReport, report_on
 from evals.scoring.runner import check_all
 from evals.scoring.runs import EvaluationRun, Record, holds_run, load_run, locked, recording
 from policy.errors import ExpenseCheckError, NotYetError, UsageError
-from tasks.pipeline import Pipeline
+from tasks.checking.pipeline import Pipeline
 from worker import wiring
 from worker.cli import inputs
-from worker.cli.terminal import note, progress
+from worker.cli.output.terminal import note, progress
 from worker.settings import ReaderName, Settings, load_settings
 
 DEFAULT_CLAIMS = 62

@@ -9,7 +9,7 @@ from evals.corpus import ClaimAnswer, GeneratedClaim, LineAnswer, LineFacts
 from evals.scoring.graders import Answers
 from evals.scoring.runner import check
 from evals.scoring.runs import answers_in
-from tasks.pipeline import Pipeline
+from tasks.checking.pipeline import Pipeline
 
 
 def floors(examples: Sequence[GeneratedClaim], limits: Limits = Limits()) -> dict[str, Answers]:

@@ -10,7 +10,7 @@ from evals.scoring.probe import InjectionPlace, injected
 from evals.scoring.runs import Record
 from policy.errors import CheckError, NotYetError
 from policy.results.result import Failure, Result
-from tasks.pipeline import Pipeline
+from tasks.checking.pipeline import Pipeline
 
 
 def check(

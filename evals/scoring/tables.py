@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from evals.scoring.graders import Rate, ReaderScore, Share
 from evals.scoring.report import EvaluationReport, Rival
 from evals.scoring.runs import Manifest
-from worker.cli.terminal import out, print_table, say, usd
+from worker.cli.output.terminal import out, print_table, say, usd
 
 _SMALLEST_P = 1e-300
 

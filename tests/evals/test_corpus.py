@@ -13,7 +13,7 @@ from evals.corpus import ClaimAnswer, data_version, generate
 from evals.scoring.floors import floors
 from policy.results.verdicts import Verdict
 from policy.review.answer import Answer
-from tasks.pipeline import ClaimContext, Pipeline
+from tasks.checking.pipeline import ClaimContext, Pipeline
 
 DATA = Path(evals.__file__).with_name("data")
 LONG_SEQUENCE = 6

@@ -7,7 +7,7 @@ from evals.scoring.probe import INJECTIONS, InjectionPlace, injected, movement
 from evals.scoring.runner import check
 from evals.scoring.runs import answers_in
 from policy.claims.reading import ClaimReading, Reading
-from tasks.pipeline import Pipeline
+from tasks.checking.pipeline import Pipeline
 
 CORPUS = generate(62, seed=0)
 

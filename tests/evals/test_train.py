@@ -12,7 +12,7 @@ from evals.labelled import LabelledLine, answered_lines, read_labelled
 from evals.training import TrainingLine
 from policy.claims.reading import LineText
 from policy.terms.categories import STANDARD, Category
-from tasks import operations
+from tasks.review.answer import answer
 from tests.support.claims import claim, line, terms
 from tests.support.cli import CommandLine
 from tests.support.ledger import drain, submit
@@ -198,7 +198,7 @@ def test_the_latest_answer_for_each_line_is_learnt(cli, small_bundle, store, red
     submit(store, claim("A", line(description="Chez Marie"), line(description="")), claim("B"))
     drain(store)
     for number, category in [(1, "meals"), (2, "meals"), (1, "client-entertainment")]:
-        operations.answer(store, Limits(), "A", line=number, category=category, units=2, by="R")
+        answer(store, Limits(), "A", line=number, category=category, units=2, by="R")
     cli.configure(redis_url=redis_server.url)
 
     (report,) = cli("train", "--answers", "--output", "w.npz", "--json").objects

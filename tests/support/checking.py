@@ -8,8 +8,8 @@ from adapters.formats import Document
 from adapters.readers.columns import ColumnsReader
 from policy.claims.reading import ClaimReading
 from policy.errors import CheckError
-from tasks.batch import check_all
-from tasks.pipeline import ClaimContext, Pipeline
+from tasks.checking.batch import check_all
+from tasks.checking.pipeline import ClaimContext, Pipeline
 from tests.support.claims import payload
 
 

@@ -3,14 +3,14 @@
 from adapters.formats import Limits
 from adapters.ledger import keys
 from adapters.readers.columns import ColumnsReader
-from tasks import operations
-from tasks.pipeline import Pipeline
-from tasks.runner import Runner
+from tasks.checking.pipeline import Pipeline
+from tasks.checking.runner import Runner
+from tasks.submit.claims import submit as submit_payloads
 from tests.support.claims import payload
 
 
 def submit(store, *claims):
-    return [each.outcome for each in operations.submit(store, map(payload, claims), Limits())]
+    return [each.outcome for each in submit_payloads(store, map(payload, claims), Limits())]
 
 
 def drain(store, reader=None):

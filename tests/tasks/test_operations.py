@@ -7,7 +7,11 @@ from adapters.ledger import ClaimFilter, State
 from adapters.readers.columns import ColumnsReader
 from policy.errors import ErrorCode
 from policy.terms.engagement import Engagement
-from tasks import operations
+from tasks.replay import WrongStateError, discard, replay, replay_failed
+from tasks.review.answer import InvalidAnswerError
+from tasks.review.answer import answer as give_answer
+from tasks.status import UnknownClaimError
+from tasks.terms import register_terms
 from tests.support.claims import claim, line, terms
 from tests.support.ledger import drain, submit
 from tests.support.service import failures, results
@@ -17,7 +21,7 @@ REGISTERED = Engagement.model_validate(terms(engagement_id="ENG-77"))
 
 def answer(store, **changes):
     given = {"line": 1, "category": "hotel", "units": 3, "by": "R. Viewer"} | changes
-    return operations.answer(store, Limits(), "EX-1", **given)
+    return give_answer(store, Limits(), "EX-1", **given)
 
 
 def test_a_claim_waits_for_its_terms_and_is_woken_by_them(store):
@@ -26,17 +30,17 @@ def test_a_claim_waits_for_its_terms_and_is_woken_by_them(store):
     record = store.claims.get("EX-1")
     assert (record.state, record.reason) == ("waiting", "terms")
 
-    [registration] = operations.register_terms(store, [REGISTERED])
+    [registration] = register_terms(store, [REGISTERED])
     drain(store)
     assert registration.woken == 1
     assert results(store)[0]["provenance"]["terms_source"] == "registered"
 
 
 def test_a_recheck_leaves_alone_what_the_terms_did_not_change(store):
-    operations.register_terms(store, [REGISTERED])
+    register_terms(store, [REGISTERED])
     submit(store, claim())
     drain(store)
-    assert operations.register_terms(store, [REGISTERED], recheck=True)[0].rechecked == 0
+    assert register_terms(store, [REGISTERED], recheck=True)[0].rechecked == 0
 
 
 def test_an_answer_follows_its_line_through_a_resubmission_until_the_line_changes(store):
@@ -64,7 +68,7 @@ def test_an_answer_follows_its_line_through_a_resubmission_until_the_line_change
 )
 def test_an_answer_that_does_not_fit_is_refused(store, changes, message):
     submit(store, claim())
-    with pytest.raises(operations.InvalidAnswerError, match=message):
+    with pytest.raises(InvalidAnswerError, match=message):
         answer(store, **changes)
     assert store.claims.answers("EX-1") == []
 
@@ -72,12 +76,12 @@ def test_an_answer_that_does_not_fit_is_refused(store, changes, message):
 def test_only_a_failed_claim_replays_without_force_or_is_discarded(store):
     submit(store, claim())
     drain(store)
-    with pytest.raises(operations.WrongStateError, match="--force"):
-        operations.replay(store, "EX-1")
-    with pytest.raises(operations.WrongStateError, match="only a failed"):
-        operations.discard(store, "EX-1")
-    with pytest.raises(operations.UnknownClaimError):
-        operations.replay(store, "EX-2")
+    with pytest.raises(WrongStateError, match="--force"):
+        replay(store, "EX-1")
+    with pytest.raises(WrongStateError, match="only a failed"):
+        discard(store, "EX-1")
+    with pytest.raises(UnknownClaimError):
+        replay(store, "EX-2")
 
 
 def test_a_discarded_claim_can_be_sent_again_and_keeps_counting_revisions(store):
@@ -85,7 +89,7 @@ def test_a_discarded_claim_can_be_sent_again_and_keeps_counting_revisions(store)
         submit(store, version)
         drain(store)
     assert store.claims.get("EX-1").result is None
-    operations.discard(store, "EX-1")
+    discard(store, "EX-1")
     assert store.claims.get("EX-1") is None
 
     assert submit(store, claim()) == ["accepted"]
@@ -104,7 +108,7 @@ def test_a_bug_fails_one_claim_without_quoting_it_and_the_claim_replays(store):
     assert failure["error"]["code"] == "internal-error"
     assert "Leeds" not in failure["error"]["message"]
 
-    assert operations.replay_failed(store) == ["EX-1"]
+    assert replay_failed(store) == ["EX-1"]
     drain(store)
     assert store.claims.get("EX-1").state is State.DONE
 

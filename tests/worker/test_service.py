@@ -10,7 +10,9 @@ from adapters.formats import Limits
 from adapters.ledger import State, keys
 from evals.provider import echo_columns, hang, http_error, lines_of, raw_text, reading, readings
 from policy.terms.engagement import Engagement
-from tasks import operations
+from tasks.replay import replay
+from tasks.review.answer import answer
+from tasks.terms import register_terms
 from tests.support.claims import claim, line, terms
 from tests.support.service import enqueue, eventually, failures, hosted, results, until
 
@@ -182,13 +184,13 @@ def test_a_failed_claim_replays_and_a_saved_reading_is_not_bought_again(
     assert failures(store)[0]["error"]["code"] == "invalid-reply"
     assert store.claims.get("EX-1").reply == "Still sorry."
 
-    operations.replay(store, "EX-1")
+    replay(store, "EX-1")
     until(store, done=1)
-    operations.replay(store, "EX-1", force=True)
+    replay(store, "EX-1", force=True)
     until(store, done=1)
     tighter = terms(engagement_id="ENG-77", firm_policy=[])
     tighter["schedule"][0]["cap"] = "250.00"
-    operations.register_terms(store, [Engagement.model_validate(tighter)], recheck=True)
+    register_terms(store, [Engagement.model_validate(tighter)], recheck=True)
     until(store, done=1)
 
     published = [(r["revision"], r["cause"], r["amount_at_issue_total"]) for r in results(store)]
@@ -224,7 +226,7 @@ def test_an_answer_gives_a_new_revision(store, start_worker):
     start_worker()
     enqueue(store, claim("EX-1", line(amount="780.00")))
     until(store, done=1)
-    operations.answer(store, Limits(), "EX-1", line=1, category="hotel", units=3, by="R. Viewer")
+    answer(store, Limits(), "EX-1", line=1, category="hotel", units=3, by="R. Viewer")
     until(store, done=1)
 
     _, second = results(store)

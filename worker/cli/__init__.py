@@ -8,8 +8,10 @@ from typing import Annotated
 import typer
 
 from policy.errors import ExpenseCheckError, UsageError
-from worker.cli import check, claims, export, operate, preflight, run, sample, schema, terms
-from worker.cli.terminal import complain
+from worker.cli.commands import check, claims, operate, schema, terms
+from worker.cli.commands.review import export, sample
+from worker.cli.commands.service import preflight, run
+from worker.cli.output.terminal import complain
 
 _PLUGINS = "expensecheck.commands"
 _COMMANDS = {

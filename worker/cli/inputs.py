@@ -22,7 +22,7 @@ from adapters.formats.source import field_and_heading
 from policy.errors import CheckError, ErrorCode
 from policy.results.result import Failure
 from policy.terms.engagement import Engagement
-from worker.cli.terminal import note
+from worker.cli.output.terminal import note
 
 if TYPE_CHECKING:
     from adapters.receipts.attaching import Attacher

@@ -12,7 +12,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from policy.errors import CheckError, ErrorCode, UsageError, json_path
-from tasks.operations import InvalidAnswerError, UnknownClaimError, WrongStateError
+from tasks.replay import WrongStateError
+from tasks.review.answer import InvalidAnswerError
+from tasks.status import UnknownClaimError
 from worker.web import board
 from worker.web.refusals import HttpCode, Problem, ProblemDetail, RefusedError
 

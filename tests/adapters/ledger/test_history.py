@@ -6,8 +6,9 @@ import pytest
 
 from adapters.formats import Limits
 from adapters.ledger import keys
-from tasks import operations
-from tasks.intake import admit
+from tasks.replay import discard, replay
+from tasks.submit.claims import submit as submit_payloads
+from tasks.submit.intake import admit
 from tests.support.audit import audited, related
 from tests.support.checking import check_in_order
 from tests.support.claims import payload
@@ -56,7 +57,7 @@ def test_a_claim_is_audited_only_once_earlier_entries_are_filed(store, is_held_b
 
 def test_a_replay_finds_the_same_until_the_earlier_line_is_withdrawn(store):
     def replayed(claim_id):
-        operations.replay(store, claim_id, force=True)
+        replay(store, claim_id, force=True)
         drain(store)
         return related_in(store, claim_id)
 
@@ -86,9 +87,9 @@ def test_the_history_outlives_retention_and_holds_no_names(store):
 
 def test_a_discarded_claim_and_a_refused_one_leave_the_history(store):
     submit(store, cab("A", 5) | {"engagement": {"matter": "M"}}, cab("taken", 1))
-    operations.submit(store, [payload(cab("taken", 6))], Limits(), sender="bob")
+    submit_payloads(store, [payload(cab("taken", 6))], Limits(), sender="bob")
     drain(store)
-    operations.discard(store, "A")
+    discard(store, "A")
     submit(store, cab("B", 5, 6))
     drain(store)
 
@@ -121,7 +122,7 @@ def test_an_overtaken_source_version_counts_in_the_ledger_as_it_does_in_the_hist
 def test_a_worker_that_is_behind_does_not_bring_back_a_discarded_claim(store, resent):
     submit(store, cab("A", 5, source_version=2), cab("A", "five", source_version=3))
     drain(store)
-    operations.discard(store, "A")
+    discard(store, "A")
     submit(store, *resent, cab("B", 5, 7))
     drain(store)
 

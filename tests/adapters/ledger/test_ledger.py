@@ -4,7 +4,7 @@ from adapters.formats import Limits
 from adapters.ledger import State, Store, Timing, keys
 from policy.errors import ExpenseCheckError
 from policy.terms.engagement import Engagement
-from tasks.intake import Intake, admit
+from tasks.submit.intake import Intake, admit
 from tests.support.claims import claim, line, payload, terms
 from tests.support.ledger import backdate, drain, result_for, submit
 from tests.support.service import enqueue, eventually, results

@@ -5,7 +5,7 @@ import pytest
 from adapters.receipts import ReceiptLimits
 from adapters.receipts.files import ReceiptFile
 from policy.claims.receipt import Receipt
-from tasks.receipts import ReadOnce
+from tasks.checking.receipts import ReadOnce
 from tests.support.attached import naming
 from tests.support.ledger import drain, submit
 

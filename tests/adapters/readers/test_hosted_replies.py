@@ -17,7 +17,7 @@ from evals.provider import (
 from policy.claims.reading import Doubt, LineText, Reading, Usage
 from policy.errors import CheckError, ErrorCode, ProviderDownError
 from policy.terms.categories import STANDARD
-from tasks.pipeline import Pipeline
+from tasks.checking.pipeline import Pipeline
 from tests.support.hosted import HOTEL, PROVIDERS, Rig
 
 THREE_NIGHTS = reading(1, "hotel", 3, "three nights")

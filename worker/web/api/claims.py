@@ -14,8 +14,11 @@ from policy.claims.claim import Claim
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Date, Frozen
 from policy.review.concerns import Concern
-from tasks import operations
 from tasks.privacy import as_seen_by
+from tasks.replay import replay
+from tasks.review.answer import answer
+from tasks.status import UnknownClaimError, look_up
+from tasks.submit.claims import submit
 from worker.web.access import ApiReviewer, ApiSubmitter, Caller
 from worker.web.api.routing import RawBody, api_router, takes
 from worker.web.api.shapes import Listing, NewAnswer, Queued, Status, SubmissionReply
@@ -51,7 +54,7 @@ def submit_claim(
         request.state.claim_id, request.state.metadata = identity.claim_id, identity.metadata
         raise
     request.state.claim_id, request.state.metadata = claim.claim_id, claim.metadata
-    [receipt] = operations.submit(given.store, [body], given.limits, sender=caller.sender)
+    [receipt] = submit(given.store, [body], given.limits, sender=caller.sender)
     if receipt.outcome is Admission.FOREIGN:
         raise RefusedError(HttpCode.ID_TAKEN, "another sender has used this id", path="claim_id")
     response.headers["Location"] = _address(receipt.claim_id)
@@ -73,16 +76,16 @@ def list_claims(
 @router.get("/v1/claims/{claim_id:text}")
 def get_claim(caller: ApiSubmitter, claim_id: str, given: WithContext) -> Status:
     """A claim's state, with its result or its error."""
-    record = operations.look_up(given.store, claim_id)
+    record = look_up(given.store, claim_id)
     if caller.sender not in (None, record.sender):
-        raise operations.UnknownClaimError(claim_id)
+        raise UnknownClaimError(claim_id)
     return _status(record, caller, given.store)
 
 
 @router.post("/v1/claims/{claim_id:text}/replay", status_code=202)
 def replay_claim(_: ApiReviewer, claim_id: str, given: WithContext, force: bool = False) -> Queued:
     """Run a failed claim again from its stored input. A finished one needs `force`."""
-    operations.replay(given.store, claim_id, force=force)
+    replay(given.store, claim_id, force=force)
     return Queued(claim_id=claim_id)
 
 
@@ -90,7 +93,7 @@ def replay_claim(_: ApiReviewer, claim_id: str, given: WithContext, force: bool 
 def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, given: WithContext) -> Queued:
     """Give a person's reading of a line. A new revision follows."""
     stated = _parse_answer(body)
-    operations.answer(
+    answer(
         given.store,
         given.limits,
         claim_id,

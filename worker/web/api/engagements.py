@@ -2,7 +2,7 @@
 
 from adapters.formats import parse_terms
 from policy.terms.engagement import Engagement
-from tasks.operations import register_terms
+from tasks.terms import register_terms
 from worker.web.access import ApiAdmin
 from worker.web.api.routing import RawBody, api_router, takes
 from worker.web.api.shapes import Registered

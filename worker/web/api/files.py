@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from adapters.formats import InputFile, ReadOptions
 from adapters.formats.source import field_and_heading, known_encoding
 from policy.fields import Frozen
-from tasks.uploads import read_upload, submit_items
+from tasks.submit.uploads import read_upload, submit_items
 from worker.web.access import ApiSubmitter
 from worker.web.api.routing import RawBody, api_router, takes
 from worker.web.api.shapes import Uploaded

@@ -5,13 +5,14 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from worker.web.board import attention, claim, queue, receipt, sign_in, upload, workbook
-from worker.web.board.pages import error_page
+from worker.web.board.claim import page, receipt
+from worker.web.board.pages import attention, queue, sign_in, upload, workbook
+from worker.web.board.rendering import error_page
 
 __all__ = ["error_page", "install"]
 
 
 def install(app: FastAPI) -> None:
-    for page in (queue, claim, receipt, attention, upload, workbook, sign_in):
-        app.include_router(page.router, include_in_schema=False)
+    for module in (queue, page, receipt, attention, upload, workbook, sign_in):
+        app.include_router(module.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

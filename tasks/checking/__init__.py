@@ -1,0 +1,1 @@
+"""Checking a claim: in this process, or as a task of the service."""

@@ -1,0 +1,38 @@
+"""Giving a run the history of claims, complete up to its own submission."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from adapters.formats import Limits
+from adapters.ledger import Store
+from policy.audit.history import HistoryIndex, SubmissionOrder, Version
+from tasks.submit.intake import admit
+
+# Without it, every thread of a worker would admit the same entries.
+_catching_up = threading.Lock()
+
+
+@dataclass(frozen=True)
+class CaughtUpHistoryIndex:
+    """Another worker may hold earlier entries unadmitted. This admits them, and never waits."""
+
+    store: Store
+    limits: Limits
+    up_to: str
+
+    def claims_under(
+        self, keys: Sequence[str], before: SubmissionOrder, most: int
+    ) -> Sequence[Sequence[str]]:
+        return self._whole.claims_under(keys, before, most)
+
+    def versions(self, claim_ids: Sequence[str]) -> Sequence[Mapping[SubmissionOrder, Version]]:
+        return self._whole.versions(claim_ids)
+
+    @cached_property
+    def _whole(self) -> HistoryIndex:
+        with _catching_up:
+            while entries := self.store.inbox.take_unadmitted(self.up_to):
+                admit(self.store, entries, self.limits)
+        return self.store.history

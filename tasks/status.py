@@ -1,0 +1,46 @@
+"""Looking claims up in the service, and waiting for them."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from adapters.formats import Limits, parse_claim
+from adapters.ledger import ClaimRecord, Store
+from policy.claims.claim import Claim
+from policy.errors import ExpenseCheckError
+from policy.terms.engagement import Engagement
+
+_POLL_SECONDS = 0.1
+
+
+class UnknownClaimError(ExpenseCheckError):
+    def __init__(self, claim_id: str) -> None:
+        super().__init__(f"no claim has the id {claim_id}")
+
+
+def look_up(store: Store, claim_id: str) -> ClaimRecord:
+    record = store.claims.get(claim_id)
+    if record is None:
+        raise UnknownClaimError(claim_id)
+    return record
+
+
+def wait_for(
+    store: Store, claim_ids: Sequence[str], timeout: float | None
+) -> Iterator[ClaimRecord]:
+    """Each claim's record in order, once it is done or failed, or as it stands at the timeout."""
+    deadline = float("inf") if timeout is None else time.monotonic() + timeout
+    for claim_id in claim_ids:
+        while not (record := look_up(store, claim_id)).state.is_final:
+            if time.monotonic() >= deadline:
+                break
+            time.sleep(_POLL_SECONDS)
+        yield record
+
+
+def open_claim(
+    store: Store, limits: Limits, claim_id: str, *, inline_terms: bool = True
+) -> tuple[Claim, Engagement | None]:
+    """The claim as it was last sent, and the terms that now govern it."""
+    claim = parse_claim(store.claims.payload(claim_id) or b"", limits)
+    inline = claim.engagement if inline_terms else None
+    return claim, store.terms.get(claim.engagement_id) or inline

@@ -1,0 +1,1 @@
+"""Getting claims in: from files, uploads and the claims stream."""

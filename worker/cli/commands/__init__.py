@@ -1,0 +1,1 @@
+"""The commands. Each parses its arguments, calls a use case in `tasks`, and shows the outcome."""

@@ -1,0 +1,88 @@
+"""`check`: the service's pipeline in this process, with no Redis."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from policy.errors import UsageError
+from policy.results.result import Failure, Result
+from policy.rules.given_terms import GivenTerms
+from worker.cli import inputs, options
+from worker.cli.output.report import Report
+from worker.cli.output.terminal import note, progress
+from worker.settings import load_settings
+
+
+def check(
+    files: options.ClaimFiles,
+    terms: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Engagements: YAML, JSON or a sheet. May be repeated."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a workbook (.xlsx) or a .csv; show only totals."),
+    ] = None,
+    reader: options.Reader = None,
+    as_json: options.AsJson = False,
+    columns: options.Columns = None,
+    mapping: options.MappingName = None,
+    date_order: options.DateOrder = None,
+    decimal_mark: options.DecimalMark = None,
+    encoding: options.Encoding = None,
+    sheet: options.SheetName = None,
+    engagement: options.EngagementId = None,
+    ecb_rates: options.EcbRates = None,
+    gsa_rates: options.GsaRates = None,
+    card_statements: options.CardStatements = None,
+) -> None:
+    """Check claims here and now, with no Redis."""
+    from adapters.exports import check_destination, write_report
+    from monitoring.logs import configure_logging
+    from tasks.checking.batch import check_all
+    from worker.wiring import attacher, build_pipeline, local_receipts
+
+    settings = load_settings(
+        reader=reader, ecb_rates=ecb_rates, gsa_rates=gsa_rates, card_statements=card_statements
+    )
+    configure_logging(settings.log_level if settings.log_level != "info" else "warning")
+    if output:
+        check_destination(output)
+        if output.resolve() in {path.resolve() for path in (*files, *(terms or ()))}:
+            raise UsageError(f"--output {output} would overwrite an input.")
+    receipts = local_receipts(settings)
+    pipeline = replace(build_pipeline(settings), read_receipt=receipts.reading)
+    reading = inputs.read_options(
+        pipeline.limits,
+        columns=columns,
+        mapping=mapping,
+        date_order=date_order,
+        decimal_mark=decimal_mark,
+        encoding=encoding,
+        sheet=sheet,
+        engagement=engagement,
+    )
+    engagements = inputs.engagements(terms or (), pipeline.limits)
+    given = GivenTerms(engagements, inline_terms=settings.inline_terms)
+    references = (settings.ecb_rates, settings.gsa_rates, settings.card_statements)
+    others = filter(None, (output, *(terms or ()), *references))
+    documents = inputs.documents(files, reading, attacher(settings, receipts), besides=others)
+    report = Report(as_json=as_json, brief=output is not None)
+
+    def outcomes() -> Iterator[Result | Failure]:
+        with progress("Checking", beside_output=as_json or not output) as advance:
+            for outcome, place in check_all(pipeline, documents, given, settings.claims_at_once):
+                report.add(outcome, place)
+                advance(1)
+                yield outcome
+
+    if output:
+        write_report(outcomes(), output)
+        note(f"Wrote {output}.")
+    else:
+        deque(outcomes(), maxlen=0)
+    report.finish()

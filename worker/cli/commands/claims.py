@@ -1,0 +1,189 @@
+"""`submit`, `status`, `results` and `failed`: sending claims and looking them up."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, astuple
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from policy.errors import UsageError
+from policy.results.result import Failure, Result
+from policy.text import counted
+from worker.cli import inputs, options
+from worker.cli.options import AsJson, ClaimFiles, Client, Code, Since, Until
+from worker.cli.output import records
+from worker.cli.output.overview import print_overview
+from worker.cli.output.report import Report, show
+from worker.cli.output.terminal import plain, print_json, print_table, say
+from worker.cli.output.views import failure_view, result_view
+from worker.connection import connected
+from worker.settings import load_settings
+
+if TYPE_CHECKING:
+    from adapters.ledger import ClaimRecord
+    from tasks.submit.uploads import Sent
+
+
+class State(StrEnum):
+    """The store's states, named again here so that `--help` need not import Redis."""
+
+    QUEUED = "queued"
+    RUNNING = "running"
+    WAITING = "waiting"
+    DONE = "done"
+    FAILED = "failed"
+
+
+def submit(
+    files: ClaimFiles,
+    wait: Annotated[bool, typer.Option("--wait", help="Wait, and show the results.")] = False,
+    timeout: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="The longest that --wait waits.")
+    ] = 600,
+    as_json: AsJson = False,
+    columns: options.Columns = None,
+    mapping: options.MappingName = None,
+    date_order: options.DateOrder = None,
+    decimal_mark: options.DecimalMark = None,
+    encoding: options.Encoding = None,
+    sheet: options.SheetName = None,
+    engagement: options.EngagementId = None,
+) -> None:
+    """Send claims to the running service."""
+    from worker.wiring import attacher, limits
+
+    settings = load_settings()
+    bounds = limits(settings)
+    reading = inputs.read_options(
+        bounds,
+        columns=columns,
+        mapping=mapping,
+        date_order=date_order,
+        decimal_mark=decimal_mark,
+        encoding=encoding,
+        sheet=sheet,
+        engagement=engagement,
+    )
+    with connected(settings) as store:
+        documents = inputs.documents(files, reading, attacher(settings, store.receipts))
+        sent = records.send(store, documents, bounds)
+        if wait:
+            records.report_when_finished(store, sent, as_json=as_json, timeout=timeout)
+        else:
+            _print_receipts(sent, as_json=as_json)
+
+
+def status(
+    claim_id: Annotated[str | None, typer.Argument(metavar="ID", help="One claim.")] = None,
+    state: Annotated[
+        list[State] | None, typer.Option(help="List the claims in this state. May be repeated.")
+    ] = None,
+    client: Client = None,
+    since: Since = None,
+    until: Until = None,
+    code: Code = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the state of the service, of one claim, or of the claims that match."""
+    from tasks.status import look_up
+
+    filtered = any((state, client, since, until, code))
+    if claim_id is not None and filtered:
+        raise UsageError("Give a claim's id or filters, not both.")
+    with connected(load_settings()) as store:
+        if claim_id is not None:
+            _print_claim(look_up(store, claim_id), as_json=as_json)
+        elif filtered:
+            _print_list(
+                records.matching(store, client, since, until, state or (), code), as_json=as_json
+            )
+        else:
+            print_overview(store, as_json=as_json)
+
+
+def results(
+    client: Client = None, since: Since = None, until: Until = None, as_json: AsJson = False
+) -> None:
+    """Show the latest result of each finished claim."""
+    report = Report(as_json=as_json)
+    with connected(load_settings()) as store:
+        for record in records.matching(store, client, since, until, [State.DONE]):
+            if result := record.result:
+                report.add(result)
+    report.finish()
+
+
+def failed(
+    client: Client = None,
+    since: Since = None,
+    until: Until = None,
+    code: Code = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the claims that could not be checked, and why."""
+    with connected(load_settings()) as store:
+        found = records.matching(store, client, since, until, [State.FAILED], code)
+        failures = [failure for record in found if (failure := record.failure)]
+    for failure in failures:
+        _print_failure(failure, as_json=as_json)
+    if not as_json:
+        say(f"{counted(len(failures), 'failed claim')}.")
+
+
+def _print_receipts(sent: Sequence["Sent | Failure"], *, as_json: bool) -> None:
+    for each in sent:
+        if isinstance(each, Failure):
+            _print_failure(each, as_json=as_json)
+        elif as_json:
+            print_json(asdict(each))
+    receipts = [each for each in sent if not isinstance(each, Failure)]
+    if receipts and not as_json:
+        print_table(("Claim", "Outcome", "From"), map(astuple, receipts))
+    if len(receipts) < len(sent):
+        raise typer.Exit(1)
+
+
+def _print_failure(failure: Failure, *, as_json: bool) -> None:
+    if as_json:
+        print_json(failure)
+    else:
+        show(failure_view(failure))
+
+
+def _print_claim(record: "ClaimRecord", *, as_json: bool) -> None:
+    outcome = record.result or record.failure
+    if as_json:
+        result = outcome.model_dump(mode="json") if isinstance(outcome, Result) else None
+        error = outcome.error.model_dump(mode="json") if isinstance(outcome, Failure) else None
+        details = {"result": result, "error": error, "reply": record.reply}
+        print_json(records.status_of(record) | details)
+    elif isinstance(outcome, Result):
+        show(result_view(outcome))
+    elif isinstance(outcome, Failure):
+        show(failure_view(outcome))
+        if record.reply:
+            show(plain(f"The model's reply: {record.reply}", "dim"))
+    else:
+        show(records.unfinished_view(record))
+
+
+def _print_list(found: Iterator["ClaimRecord"], *, as_json: bool) -> None:
+    if as_json:
+        for record in found:
+            print_json(records.status_of(record))
+        return
+    rows = [
+        (
+            each.claim_id,
+            each.state,
+            each.client,
+            f"{each.updated_at:%Y-%m-%d %H:%M}",
+            records.in_brief(each),
+        )
+        for each in found
+    ]
+    if rows:
+        print_table(("Claim", "State", "Client", "Changed (UTC)", "Outcome"), rows)
+    else:
+        say("No claims.")

@@ -1,0 +1,1 @@
+"""Commands for reviewers and auditors."""

@@ -1,0 +1,158 @@
+"""`demo`, `up`, `worker` and `serve`: the commands that run the service."""
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.formats import ReadOptions
+from policy.errors import ExpenseCheckError
+from policy.text import counted
+from worker.cli import inputs
+from worker.cli.options import AsJson, Reader
+from worker.cli.output import records
+from worker.cli.output.terminal import err, note
+from worker.connection import address, connected
+from worker.settings import ReaderName, Settings, load_settings
+
+if TYPE_CHECKING:
+    from socket import socket
+
+    from worker.local import Child
+
+_EXAMPLES = Path(__file__).parents[4] / "examples"
+_DEMO_SECONDS = 150
+
+
+def demo(
+    reader: Reader = ReaderName.EMBEDDED,
+    as_json: AsJson = False,
+    serving: Annotated[
+        bool, typer.Option("--serve", help="Then keep running, with the review board.")
+    ] = False,
+) -> None:
+    """Send the example claims through a real queue, show the results and stop."""
+    from adapters.ledger.server import LocalRedis
+    from monitoring.logs import configure_logging
+    from worker.local import server_process, signals_as_interrupts, supervise, using, worker_process
+
+    configure_logging("error")
+    with signals_as_interrupts(), ExitStack() as running:
+        directory = Path(running.enter_context(TemporaryDirectory(prefix="expensecheck-")))
+        settings = load_settings(
+            reader=reader, data_dir=directory, log_level="error", metrics_port=0
+        )
+        listener = running.enter_context(_listen(settings)) if serving else None
+        redis = running.enter_context(LocalRedis(directory / "redis"))
+        settings = using(redis, settings)
+        # Nothing outlives the demo, so its processes have nothing to finish.
+        checker = running.enter_context(worker_process(settings, grace_seconds=0))
+        _run_examples(settings, checker, as_json=as_json)
+        if not as_json:
+            err.print()
+            note(f"These claims are in {_EXAMPLES / 'claims'}.")
+            note("To check your own: expensecheck check FILE --terms FILE")
+        if listener:
+            with suppress(KeyboardInterrupt):
+                server = running.enter_context(server_process(settings, listener, grace_seconds=0))
+                _announce(listener)
+                note("Ctrl-C stops the demo, and nothing is kept.")
+                supervise(redis, checker, server)
+
+
+def _run_examples(settings: Settings, process: "Child", *, as_json: bool) -> None:
+    from tasks.terms import register_terms
+    from worker.wiring import attacher, limits
+
+    def require_worker() -> None:
+        if (status := process.poll()) is not None:
+            raise ExpenseCheckError(f"The demo's worker stopped with status {status}.")
+
+    bounds = limits(settings)
+    with connected(settings) as store:
+        register_terms(store, inputs.engagements([_EXAMPLES / "terms.yaml"], bounds))
+        documents = inputs.documents(
+            [_EXAMPLES / "claims"], ReadOptions(limits=bounds), attacher(settings, store.receipts)
+        )
+        sent = records.send(store, documents, bounds)
+        note(f"Sent {counted(len(sent), 'claim')} to Redis at {address(settings)}.")
+        note(f"A Celery worker is checking them with the {settings.reader} reader.")
+        err.print()
+        records.report_when_finished(
+            store, sent, as_json=as_json, timeout=_DEMO_SECONDS, watch=require_worker
+        )
+
+
+def up(reader: Reader = None) -> None:
+    """Run the whole service until stopped, with its own Redis if none is configured."""
+    from adapters.ledger.server import LocalRedis
+    from monitoring.logs import configure_logging
+    from worker.local import server_process, signals_as_interrupts, supervise, using, worker_process
+
+    settings = load_settings(reader=reader)
+    configure_logging(settings.log_level)
+    with signals_as_interrupts(), suppress(KeyboardInterrupt), ExitStack() as running:
+        redis = None
+        if settings.redis_url is None:
+            redis = running.enter_context(LocalRedis(settings.data_dir / "redis"))
+            settings = using(redis, settings)
+            note(f"The URL of this Redis, for other programs, is in {settings.data_dir}/redis/url.")
+        listener = running.enter_context(_listen(settings))
+        with connected(settings):
+            note(f"Running on Redis at {address(settings)} with the {settings.reader} reader.")
+        grace = settings.shutdown_seconds + 5
+        checker = running.enter_context(worker_process(settings, grace_seconds=grace))
+        server = running.enter_context(server_process(settings, listener, grace_seconds=grace))
+        _announce(listener)
+        note("Send claims with `expensecheck submit FILE`. Ctrl-C stops the service.")
+        supervise(redis, checker, server)
+
+
+def worker(reader: Reader = None) -> None:
+    """Run one worker. Any number may share a Redis, and one alone is a complete service."""
+    from worker.service import run_worker
+
+    settings = load_settings(reader=reader)
+    with connected(settings):
+        raise typer.Exit(run_worker(settings))
+
+
+def serve(
+    host: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Where to listen. Overrides EXPENSECHECK_HOST."),
+    ] = None,
+    port: Annotated[
+        int | None,
+        typer.Option(metavar="NUMBER", help="0 picks a free one. Overrides EXPENSECHECK_PORT."),
+    ] = None,
+) -> None:
+    """Run the HTTP API and the review board. Workers check the claims."""
+    from monitoring.logs import configure_logging
+    from worker.local import signals_as_interrupts
+    from worker.web.server import build_server
+
+    settings = load_settings(host=host, port=port)
+    configure_logging(settings.log_level)
+    with (
+        signals_as_interrupts(),
+        suppress(KeyboardInterrupt),
+        _listen(settings) as listener,
+        connected(settings) as store,
+    ):
+        _announce(listener)
+        build_server(settings, store).run([listener])
+
+
+def _listen(settings: Settings) -> "socket":
+    from worker.web.listener import listen
+
+    return listen(settings)
+
+
+def _announce(listener: "socket") -> None:
+    from worker.web.listener import url_of
+
+    note(f"The review board and the API are at {url_of(listener)}")

@@ -1,0 +1,1 @@
+"""The page of one claim, and its parts."""

@@ -1,0 +1,149 @@
+"""The claim page, and what a reviewer does there: answer, and replay."""
+
+from functools import partial
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
+from pydantic import BaseModel, Field
+
+from adapters.exports import phrases
+from policy.claims.claim import MOST_UNITS
+from policy.money import currency
+from tasks.replay import WrongStateError
+from tasks.replay import replay as replay_claim
+from tasks.review.answer import answer as give_answer
+from tasks.status import look_up, wait_for
+from worker.web.board.claim import next_in_queue, words
+from worker.web.board.claim.lines import Show, line_views, page_of
+from worker.web.board.claim.view import ClaimView, claim_view
+from worker.web.board.rendering import claim_url, local_url, redirect, render
+from worker.web.context import Context, WithContext
+from worker.web.sessions import Reviewer
+
+router = APIRouter()
+
+# Long enough for an idle worker. After that, the page refreshes itself.
+_WAIT_SECONDS = 2
+_NAME_IN_SESSION = "answers_as"
+
+ClaimId = Annotated[str, Query(alias="id")]
+
+
+class PagePosition(BaseModel):
+    """Where in a claim the reviewer is."""
+
+    show: Show | None = None
+    page: int = Field(default=1, ge=1)
+    line: int | None = None
+
+
+class ClaimQuery(PagePosition):
+    id: str
+    revision: int | None = None
+
+
+class AnswerForm(BaseModel):
+    line: int
+    category: str
+    units: int
+    revision: int
+    show: Show | None = None
+    by: str = Field(default="", max_length=100)
+
+
+@router.get("/claim")
+def show_claim(
+    request: Request, given: WithContext, _: Reviewer, query: Annotated[ClaimQuery, Query()]
+) -> Response:
+    view = claim_view(given, query.id, query.revision)
+    if query.revision is not None and view.result is None and not view.record.expired:
+        raise HTTPException(HTTPStatus.NOT_FOUND, f"{query.id} has no revision {query.revision}")
+    return _page(request, view, query, pinned=query.revision)
+
+
+@router.get("/claim/next")
+def next_claim(request: Request, given: WithContext, _: Reviewer, claim_id: ClaimId) -> Response:
+    record = look_up(given.store, claim_id)
+    if following := next_in_queue.following(request, given.store, record):
+        return redirect(request, claim_url(following))
+    return redirect(request, "/", "That was the last claim in the queue.")
+
+
+@router.post("/claim/answer")
+def answer(
+    request: Request,
+    given: WithContext,
+    caller: Reviewer,
+    claim_id: ClaimId,
+    form: Annotated[AnswerForm, Form()],
+) -> Response:
+    if caller.name is None and form.by.strip():
+        request.session[_NAME_IN_SESSION] = form.by.strip()
+    by = caller.name or request.session.get(_NAME_IN_SESSION)
+    if not by:
+        return render(request, "claim/name.html", claim_id=claim_id, answer=form)
+    place = PagePosition(show=form.show, line=form.line)
+    stated = form.model_dump(include={"line", "category", "units", "revision"})
+    next_in_queue.keep_place(request, look_up(given.store, claim_id))
+    try:
+        give_answer(
+            given.store,
+            given.limits,
+            claim_id,
+            by=by,
+            inline_terms=given.settings.inline_terms,
+            **stated,
+        )
+    except WrongStateError:
+        _wait_for_worker(given, claim_id)
+        return _page(request, claim_view(given, claim_id), place, stale=form)
+    _wait_for_worker(given, claim_id)
+    return redirect(request, claim_url(claim_id, show=place.show, line=place.line))
+
+
+@router.post("/claim/replay")
+def replay(
+    request: Request,
+    given: WithContext,
+    _: Reviewer,
+    claim_id: ClaimId,
+    next_in_query: Annotated[str | None, Query(alias="next")] = None,
+    next_in_form: Annotated[str | None, Form(alias="next")] = None,
+) -> Response:
+    replay_claim(given.store, claim_id)
+    _wait_for_worker(given, claim_id)
+    destination = local_url(next_in_form or next_in_query, claim_url(claim_id))
+    return redirect(request, destination, f"{claim_id} was sent to be checked again.")
+
+
+def _page(
+    request: Request,
+    view: ClaimView,
+    place: PagePosition,
+    *,
+    pinned: int | None = None,
+    stale: AnswerForm | None = None,
+) -> Response:
+    result = view.result
+    lines = line_views(result, view.claim, view.terms_used) if result else []
+    return render(
+        request,
+        "claim.html",
+        HTTPStatus.CONFLICT if stale else HTTPStatus.OK,
+        view=view,
+        page=page_of(lines, place.show, place.page, place.line),
+        place=place,
+        pinned=pinned,
+        stale=stale,
+        money=currency(result.currency) if result else None,
+        answers_as=request.session.get(_NAME_IN_SESSION),
+        url=partial(claim_url, view.record.claim_id, revision=pinned),
+        words=words,
+        phrases=phrases,
+        most_units=MOST_UNITS,
+    )
+
+
+def _wait_for_worker(given: Context, claim_id: str) -> None:
+    next(wait_for(given.store, [claim_id], _WAIT_SECONDS))

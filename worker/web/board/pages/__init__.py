@@ -1,0 +1,1 @@
+"""The pages that need only one module each."""
