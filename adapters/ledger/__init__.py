@@ -4,7 +4,7 @@ from redis import Redis, ResponseError
 
 from adapters.ledger import keys
 from adapters.ledger.budget import Gate, SavedReplies, SharedBudget
-from adapters.ledger.claims import ClaimFilter, ClaimRecord, Claims, State
+from adapters.ledger.claims import ClaimFilter, ClaimRecord, Claims
 from adapters.ledger.connection import Scripts, connect
 from adapters.ledger.history import StoredHistoryIndex
 from adapters.ledger.inbox import Inbox
@@ -13,6 +13,7 @@ from adapters.ledger.listings import Listings, Page
 from adapters.ledger.receipts import StoredReceipts
 from adapters.ledger.terms import TermsRegistry
 from adapters.readers.base import Allowance
+from policy.claims.state import State
 from policy.errors import ExpenseCheckError
 
 __all__ = ["ClaimFilter", "ClaimRecord", "Page", "State", "Store", "Timing", "connect"]

@@ -3,7 +3,6 @@
 import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Any, cast
 from uuid import uuid4
 
@@ -11,24 +10,13 @@ from redis import Redis
 
 from adapters.ledger import keys, review, revisions
 from adapters.ledger.connection import Scripts
+from policy.claims.state import State
 from policy.errors import ErrorCode, WaitReason
 from policy.results.result import Cause, Failure, Result
 from policy.review.answer import Answer
 from policy.review.concerns import Concern
 
 _BATCH = 200
-
-
-class State(StrEnum):
-    QUEUED = "queued"
-    RUNNING = "running"
-    WAITING = "waiting"
-    DONE = "done"
-    FAILED = "failed"
-
-    @property
-    def is_final(self) -> bool:
-        return self in (State.DONE, State.FAILED)
 
 
 # Each place is a sorted set of its own, so that nothing urgent stands behind a backlog.

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, astuple
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from policy.claims.state import State
 from policy.errors import UsageError
 from policy.results.result import Failure, Result
 from policy.text import counted
@@ -23,16 +23,6 @@ from worker.settings import load_settings
 if TYPE_CHECKING:
     from adapters.ledger import ClaimRecord
     from tasks.submit.uploads import Sent
-
-
-class State(StrEnum):
-    """The store's states, named again here so that `--help` need not import Redis."""
-
-    QUEUED = "queued"
-    RUNNING = "running"
-    WAITING = "waiting"
-    DONE = "done"
-    FAILED = "failed"
 
 
 def submit(
