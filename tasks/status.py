@@ -1,13 +1,18 @@
 """Looking claims up in the service, and waiting for them."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from adapters.formats import Limits, parse_claim
-from adapters.ledger import ClaimRecord, Store
 from policy.claims.claim import Claim
 from policy.errors import ExpenseCheckError
 from policy.terms.engagement import Engagement
+
+if TYPE_CHECKING:  # The commands import this module for `--help`, which must not load Redis.
+    from adapters.ledger import ClaimFilter, ClaimRecord, Store
 
 _POLL_SECONDS = 0.1
 
@@ -17,9 +22,10 @@ class UnknownClaimError(ExpenseCheckError):
         super().__init__(f"no claim has the id {claim_id}")
 
 
-def look_up(store: Store, claim_id: str) -> ClaimRecord:
+def look_up(store: Store, claim_id: str, *, sender: str | None = None) -> ClaimRecord:
+    """To a `sender`, the claims of others do not exist."""
     record = store.claims.get(claim_id)
-    if record is None:
+    if record is None or sender not in (None, record.sender):
         raise UnknownClaimError(claim_id)
     return record
 
@@ -35,6 +41,22 @@ def wait_for(
                 break
             time.sleep(_POLL_SECONDS)
         yield record
+
+
+def find_claims(store: Store, wanted: ClaimFilter) -> Iterator[ClaimRecord]:
+    return store.claims.find(wanted)
+
+
+def status_of(record: ClaimRecord) -> dict[str, object]:
+    return {
+        "claim_id": record.claim_id,
+        "state": record.state,
+        "reason": record.reason,
+        "detail": record.detail,
+        "revision": record.revision,
+        "client": record.client,
+        "updated_at": record.updated_at.isoformat(),
+    }
 
 
 def open_claim(

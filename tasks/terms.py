@@ -1,8 +1,10 @@
-"""Registering engagements with the service."""
+"""Reading engagements from files, and registering them with the service."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from adapters.formats import Limits, load_terms
 from adapters.ledger import ClaimFilter, State, Store
 from policy.errors import ExpenseCheckError
 from policy.results.result import Cause
@@ -14,6 +16,10 @@ class Registration:
     engagement_id: str
     woken: int
     rechecked: int
+
+
+def read_terms(paths: Iterable[Path], limits: Limits) -> list[Engagement]:
+    return [engagement for path in paths for engagement in load_terms(path, limits)]
 
 
 def register_terms(

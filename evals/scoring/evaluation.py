@@ -12,8 +12,8 @@ from evals.scoring.runner import check_all
 from evals.scoring.runs import EvaluationRun, Record, holds_run, load_run, locked, recording
 from policy.errors import ExpenseCheckError, NotYetError, UsageError
 from tasks.checking.pipeline import Pipeline
+from tasks.terms import read_terms
 from worker import wiring
-from worker.cli import inputs
 from worker.cli.output.terminal import note, progress
 from worker.settings import ReaderName, Settings, load_settings
 
@@ -74,7 +74,7 @@ def _examples(
 ) -> Sequence[GeneratedClaim]:
     if request.files:
         limits = wiring.limits(settings)
-        engagements = inputs.engagements(request.terms, limits)
+        engagements = read_terms(request.terms, limits)
         return read_labelled(request.files, engagements, limits, inline_terms=settings.inline_terms)
     if run and not request.shapes_corpus:
         return run.examples

@@ -1,25 +1,18 @@
-"""Submitting the claims of a file."""
+"""Submitting uploaded files of claims with their receipts, and saying what became of each."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from adapters.formats import Document, InputFile, Limits, ReadOptions, Refusal, Remark, read_file
 from adapters.formats.source import Item
 from adapters.ledger import Store
 from adapters.ledger.inbox import Admission
-from policy.errors import UsageError
+from adapters.receipts import media_type
+from adapters.receipts.attaching import Attacher
+from adapters.receipts.files import Enclosures
+from policy.errors import CheckError, UsageError
 from policy.results.result import Failure
-from tasks.submit.claims import submit
-
-_BATCH = 100
-
-
-@dataclass(frozen=True, slots=True)
-class Sent:
-    claim_id: str
-    outcome: Admission
-    source: str
+from tasks.submit.claims import Sent, send
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,20 +22,49 @@ class Upload:
     remarks: list[Remark]
 
 
-def send(
-    store: Store, items: Iterable[Document | Failure], limits: Limits, *, sender: str | None = None
-) -> Iterator[Sent | Failure]:
-    """Submit in batches. A failure keeps its place among the claims."""
-    remaining = iter(items)
-    while batch := list(islice(remaining, _BATCH)):
-        payloads = (each.payload for each in batch if isinstance(each, Document))
-        receipts = iter(submit(store, payloads, limits, sender=sender))
-        for each in batch:
-            if isinstance(each, Failure):
-                yield each
-            else:
-                receipt = next(receipts)
-                yield Sent(receipt.claim_id, receipt.outcome, each.place)
+@dataclass(frozen=True, slots=True)
+class FileReport:
+    """What became of one file."""
+
+    name: str
+    fault: str | None = None
+    """Why the file as a whole could not be read."""
+    accepted: list[Sent] = field(default_factory=list)
+    repeats: list[Sent] = field(default_factory=list)
+    refused: list[Failure] = field(default_factory=list)
+    passed_over: list[Remark] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class ReceiptsReport:
+    """What became of the PDFs and pictures. One left out of a claim is in that file's report."""
+
+    stored: int = 0
+    unmatched: Sequence[str] = ()
+
+
+_NOT_TAKEN = {
+    Admission.STALE: "a later source_version of {} is already here",
+    Admission.FOREIGN: "the id {} belongs to another sender",
+}
+
+
+def upload_files(
+    store: Store, files: Sequence[InputFile], options: ReadOptions, attacher: Attacher
+) -> tuple[list[FileReport], ReceiptsReport]:
+    """Each PDF or picture is taken as a receipt, for the claims in the other files to name."""
+    receipts = [file for file in files if media_type(file.content)]
+    read = [(file.name, _read(file, options)) for file in files if not media_type(file.content)]
+    # Whether a file name is ambiguous depends on every claim that was sent.
+    named = attacher.names(x for _, items in read if isinstance(items, list) for x in items)
+    enclosed = Enclosures(receipts, named, attacher.receipt_limits)
+
+    def submitted(name: str, items: list[Item]) -> FileReport:
+        attached = list(attacher.attach(items, enclosed.find))
+        return _report(name, submit_items(store, attached, options.limits))
+
+    reports = [submitted(name, x) if isinstance(x, list) else x for name, x in read]
+    return reports, ReceiptsReport(len(enclosed.found), enclosed.unnamed())
 
 
 def read_upload(file: InputFile, options: ReadOptions) -> list[Item]:
@@ -60,6 +82,29 @@ def submit_items(
         sent=[each for each in sent if isinstance(each, Sent)],
         refused=[Failure.of(x.error, x.claim_id) for x in items if isinstance(x, Refusal)],
         remarks=[each for each in items if isinstance(each, Remark)],
+    )
+
+
+def _read(file: InputFile, options: ReadOptions) -> list[Item] | FileReport:
+    try:
+        options.limits.enforce("max_file_bytes", len(file.content))
+        return read_upload(file, options)
+    except (CheckError, UsageError) as error:
+        return FileReport(file.name, fault=str(error).removeprefix(f"{file.name}: "))
+
+
+def _report(name: str, outcome: Upload) -> FileReport:
+    not_taken = [
+        Remark(each.source, _NOT_TAKEN[each.outcome].format(each.claim_id))
+        for each in outcome.sent
+        if each.outcome in _NOT_TAKEN
+    ]
+    return FileReport(
+        name,
+        accepted=[each for each in outcome.sent if each.outcome is Admission.ACCEPTED],
+        repeats=[each for each in outcome.sent if each.outcome is Admission.DUPLICATE],
+        refused=outcome.refused,
+        passed_over=[*not_taken, *outcome.remarks],
     )
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from policy.errors import ExpenseCheckError, UsageError
-from worker.cli.commands import check, claims, operate, schema, terms
+from worker.cli.commands import check, operate, schema, status, submit, terms
 from worker.cli.commands.review import export, sample
 from worker.cli.commands.service import preflight, run
 from worker.cli.output.terminal import complain
@@ -25,10 +25,10 @@ _COMMANDS = {
         operate.resume,
     ),
     "Use the service": (
-        claims.submit,
-        claims.status,
-        claims.results,
-        claims.failed,
+        submit.submit,
+        status.status,
+        status.results,
+        status.failed,
         export.export,
         sample.sample,
         operate.answer,

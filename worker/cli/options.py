@@ -1,13 +1,18 @@
 """Arguments and options that several commands share."""
 
 import datetime as dt
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+from policy.claims.state import State
 from policy.errors import ErrorCode
 from worker.settings import ReaderName
+
+if TYPE_CHECKING:
+    from adapters.ledger import ClaimFilter
 
 ClaimFiles = Annotated[
     list[Path],
@@ -30,6 +35,9 @@ Since = Annotated[
 Until = Annotated[
     dt.datetime | None,
     Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="Last changed on or before (UTC)."),
+]
+NeedsReview = Annotated[
+    bool, Option("--needs-review", help="Leave out the claims that need no review.")
 ]
 Code = Annotated[
     ErrorCode | None,
@@ -94,3 +102,12 @@ CardStatements = Annotated[
     Path | None,
     Option(metavar="PATH", help="Company card statements.", rich_help_panel=_REFERENCE),
 ]
+
+
+def claim_filter(
+    client: Client, since: Since, until: Until, states: Sequence[State] = (), code: Code = None
+) -> "ClaimFilter":
+    from adapters.ledger import ClaimFilter
+
+    first, last = (moment.date() if moment else None for moment in (since, until))
+    return ClaimFilter(states, client, first, last, code)

@@ -8,7 +8,7 @@ import pytest
 from adapters.ledger import State as StoredState
 from evals.provider import echo_columns, http_error, lines_of
 from tests.support.claims import claim, line, terms
-from worker.cli.commands.claims import State
+from worker.cli.commands.status import State
 from worker.cli.output.terminal import out
 
 OVER_CAP = line(amount="300.00")

@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
+from adapters.formats.source import ReadOptions, field_and_heading
 from policy.errors import UsageError
 from policy.results.result import Failure, Result
 from policy.rules.given_terms import GivenTerms
-from worker.cli import inputs, options
+from worker.cli import options
 from worker.cli.output.report import Report
 from worker.cli.output.terminal import note, progress
 from worker.settings import load_settings
@@ -44,6 +45,8 @@ def check(
     from adapters.exports import check_destination, write_report
     from monitoring.logs import configure_logging
     from tasks.checking.batch import check_all
+    from tasks.submit.files import read_claims
+    from tasks.terms import read_terms
     from worker.wiring import attacher, build_pipeline, local_receipts
 
     settings = load_settings(
@@ -56,9 +59,9 @@ def check(
             raise UsageError(f"--output {output} would overwrite an input.")
     receipts = local_receipts(settings)
     pipeline = replace(build_pipeline(settings), read_receipt=receipts.reading)
-    reading = inputs.read_options(
-        pipeline.limits,
-        columns=columns,
+    reading = ReadOptions(
+        limits=pipeline.limits,
+        columns=dict(map(field_and_heading, columns or ())),
         mapping=mapping,
         date_order=date_order,
         decimal_mark=decimal_mark,
@@ -66,16 +69,18 @@ def check(
         sheet=sheet,
         engagement=engagement,
     )
-    engagements = inputs.engagements(terms or (), pipeline.limits)
-    given = GivenTerms(engagements, inline_terms=settings.inline_terms)
+    engagements = read_terms(terms or (), pipeline.limits)
+    terms_of = GivenTerms(engagements, inline_terms=settings.inline_terms)
     references = (settings.ecb_rates, settings.gsa_rates, settings.card_statements)
     others = filter(None, (output, *(terms or ()), *references))
-    documents = inputs.documents(files, reading, attacher(settings, receipts), besides=others)
+    documents = read_claims(
+        files, reading, attacher(settings, receipts), besides=others, on_remark=note
+    )
     report = Report(as_json=as_json, brief=output is not None)
 
     def outcomes() -> Iterator[Result | Failure]:
         with progress("Checking", beside_output=as_json or not output) as advance:
-            for outcome, place in check_all(pipeline, documents, given, settings.claims_at_once):
+            for outcome, place in check_all(pipeline, documents, terms_of, settings.claims_at_once):
                 report.add(outcome, place)
                 advance(1)
                 yield outcome

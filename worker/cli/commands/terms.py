@@ -10,7 +10,6 @@ import typer
 from adapters.formats.terms.loading import starting_terms
 from policy.errors import UsageError
 from policy.text import counted
-from worker.cli import inputs
 from worker.cli.options import AsJson
 from worker.cli.output.terminal import print_json, print_table, say
 from worker.connection import connected
@@ -59,11 +58,11 @@ def add_terms(
     as_json: AsJson = False,
 ) -> None:
     """Register engagements, and wake the claims that are waiting for them."""
-    from tasks.terms import register_terms
+    from tasks.terms import read_terms, register_terms
     from worker.wiring import limits
 
     settings = load_settings()
-    engagements = inputs.engagements(files, limits(settings))
+    engagements = read_terms(files, limits(settings))
     with connected(settings) as store:
         registrations = register_terms(store, engagements, recheck=recheck)
     for each in registrations:

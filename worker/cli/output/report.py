@@ -85,6 +85,13 @@ class Report:
         return table
 
 
+def print_failure(failure: Failure, *, as_json: bool) -> None:
+    if as_json:
+        print_json(failure)
+    else:
+        show(failure_view(failure))
+
+
 def show(view: RenderableType) -> None:
     """Lines that span a very wide screen are hard to follow."""
     out.print(view, width=min(out.width, _WIDEST))

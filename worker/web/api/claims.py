@@ -17,7 +17,7 @@ from policy.review.concerns import Concern
 from tasks.privacy import as_seen_by
 from tasks.replay import replay
 from tasks.review.answer import answer
-from tasks.status import UnknownClaimError, look_up
+from tasks.status import look_up
 from tasks.submit.claims import submit
 from worker.web.access import ApiReviewer, ApiSubmitter, Caller
 from worker.web.api.routing import RawBody, api_router, takes
@@ -76,10 +76,7 @@ def list_claims(
 @router.get("/v1/claims/{claim_id:text}")
 def get_claim(caller: ApiSubmitter, claim_id: str, given: WithContext) -> Status:
     """A claim's state, with its result or its error."""
-    record = look_up(given.store, claim_id)
-    if caller.sender not in (None, record.sender):
-        raise UnknownClaimError(claim_id)
-    return _status(record, caller, given.store)
+    return _status(look_up(given.store, claim_id, sender=caller.sender), caller, given.store)
 
 
 @router.post("/v1/claims/{claim_id:text}/replay", status_code=202)

@@ -11,6 +11,7 @@ from policy.claims.claim import MOST_UNITS
 from policy.errors import WaitReason
 from policy.fields import Frozen, Name
 from policy.results.result import ErrorDetail, Failure, Result
+from tasks.status import status_of
 
 
 class SubmissionReply(BaseModel):
@@ -48,18 +49,8 @@ class Status(BaseModel):
 
     @classmethod
     def of(cls, record: ClaimRecord) -> Self:
-        failure = record.failure
-        return cls(
-            claim_id=record.claim_id,
-            state=record.state,
-            reason=record.reason,
-            detail=record.detail,
-            revision=record.revision,
-            client=record.client,
-            updated_at=record.updated_at,
-            result=record.result,
-            error=failure.error if failure else None,
-        )
+        error = failure.error if (failure := record.failure) else None
+        return cls.model_validate(status_of(record) | {"result": record.result, "error": error})
 
 
 class Listing(BaseModel):

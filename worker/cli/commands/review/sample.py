@@ -1,28 +1,21 @@
 """`sample`: a random sample of checked lines, as an audit workpaper."""
 
-import secrets
-from collections.abc import Iterable, Iterator
-from functools import partial
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from policy.errors import ExpenseCheckError, UsageError
+from policy.errors import UsageError
 from policy.money import currency
-from policy.results.result import Failure, Result
-from policy.review.sampling import CONFIDENCE, Projection, Sample, draw
-from worker.cli.commands.review.export import NeedsReview
-from worker.cli.options import AsJson, Client, Since, Until
-from worker.cli.output.records import matching
+from policy.review.sampling import CONFIDENCE, Projection, Sample
+from worker.cli.options import AsJson, Client, NeedsReview, Since, Until, claim_filter
 from worker.cli.output.terminal import print_json, progress, say
 from worker.connection import connected
 from worker.settings import load_settings
 
 if TYPE_CHECKING:
     from adapters.exports.method import Scope
-
-_SEEDS = 10**9
 
 SavedResults = Annotated[
     list[Path] | None,
@@ -52,51 +45,27 @@ def sample(
     as_json: AsJson = False,
 ) -> None:
     """Draw a reproducible random sample of checked lines into an audit workpaper."""
-    from adapters.exports.destination import check_destination, write_file
-    from adapters.exports.method import Scope
-    from adapters.exports.workpaper import write_workpaper
+    from adapters.exports import check_destination
+    from tasks.sample import write_sample
 
     check_destination(output, suffixes=[".xlsx"])
     if files and (since or until):
         raise UsageError("--since and --until need the service: a saved result has no time.")
-    days = {name: str(day.date()) for name, day in (("since", since), ("until", until)) if day}
-    filters: dict[str, str | bool] = {"client": client or "", **days, "needs_review": needs_review}
-    scope = Scope([str(each) for each in files or ()], {k: v for k, v in filters.items() if v})
-
-    outcomes = _saved(files, client) if files else _served(client, since, until)
-    results = (each for each in _results(outcomes, scope) if each.needs_review or not needs_review)
-    drawn = draw(results, size=size, seed=secrets.randbelow(_SEEDS) if seed is None else seed)
-    if not drawn.drawn:
-        matching = " that matches the filters" if scope.filters else ""
-        raise ExpenseCheckError(f"There is no checked line{matching} to draw from.")
-    write_file(output, partial(write_workpaper, drawn, scope))
+    with (
+        nullcontext(files) if files else connected(load_settings()) as source,
+        progress("Sampling") as advance,
+    ):
+        wanted = claim_filter(client, since, until)
+        drawn, scope = write_sample(
+            source,
+            wanted,
+            output,
+            size=size,
+            seed=seed,
+            needs_review=needs_review,
+            advance=advance,
+        )
     (_print_summary if as_json else _say_summary)(drawn, scope, output)
-
-
-def _saved(files: list[Path], client: str | None) -> Iterator[Result | Failure]:
-    """A saved failure names no client, so it may be anyone's."""
-    from adapters.exports.saved import latest_outcomes
-
-    for outcome in latest_outcomes(files):
-        named = (outcome.client or "") if isinstance(outcome, Result) else client or ""
-        if not client or named.casefold() == client.casefold():
-            yield outcome
-
-
-def _served(client: Client, since: Since, until: Until) -> Iterator[Result | Failure | None]:
-    with connected(load_settings()) as store:
-        for record in matching(store, client, since, until):
-            yield record.result or record.failure
-
-
-def _results(outcomes: Iterable[Result | Failure | None], scope: "Scope") -> Iterator[Result]:
-    with progress("Sampling") as advance:
-        for outcome in outcomes:
-            advance(1)
-            if isinstance(outcome, Result):
-                yield outcome
-            else:
-                scope.left_out["failures" if outcome else "unfinished"] += 1
 
 
 def _say_summary(drawn: Sample, scope: "Scope", output: Path) -> None:

@@ -10,9 +10,8 @@ import typer
 from adapters.formats import ReadOptions
 from policy.errors import ExpenseCheckError
 from policy.text import counted
-from worker.cli import inputs
+from worker.cli.commands.submit import report_when_finished, send_files
 from worker.cli.options import AsJson, Reader
-from worker.cli.output import records
 from worker.cli.output.terminal import err, note
 from worker.connection import address, connected
 from worker.settings import ReaderName, Settings, load_settings
@@ -63,8 +62,8 @@ def demo(
 
 
 def _run_examples(settings: Settings, process: "Child", *, as_json: bool) -> None:
-    from tasks.terms import register_terms
-    from worker.wiring import attacher, limits
+    from tasks.terms import read_terms, register_terms
+    from worker.wiring import limits
 
     def require_worker() -> None:
         if (status := process.poll()) is not None:
@@ -72,15 +71,12 @@ def _run_examples(settings: Settings, process: "Child", *, as_json: bool) -> Non
 
     bounds = limits(settings)
     with connected(settings) as store:
-        register_terms(store, inputs.engagements([_EXAMPLES / "terms.yaml"], bounds))
-        documents = inputs.documents(
-            [_EXAMPLES / "claims"], ReadOptions(limits=bounds), attacher(settings, store.receipts)
-        )
-        sent = records.send(store, documents, bounds)
+        register_terms(store, read_terms([_EXAMPLES / "terms.yaml"], bounds))
+        sent = send_files(store, settings, [_EXAMPLES / "claims"], ReadOptions(limits=bounds))
         note(f"Sent {counted(len(sent), 'claim')} to Redis at {address(settings)}.")
         note(f"A Celery worker is checking them with the {settings.reader} reader.")
         err.print()
-        records.report_when_finished(
+        report_when_finished(
             store, sent, as_json=as_json, timeout=_DEMO_SECONDS, watch=require_worker
         )
 

@@ -1,21 +1,21 @@
-"""Sending files of claims with their receipts, and an account of what became of each."""
+"""Sending files of claims with their receipts, and a report of what became of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, File, Form, Request, Response, UploadFile
 
-from adapters.formats import InputFile, Limits, ReadOptions, Remark
-from adapters.formats.source import Item, field_and_heading
+from adapters.formats import InputFile, Limits, ReadOptions
+from adapters.formats.source import field_and_heading
 from adapters.formats.tables.mappings import presets
-from adapters.ledger.inbox import Admission
-from adapters.receipts import media_type
-from adapters.receipts.files import Enclosures
-from policy.errors import CheckError, UsageError
-from policy.results.result import Failure
-from tasks.submit.uploads import Sent, Upload, read_upload, submit_items
+from policy.errors import UsageError
+from tasks.submit.uploads import (
+    FileReport,
+    ReceiptsReport,
+    upload_files,
+)
 from worker.web.board.rendering import render
 from worker.web.context import Context, WithContext
 from worker.web.sessions import Reviewer
@@ -50,33 +50,6 @@ class Choices:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Account:
-    """What became of one file."""
-
-    name: str
-    fault: str | None = None
-    """Why the file as a whole could not be read."""
-    accepted: list[Sent] = field(default_factory=list)
-    repeats: list[Sent] = field(default_factory=list)
-    refused: list[Failure] = field(default_factory=list)
-    passed_over: list[Remark] = field(default_factory=list)
-
-
-@dataclass(frozen=True, slots=True)
-class Receipts:
-    """What became of the PDFs and pictures. One that is left out of a claim is in its account."""
-
-    stored: int = 0
-    unmatched: Sequence[str] = ()
-
-
-_NOT_TAKEN = {
-    Admission.STALE: "a later source_version of {} is already here",
-    Admission.FOREIGN: "the id {} belongs to another sender",
-}
-
-
 @router.get("/upload")
 def upload_form(request: Request, given: WithContext, _: Reviewer) -> Response:
     return _page(request, given, Choices())
@@ -98,58 +71,16 @@ def upload(
         options = choices.read_options(given.limits)
     except UsageError as error:
         return _page(request, given, choices, problem=str(error))
-    return _page(request, given, choices, *_submit(given, chosen, options))
-
-
-def _submit(
-    context: Context, files: Sequence[InputFile], options: ReadOptions
-) -> tuple[list[Account], Receipts]:
-    receipts = [file for file in files if media_type(file.content)]
-    read = [(file.name, _read(file, options)) for file in files if not media_type(file.content)]
-    attaching = attacher(context.settings, context.store.receipts)
-    # Whether a file name is ambiguous depends on every claim that was sent.
-    named = attaching.names(x for _, items in read if isinstance(items, list) for x in items)
-    enclosed = Enclosures(receipts, named, attaching.receipt_limits)
-
-    def account(name: str, items: list[Item] | Account) -> Account:
-        if isinstance(items, Account):
-            return items
-        attached = list(attaching.attach(items, enclosed.find))
-        return _account(name, submit_items(context.store, attached, options.limits))
-
-    accounts = [account(*each) for each in read]
-    return accounts, Receipts(len(enclosed.found), enclosed.unnamed())
-
-
-def _read(file: InputFile, options: ReadOptions) -> list[Item] | Account:
-    try:
-        options.limits.enforce("max_file_bytes", len(file.content))
-        return read_upload(file, options)
-    except (CheckError, UsageError) as error:
-        return Account(file.name, fault=str(error).removeprefix(f"{file.name}: "))
-
-
-def _account(name: str, outcome: Upload) -> Account:
-    not_taken = [
-        Remark(each.source, _NOT_TAKEN[each.outcome].format(each.claim_id))
-        for each in outcome.sent
-        if each.outcome in _NOT_TAKEN
-    ]
-    return Account(
-        name,
-        accepted=[each for each in outcome.sent if each.outcome is Admission.ACCEPTED],
-        repeats=[each for each in outcome.sent if each.outcome is Admission.DUPLICATE],
-        refused=outcome.refused,
-        passed_over=[*not_taken, *outcome.remarks],
-    )
+    attaching = attacher(given.settings, given.store.receipts)
+    return _page(request, given, choices, *upload_files(given.store, chosen, options, attaching))
 
 
 def _page(
     request: Request,
     context: Context,
     choices: Choices,
-    accounts: Sequence[Account] = (),
-    receipts: Receipts | None = None,
+    reports: Sequence[FileReport] = (),
+    receipts: ReceiptsReport | None = None,
     *,
     problem: str | None = None,
 ) -> Response:
@@ -157,9 +88,9 @@ def _page(
         request,
         "upload.html",
         HTTPStatus.UNPROCESSABLE_ENTITY if problem else HTTPStatus.OK,
-        accounts=accounts,
-        receipts=receipts or Receipts(),
-        unread=sum(bool(each.fault or each.refused) for each in accounts),
+        reports=reports,
+        receipts=receipts or ReceiptsReport(),
+        unread=sum(bool(each.fault or each.refused) for each in reports),
         problem=problem,
         choices=choices,
         has_choices=choices != Choices(),

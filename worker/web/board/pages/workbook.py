@@ -1,7 +1,7 @@
 """The reviewer's workbook, as a download."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from tempfile import TemporaryFile
 from typing import BinaryIO
@@ -9,9 +9,7 @@ from typing import BinaryIO
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from adapters.exports import write_workbook
-from adapters.ledger import ClaimFilter, ClaimRecord, State
-from policy.results.result import Failure, Result
+from tasks.export import export_workbook
 from worker.web.context import WithContext
 from worker.web.sessions import Reviewer
 
@@ -25,12 +23,10 @@ _CHUNK_BYTES = 1 << 16
 def workbook(
     given: WithContext, _: Reviewer, client: str = "", needs_review: bool = False
 ) -> Response:
-    finished = ClaimFilter(states=[State.DONE, State.FAILED], client=client or None)
-    outcomes = _outcomes(given.store.claims.find(finished), needs_review=needs_review)
     with ExitStack() as on_error:
         # A file without a name leaves no personal data behind, however the download ends.
         file = on_error.enter_context(TemporaryFile())
-        write_workbook(outcomes, file)
+        export_workbook(given.store, file, client=client or None, needs_review=needs_review)
         on_error.pop_all()
     name = f"expensecheck-{dt.datetime.now(dt.UTC):%Y-%m-%d}.xlsx"
     headers = {
@@ -39,15 +35,6 @@ def workbook(
         "Cache-Control": "no-store",
     }
     return StreamingResponse(_chunks(file), media_type=_XLSX, headers=headers)
-
-
-def _outcomes(records: Iterable[ClaimRecord], *, needs_review: bool) -> Iterator[Result | Failure]:
-    """Failures always stay in, so that no claim goes missing unremarked."""
-    for record in records:
-        if needs_review and record.needs_review is False:
-            continue
-        if outcome := record.result or record.failure:
-            yield outcome
 
 
 def _chunks(file: BinaryIO) -> Iterator[bytes]:

@@ -1,7 +1,6 @@
-"""`submit`, `status`, `results` and `failed`: sending claims and looking them up."""
+"""`status`, `results` and `failed`: looking claims up."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, astuple
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,11 +9,11 @@ from policy.claims.state import State
 from policy.errors import UsageError
 from policy.results.result import Failure, Result
 from policy.text import counted
-from worker.cli import inputs, options
-from worker.cli.options import AsJson, ClaimFiles, Client, Code, Since, Until
+from tasks.status import find_claims, look_up, status_of
+from worker.cli.options import AsJson, Client, Code, Since, Until, claim_filter
 from worker.cli.output import records
 from worker.cli.output.overview import print_overview
-from worker.cli.output.report import Report, show
+from worker.cli.output.report import Report, print_failure, show
 from worker.cli.output.terminal import plain, print_json, print_table, say
 from worker.cli.output.views import failure_view, result_view
 from worker.connection import connected
@@ -22,46 +21,6 @@ from worker.settings import load_settings
 
 if TYPE_CHECKING:
     from adapters.ledger import ClaimRecord
-    from tasks.submit.uploads import Sent
-
-
-def submit(
-    files: ClaimFiles,
-    wait: Annotated[bool, typer.Option("--wait", help="Wait, and show the results.")] = False,
-    timeout: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", help="The longest that --wait waits.")
-    ] = 600,
-    as_json: AsJson = False,
-    columns: options.Columns = None,
-    mapping: options.MappingName = None,
-    date_order: options.DateOrder = None,
-    decimal_mark: options.DecimalMark = None,
-    encoding: options.Encoding = None,
-    sheet: options.SheetName = None,
-    engagement: options.EngagementId = None,
-) -> None:
-    """Send claims to the running service."""
-    from worker.wiring import attacher, limits
-
-    settings = load_settings()
-    bounds = limits(settings)
-    reading = inputs.read_options(
-        bounds,
-        columns=columns,
-        mapping=mapping,
-        date_order=date_order,
-        decimal_mark=decimal_mark,
-        encoding=encoding,
-        sheet=sheet,
-        engagement=engagement,
-    )
-    with connected(settings) as store:
-        documents = inputs.documents(files, reading, attacher(settings, store.receipts))
-        sent = records.send(store, documents, bounds)
-        if wait:
-            records.report_when_finished(store, sent, as_json=as_json, timeout=timeout)
-        else:
-            _print_receipts(sent, as_json=as_json)
 
 
 def status(
@@ -76,8 +35,6 @@ def status(
     as_json: AsJson = False,
 ) -> None:
     """Show the state of the service, of one claim, or of the claims that match."""
-    from tasks.status import look_up
-
     filtered = any((state, client, since, until, code))
     if claim_id is not None and filtered:
         raise UsageError("Give a claim's id or filters, not both.")
@@ -86,7 +43,8 @@ def status(
             _print_claim(look_up(store, claim_id), as_json=as_json)
         elif filtered:
             _print_list(
-                records.matching(store, client, since, until, state or (), code), as_json=as_json
+                find_claims(store, claim_filter(client, since, until, state or (), code)),
+                as_json=as_json,
             )
         else:
             print_overview(store, as_json=as_json)
@@ -98,7 +56,7 @@ def results(
     """Show the latest result of each finished claim."""
     report = Report(as_json=as_json)
     with connected(load_settings()) as store:
-        for record in records.matching(store, client, since, until, [State.DONE]):
+        for record in find_claims(store, claim_filter(client, since, until, [State.DONE])):
             if result := record.result:
                 report.add(result)
     report.finish()
@@ -113,32 +71,12 @@ def failed(
 ) -> None:
     """Show the claims that could not be checked, and why."""
     with connected(load_settings()) as store:
-        found = records.matching(store, client, since, until, [State.FAILED], code)
+        found = find_claims(store, claim_filter(client, since, until, [State.FAILED], code))
         failures = [failure for record in found if (failure := record.failure)]
     for failure in failures:
-        _print_failure(failure, as_json=as_json)
+        print_failure(failure, as_json=as_json)
     if not as_json:
         say(f"{counted(len(failures), 'failed claim')}.")
-
-
-def _print_receipts(sent: Sequence["Sent | Failure"], *, as_json: bool) -> None:
-    for each in sent:
-        if isinstance(each, Failure):
-            _print_failure(each, as_json=as_json)
-        elif as_json:
-            print_json(asdict(each))
-    receipts = [each for each in sent if not isinstance(each, Failure)]
-    if receipts and not as_json:
-        print_table(("Claim", "Outcome", "From"), map(astuple, receipts))
-    if len(receipts) < len(sent):
-        raise typer.Exit(1)
-
-
-def _print_failure(failure: Failure, *, as_json: bool) -> None:
-    if as_json:
-        print_json(failure)
-    else:
-        show(failure_view(failure))
 
 
 def _print_claim(record: "ClaimRecord", *, as_json: bool) -> None:
@@ -147,7 +85,7 @@ def _print_claim(record: "ClaimRecord", *, as_json: bool) -> None:
         result = outcome.model_dump(mode="json") if isinstance(outcome, Result) else None
         error = outcome.error.model_dump(mode="json") if isinstance(outcome, Failure) else None
         details = {"result": result, "error": error, "reply": record.reply}
-        print_json(records.status_of(record) | details)
+        print_json(status_of(record) | details)
     elif isinstance(outcome, Result):
         show(result_view(outcome))
     elif isinstance(outcome, Failure):
@@ -161,7 +99,7 @@ def _print_claim(record: "ClaimRecord", *, as_json: bool) -> None:
 def _print_list(found: Iterator["ClaimRecord"], *, as_json: bool) -> None:
     if as_json:
         for record in found:
-            print_json(records.status_of(record))
+            print_json(status_of(record))
         return
     rows = [
         (

@@ -1,0 +1,83 @@
+"""Reading claims from files and folders, with the receipts that lie beside them."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from adapters.formats import (
+    Document,
+    ReadOptions,
+    Refusal,
+    Remark,
+    load_file,
+    load_stream,
+    read_file,
+)
+from adapters.receipts.attaching import Attacher
+from adapters.receipts.files import in_folder
+from policy.errors import CheckError, ErrorCode
+from policy.results.result import Failure
+
+_STANDARD_INPUT = Path("-")
+_CLAIM_SUFFIXES = {".csv", ".dat", ".json", ".jsonl", ".ledes", ".ndjson", ".tsv", ".txt", ".xlsx"}
+_RECEIPT_SUFFIXES = {".jpeg", ".jpg", ".pdf", ".png", ".tif", ".tiff", ".webp"}
+
+
+def read_claims(
+    paths: Iterable[Path],
+    options: ReadOptions,
+    attacher: Attacher,
+    *,
+    besides: Iterable[Path] = (),
+    on_remark: Callable[[str], None] = lambda _: None,
+) -> Iterator[Document | Failure]:
+    """Every claim in the files and folders; `-` is standard input. A bad file is one failure.
+
+    `besides` is what a folder may hold that is not a claim: terms, rates, the output.
+    `on_remark` is told of each file, row or receipt that is passed over, with its place.
+    """
+    excluded = {path.resolve() for path in besides}
+    for named in paths:
+        files = list(_claim_files(named, excluded, on_remark)) if named.is_dir() else [named]
+        if not files:
+            error = CheckError(ErrorCode.MALFORMED, "the folder holds no claims", path=str(named))
+            yield Failure.of(error, str(named))
+        for path in files:
+            try:
+                yield from _claims_in(path, options, attacher, on_remark)
+            except CheckError as error:
+                yield Failure.of(error, str(path))
+
+
+def _claim_files(
+    folder: Path, excluded: set[Path], on_remark: Callable[[str], None]
+) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        # Excel leaves a "~$" file beside each workbook that is open.
+        hidden = any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        if hidden or not path.is_file() or any(map(path.resolve().is_relative_to, excluded)):
+            continue
+        if path.suffix.lower() in _CLAIM_SUFFIXES:
+            yield path
+        elif path.suffix.lower() not in _RECEIPT_SUFFIXES:
+            on_remark(f"{path}: passed over for its suffix; name it to have it read.")
+
+
+def _claims_in(
+    path: Path, options: ReadOptions, attacher: Attacher, on_remark: Callable[[str], None]
+) -> Iterator[Document | Failure]:
+    if path == _STANDARD_INPUT:
+        file, folder = load_stream("stdin", sys.stdin.buffer, options.limits), None
+    else:
+        file, folder = load_file(path, options.limits), path.parent if path.is_file() else None
+    find = partial(in_folder, folder, attacher.receipt_limits)
+    for item in attacher.attach(read_file(file, options), find):
+        match item:
+            case Remark(place, message):
+                within = "" if place.startswith(file.name) else f"{file.name}: "
+                on_remark(f"{within}{place}: {message}")
+            case Refusal(claim_id, error):
+                yield Failure.of(error, claim_id)
+            case _:
+                yield item

@@ -1,0 +1,133 @@
+"""`submit`: sending claims to the service, and waiting for their results."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, astuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from adapters.formats.source import ReadOptions, field_and_heading
+from policy.results.result import Failure
+from tasks.status import status_of, wait_for
+from worker.cli import options
+from worker.cli.options import AsJson, ClaimFiles
+from worker.cli.output.records import in_brief, unfinished_view
+from worker.cli.output.report import Report, print_failure
+from worker.cli.output.terminal import note, print_json, print_table, progress
+from worker.connection import connected
+from worker.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from adapters.ledger import ClaimRecord, Store
+    from tasks.submit.claims import Sent
+
+
+_WATCH_SECONDS = 0.5
+
+
+def submit(
+    files: ClaimFiles,
+    wait: Annotated[bool, typer.Option("--wait", help="Wait, and show the results.")] = False,
+    timeout: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="The longest that --wait waits.")
+    ] = 600,
+    as_json: AsJson = False,
+    columns: options.Columns = None,
+    mapping: options.MappingName = None,
+    date_order: options.DateOrder = None,
+    decimal_mark: options.DecimalMark = None,
+    encoding: options.Encoding = None,
+    sheet: options.SheetName = None,
+    engagement: options.EngagementId = None,
+) -> None:
+    """Send claims to the running service."""
+    from worker.wiring import limits
+
+    settings = load_settings()
+    reading = ReadOptions(
+        limits=limits(settings),
+        columns=dict(map(field_and_heading, columns or ())),
+        mapping=mapping,
+        date_order=date_order,
+        decimal_mark=decimal_mark,
+        encoding=encoding,
+        sheet=sheet,
+        engagement=engagement,
+    )
+    with connected(settings) as store:
+        sent = send_files(store, settings, files, reading)
+        if wait:
+            report_when_finished(store, sent, as_json=as_json, timeout=timeout)
+        else:
+            _print_sent(sent, as_json=as_json)
+
+
+def send_files(
+    store: "Store", settings: Settings, paths: Sequence[Path], reading: ReadOptions
+) -> list["Sent | Failure"]:
+    from tasks.submit.claims import send
+    from tasks.submit.files import read_claims
+    from worker.wiring import attacher
+
+    documents = read_claims(paths, reading, attacher(settings, store.receipts), on_remark=note)
+    sent = []
+    with progress("Submitting") as advance:
+        for each in send(store, documents, reading.limits):
+            sent.append(each)
+            advance(1)
+    return sent
+
+
+def report_when_finished(
+    store: "Store",
+    sent: Sequence["Sent | Failure"],
+    *,
+    as_json: bool,
+    timeout: float,
+    watch: Callable[[], None] = lambda: None,
+) -> None:
+    """Show each outcome in the order sent. `watch` may raise to end a wait that is hopeless."""
+    report = Report(as_json=as_json)
+    deadline = time.monotonic() + timeout
+    with progress("Checking", len(sent), beside_output=True) as advance:
+        for each in sent:
+            if isinstance(each, Failure):
+                report.add(each)
+            else:
+                record = _finished(store, each.claim_id, deadline, watch)
+                if outcome := record.result or record.failure:
+                    report.add(outcome, each.source)
+                else:
+                    report.add_unfinished(status_of(record), unfinished_view(record))
+            advance(1)
+    report.finish()
+
+
+def _finished(
+    store: "Store", claim_id: str, deadline: float, watch: Callable[[], None]
+) -> "ClaimRecord":
+    explained = False
+    while True:
+        left = deadline - time.monotonic()
+        (record,) = wait_for(store, [claim_id], min(left, _WATCH_SECONDS))
+        if record.state.is_final or left <= _WATCH_SECONDS:
+            return record
+        if record.reason and not explained:
+            note(f"{claim_id} is waiting ({in_brief(record)}).")
+            explained = True
+        watch()
+
+
+def _print_sent(sent: Sequence["Sent | Failure"], *, as_json: bool) -> None:
+    for each in sent:
+        if isinstance(each, Failure):
+            print_failure(each, as_json=as_json)
+        elif as_json:
+            print_json(asdict(each))
+    taken = [each for each in sent if not isinstance(each, Failure)]
+    if taken and not as_json:
+        print_table(("Claim", "Outcome", "From"), map(astuple, taken))
+    if len(taken) < len(sent):
+        raise typer.Exit(1)
