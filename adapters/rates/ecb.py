@@ -12,8 +12,9 @@ from babel import numbers
 from adapters.formats.grids import Cell, Row
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile
-from adapters.formats.tables.amounts import DecimalMark
-from adapters.formats.tables.values import read_amount, read_text
+from adapters.formats.tables.cells import read_text
+from adapters.formats.tables.values import read_amount
+from adapters.parsing.amounts import DecimalMark
 from adapters.rates.table import Columns, RateLayout, RateTable, tables_in
 from policy.results.result import ExchangeRate
 from policy.rules.reference import NoRateError

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from adapters.formats.grids import Cell, Row
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile
-from adapters.formats.tables.amounts import DecimalMark
-from adapters.formats.tables.dates import looks_like_a_date
-from adapters.formats.tables.values import read_amount, read_date, read_text
+from adapters.formats.tables.cells import read_text
+from adapters.formats.tables.values import looks_like_a_date, read_amount, read_date
+from adapters.parsing.amounts import DecimalMark
 from adapters.rates.places import Destination, Places, continental_state, state_code
 from adapters.rates.table import Columns, RateLayout, RateTable, named, tables_in
 from policy.errors import CheckError, ErrorCode

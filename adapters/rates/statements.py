@@ -9,14 +9,10 @@ from pathlib import PurePath
 from adapters.formats.grids import Row, cell_text
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile
-from adapters.formats.tables.amounts import DecimalMark
-from adapters.formats.tables.values import (
-    WrittenAmount,
-    currencies_of,
-    read_amount,
-    read_name,
-    read_text,
-)
+from adapters.formats.tables.cells import read_name, read_text
+from adapters.formats.tables.values import WrittenAmount, read_amount
+from adapters.parsing.amounts import DecimalMark
+from adapters.parsing.currencies import currencies_of
 from adapters.rates.table import Columns, RateLayout, RateTable, named, tables_in
 from policy.rules.reference import CardTransaction, Period
 from policy.text import normalise

@@ -9,8 +9,8 @@ from typing import TypeVar
 from adapters.formats.grids import Cell, Row, cell_text, read_sheets
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
-from adapters.formats.tables.amounts import DecimalMark
 from adapters.formats.tables.values import date_order_of, decimal_mark_of, read_date
+from adapters.parsing.amounts import DecimalMark
 from policy.errors import CheckError, ErrorCode
 from policy.text import normalise
 
@@ -48,17 +48,12 @@ class RateTable:
 
     def date_reader(self, column: str) -> Callable[[Cell], dt.date]:
         """One order of day and month for the whole column."""
-        try:
-            order = date_order_of(self._cells([column], self.rows))
-        except CheckError as error:
-            raise self._undecided(error, "dates as 2026-03-31") from None
+        order = self._decide(date_order_of, [column], self.rows, "write dates as 2026-03-31")
         return lambda cell: read_date(cell, order)
 
     def decimal_mark(self, *columns: str, most_rows: int | None = None) -> DecimalMark:
-        try:
-            return decimal_mark_of(self._cells(columns, self.rows[:most_rows]))
-        except CheckError as error:
-            raise self._undecided(error, "numbers as 1234.50") from None
+        rows = self.rows[:most_rows]
+        return self._decide(decimal_mark_of, columns, rows, "write numbers as 1234.50")
 
     def place(self, row: Row) -> str:
         return f"{self.name}: row {row.number}"
@@ -66,12 +61,14 @@ class RateTable:
     def error(self, row: Row, message: str) -> CheckError:
         return CheckError(ErrorCode.MALFORMED, message, path=self.place(row))
 
-    def _cells(self, columns: Sequence[str], rows: Sequence[Row]) -> Iterator[tuple[str, Cell]]:
-        return ((f"row {row.number}", self.cell(row, name)) for row in rows for name in columns)
-
-    def _undecided(self, error: CheckError, remedy: str) -> CheckError:
-        doubt, _, _ = error.message.rpartition("; ")
-        return CheckError(error.code, f"{doubt}; write {remedy}", path=self.name)
+    def _decide(
+        self, decide: Callable[..., Value], columns: Sequence[str], rows: Sequence[Row], remedy: str
+    ) -> Value:
+        cells = ((f"row {row.number}", self.cell(row, name)) for row in rows for name in columns)
+        try:
+            return decide(cells, remedy)
+        except CheckError as error:
+            raise CheckError(error.code, error.message, path=self.name) from None
 
 
 def tables_in(

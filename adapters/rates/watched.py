@@ -20,8 +20,8 @@ SECONDS_BETWEEN_LOOKS = 3
 
 _TABLES = (".csv", ".tsv", ".xlsx")
 _HIDDEN_OR_LOCK = (".", "~$")
-# The table readers end some messages with an option that applies only to claim files.
-_ADVICE_ON_OPTIONS = re.compile(r"[;,] [a-z ]+ with --(?:date-order|decimal-mark|encoding)\b.*")
+# This option applies only to claim files.
+_ADVICE_ON_OPTIONS = re.compile(r"[;,] [a-z ]+ with --encoding\b.*")
 
 
 class _Stamp(NamedTuple):

@@ -6,8 +6,9 @@ from typing import cast
 
 from adapters.formats.drafts import Draft
 from adapters.formats.source import Document, InputFile, ReadOptions, Refusal, Remark
-from adapters.formats.tables.amounts import Currencies, WrittenAmount
 from adapters.formats.tables.fields import fields
+from adapters.formats.tables.values import WrittenAmount
+from adapters.parsing.currencies import Currencies
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Source
 

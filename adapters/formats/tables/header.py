@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from adapters.formats.grids import Row
-from adapters.formats.tables.amounts import Currencies, currencies_of
 from adapters.formats.tables.cells import read_text
 from adapters.formats.tables.fields import bare, fields, fields_by_synonym
 from adapters.formats.tables.mappings import Preset, TableMapping, presets
+from adapters.parsing.currencies import Currencies, currencies_of
 
 _LONGEST_HEADING = 200
 _LONGEST_SHOWN = 80

@@ -10,9 +10,9 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from adapters.formats.encoding import decode
 from adapters.formats.source import ReadOptions
-from adapters.formats.tables.amounts import DecimalMark
-from adapters.formats.tables.dates import DateOrder
 from adapters.formats.tables.fields import fields
+from adapters.parsing.amounts import DecimalMark
+from adapters.parsing.dates import DateOrder
 from adapters.parsing.strict_yaml import load_yaml
 from policy.errors import CheckError, ErrorCode, UsageError
 from policy.fields import Frozen, validated

@@ -7,7 +7,6 @@ from decimal import Decimal
 from adapters.formats.grids import BadCell, Cell, Row, read_sheets
 from adapters.formats.source import InputFile, Item, ReadOptions, Remark
 from adapters.formats.tables import rows
-from adapters.formats.tables.amounts import WrittenAmount
 from adapters.formats.tables.audit.values import AuditValues
 from adapters.formats.tables.cells import read_name
 from adapters.formats.tables.fields import fields
@@ -15,6 +14,7 @@ from adapters.formats.tables.grouping import OWNERS, Group, Groups, Owner, fille
 from adapters.formats.tables.mappings import chosen_mapping
 from adapters.formats.tables.rows import RowKind
 from adapters.formats.tables.table import NoTableError, Table, find_table, is_blank, readers
+from adapters.formats.tables.values import WrittenAmount
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Source
 

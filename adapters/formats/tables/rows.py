@@ -5,10 +5,9 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from adapters.formats.grids import BadCell, Row
-from adapters.formats.tables.amounts import looks_like_an_amount
-from adapters.formats.tables.dates import looks_like_a_date
 from adapters.formats.tables.fields import fields
 from adapters.formats.tables.table import Table, filled, is_blank, label
+from adapters.formats.tables.values import looks_like_a_date, looks_like_an_amount
 from policy.errors import CheckError, ErrorCode
 
 _TOTAL_WORD = r"(?:(?:grand |sub[- ]?|sous-)?totals?|sum|(?:zwischen|gesamt)?summe|gesamt|totaal)"

@@ -8,11 +8,11 @@ from functools import partial
 
 from adapters.formats.grids import BadCell, Cell, Row, Sheet
 from adapters.formats.source import ReadOptions, Remark
-from adapters.formats.tables import amounts, cells, dates
-from adapters.formats.tables.amounts import Currencies, currencies_of
+from adapters.formats.tables import cells, values
 from adapters.formats.tables.fields import FieldType, fields
 from adapters.formats.tables.header import Header
 from adapters.formats.tables.mappings import TableMapping
+from adapters.parsing.currencies import Currencies, currencies_of
 from policy.errors import CheckError, ErrorCode
 from policy.text import folded
 
@@ -104,13 +104,13 @@ def readers(
         return ((table.place(row), table.cell(row, name)) for name in names for row in rows)
 
     mapping = table.header.mapping
-    order = options.date_order or mapping.date_order or dates.date_order_of(column("date"))
-    mark = options.decimal_mark or mapping.decimal_mark or amounts.decimal_mark_of(column("amount"))
+    order = options.date_order or mapping.date_order or values.date_order_of(column("date"))
+    mark = options.decimal_mark or mapping.decimal_mark or values.decimal_mark_of(column("amount"))
     by_type: dict[FieldType, Callable[[Cell], object]] = {
         "name": cells.read_name,
         "prose": _read_html if mapping.html_descriptions else cells.read_prose,
-        "date": partial(dates.read_date, order=order),
-        "amount": partial(amounts.read_amount, mark=mark),
+        "date": partial(values.read_date, order=order),
+        "amount": partial(values.read_amount, mark=mark),
         "count": cells.read_whole_number,
         "currency": read_currency,
         "receipt": cells.read_receipt,

@@ -1,27 +1,165 @@
-"""Readers of a spreadsheet's values.
+"""Amounts and dates in a spreadsheet, whose meaning depends on the rest of their column.
 
 `decimal_mark_of` and `date_order_of` look at a whole column, and raise `CheckError` where it
-stays ambiguous. Each `read_…` takes one cell, and raises `ValueError` with the cause.
+stays ambiguous. The error ends with the option that settles it or, where no option applies, with
+the caller's `remedy`. Each `read_…` takes one cell, and raises `ValueError` with the cause.
 """
 
-from adapters.formats.tables.amounts import (
-    WrittenAmount,
-    currencies_of,
-    decimal_mark_of,
-    read_amount,
-)
-from adapters.formats.tables.cells import read_name, read_text, read_whole_number, read_yes_no
-from adapters.formats.tables.dates import date_order_of, read_date
+import datetime as dt
+import re
+from collections.abc import Collection, Iterable
+from decimal import Context, Decimal
+from typing import NamedTuple
 
-__all__ = [
-    "WrittenAmount",
-    "currencies_of",
-    "date_order_of",
-    "decimal_mark_of",
-    "read_amount",
-    "read_date",
-    "read_name",
-    "read_text",
-    "read_whole_number",
-    "read_yes_no",
-]
+from adapters.formats.grids import Cell
+from adapters.formats.grids.cells import ShownWithSign
+from adapters.formats.tables.cells import read_text
+from adapters.parsing.amounts import DecimalMark, parse_amount
+from adapters.parsing.currencies import Currencies, currencies_of
+from adapters.parsing.dates import ORDERS, DateOrder, DateReadings, parse_date
+from policy.errors import CheckError, ErrorCode
+
+_AS_EXCEL_SHOWS = Context(prec=15)
+_MOST_WHOLE_DIGITS = 15
+_MONTHS_A_YEAR = 12
+_EXCEL_EPOCH = dt.date(1899, 12, 30)
+_SERIALS = range(32_874, 73_051)  # 1990 to 2099. Any other number is not taken for a date.
+_SERIAL = re.compile(r"([0-9]{5})(?:[.,][0-9]+)?")
+_UNLIKELY_SPAN = dt.timedelta(days=5 * 365)
+_LIKELY_SPAN = dt.timedelta(days=365)
+
+
+class WrittenAmount(NamedTuple):
+    number: Decimal
+    currencies: Currencies = ()
+
+
+def decimal_mark_of(column: Iterable[tuple[str, Cell]], remedy: str = "") -> DecimalMark:
+    proofs: dict[DecimalMark, str] = {}
+    doubt = None
+    for place, cell in column:
+        if not isinstance(cell, str) or not (written := parse_amount(read_text(cell))):
+            continue
+        if len(written.by_mark) == 1:
+            proofs.setdefault(next(iter(written.by_mark)), f"{cell!r} ({place})")
+        elif written.by_mark["."] != written.by_mark[","]:
+            doubt = doubt or f"{cell!r} ({place}) may have thousands or decimals"
+    if len(proofs) == 1:
+        return next(iter(proofs))
+    if proofs:
+        doubt = f"{proofs['.']} has a decimal point, but {proofs[',']} has a decimal comma"
+    if doubt:
+        raise _undecided(doubt, remedy or "say which with --decimal-mark . or --decimal-mark ,")
+    return "."
+
+
+def read_amount(cell: Cell, mark: DecimalMark) -> WrittenAmount:
+    if isinstance(cell, Decimal):
+        sign = cell.sign if isinstance(cell, ShownWithSign) else ""
+        return WrittenAmount(_without_float_noise(Decimal(cell)), currencies_of(sign))
+    text = read_text(cell)
+    if not (written := parse_amount(text)):
+        raise ValueError(f"{text!r:.40} is not an amount such as 1234{mark}50")
+    if mark not in written.by_mark:
+        raise ValueError(f"{text!r} is not an amount with {mark!r} as its decimal mark")
+    return WrittenAmount(_without_float_noise(written.by_mark[mark]), written.currencies)
+
+
+def looks_like_an_amount(cell: Cell) -> bool:
+    return isinstance(cell, Decimal) or (
+        isinstance(cell, str) and bool(parse_amount(read_text(cell)))
+    )
+
+
+def _without_float_noise(number: Decimal) -> Decimal:
+    """A sheet that shows 0.3 may hold 0.30000000000000004."""
+    if not number.is_finite() or abs(number.adjusted()) >= _MOST_WHOLE_DIGITS:
+        raise ValueError(f"{number!s:.40} is out of range")
+    shown = _AS_EXCEL_SHOWS.plus(number)
+    return number if shown == number else Decimal(f"{shown.normalize():f}")
+
+
+def date_order_of(column: Iterable[tuple[str, Cell]], remedy: str = "") -> DateOrder:
+    dates: dict[str, DateReadings] = {}
+    converted = set()
+    seen = set()
+    for place, cell in column:
+        if isinstance(cell, dt.date):
+            converted.add(cell)
+        elif isinstance(cell, str) and cell not in seen:
+            seen.add(cell)
+            if readings := _readings(read_text(cell)):
+                dates[f"{cell!r} ({place})"] = readings
+    orders = [order for order in ORDERS if all(order in each for each in dates.values())]
+    if not orders:
+        raise _undecided(_contradiction(dates), remedy or _choose_from(ORDERS))
+    if _is_half_converted(converted, dates.values()):
+        doubt = (
+            f"{next(iter(dates))} is text, but every day up to the 12th is a date cell, so Excel"
+            " may have swapped their day and month"
+        )
+        keep = f"correct them, or keep them as they are with --date-order {orders[0]}"
+        raise _undecided(doubt, remedy or keep)
+    orders = _without_scattered_years(orders, list(dates.values()))
+    for shown, readings in dates.items():
+        if len(days := sorted({readings[order] for order in orders})) > 1:
+            doubt = f"{shown} may be {' or '.join(map(str, days))}"
+            raise _undecided(doubt, remedy or _choose_from(orders))
+    return orders[0]
+
+
+def read_date(cell: Cell, order: DateOrder) -> dt.date:
+    if isinstance(cell, dt.date):
+        return dt.date(cell.year, cell.month, cell.day)
+    text = read_text(cell)
+    if not (readings := _readings(text)):
+        raise ValueError(f"{text!r:.40} is not a day in the calendar, such as 2026-03-31")
+    if order not in readings:
+        raise ValueError(f"{text!r} is not a date in the order {order}")
+    return readings[order]
+
+
+def looks_like_a_date(cell: Cell) -> bool:
+    if isinstance(cell, str | Decimal):
+        return bool(_readings(read_text(cell)))
+    return isinstance(cell, dt.date)
+
+
+def _is_half_converted(converted: set[dt.date], texts: Collection[DateReadings]) -> bool:
+    """Opened under the other date order, a file keeps as text just the days after the 12th."""
+    return (
+        any(day.day != day.month for day in converted)
+        and all(day.day <= _MONTHS_A_YEAR for day in converted)
+        and bool(texts)
+        and all(("dmy" in each) != ("mdy" in each) for each in texts)
+    )
+
+
+def _without_scattered_years(orders: list[DateOrder], dates: list[DateReadings]) -> list[DateOrder]:
+    """13/03/26 and 28/03/26 are days of one March, not one day of 2013 and one of 2028."""
+    spans = {}
+    for order in orders:
+        days = [each[order] for each in dates]
+        spans[order] = max(days) - min(days) if days else dt.timedelta()
+    if min(spans.values()) > _LIKELY_SPAN:
+        return orders
+    return [order for order in orders if spans[order] < _UNLIKELY_SPAN]
+
+
+def _contradiction(dates: dict[str, DateReadings]) -> str:
+    misfits = (next(shown for shown in dates if order not in dates[shown]) for order in ORDERS)
+    return f"no one order of day, month and year fits {' and '.join(dict.fromkeys(misfits))}"
+
+
+def _choose_from(orders: Iterable[DateOrder]) -> str:
+    return "say which with " + " or ".join(f"--date-order {order}" for order in orders)
+
+
+def _undecided(doubt: str, remedy: str) -> CheckError:
+    return CheckError(ErrorCode.MALFORMED, f"{doubt}; {remedy}")
+
+
+def _readings(text: str) -> DateReadings:
+    if (serial := _SERIAL.fullmatch(text)) and int(serial[1]) in _SERIALS:
+        return dict.fromkeys(ORDERS, _EXCEL_EPOCH + dt.timedelta(days=int(serial[1])))
+    return parse_date(text)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from adapters.formats.grids import Cell, read_sheets
 from adapters.formats.source import InputFile, ReadOptions
-from adapters.formats.tables import values
+from adapters.formats.tables import cells, values
 from adapters.formats.terms.audit_rows import AuditRow, audit_of
 from adapters.formats.terms.layout import (
     ENGAGEMENT_KEYS,
@@ -56,7 +56,7 @@ def _drafts(tables: Iterable[TermsTable]) -> list[_Draft]:
         for row in table.rows:
             if not (named := row.entries.get("engagement_id", named)):
                 raise invalid(_place_of(row), "engagement_id is required, in a column or above")
-            draft = drafts.setdefault(_read(named, "engagement_id", values.read_name), _Draft())
+            draft = drafts.setdefault(_read(named, "engagement_id", cells.read_name), _Draft())
             draft.stated += table.labelled
             draft.audit += [each for each in table.audit if each not in draft.audit]
             draft.stated += [pair for pair in row.entries.items() if pair[0] in ENGAGEMENT_KEYS]
@@ -86,17 +86,14 @@ class _Reader:
     """Reads cells with the one date order and decimal mark that fit the whole file."""
 
     def __init__(self, entries: list[tuple[str, TermsCell]]) -> None:
-        def decided(
-            decide: Callable[[list[tuple[str, Cell]]], Value], keys: tuple[str, ...], remedy: str
-        ) -> Value:
-            try:
-                return decide([(each.place, each.cell) for key, each in entries if key in keys])
-            except CheckError as error:
-                # The options that settle this for claims do not apply to terms.
-                raise invalid("", f"{error.message.rpartition('; ')[0]}; {remedy}") from None
+        def column(keys: tuple[str, ...]) -> list[tuple[str, Cell]]:
+            return [(each.place, each.cell) for key, each in entries if key in keys]
 
-        self._order = decided(values.date_order_of, _DATES, "write dates as YYYY-MM-DD")
-        self._mark = decided(values.decimal_mark_of, _AMOUNTS, "write amounts as 1234.50")
+        try:
+            self._order = values.date_order_of(column(_DATES), "write dates as YYYY-MM-DD")
+            self._mark = values.decimal_mark_of(column(_AMOUNTS), "write amounts as 1234.50")
+        except CheckError as error:
+            raise invalid("", error.message) from None
 
     def value(self, key: str, entry: TermsCell, currency: str) -> object:
         if key in _DATES:
@@ -104,12 +101,12 @@ class _Reader:
         if key in _AMOUNTS:
             return _read(entry, key, lambda cell: self._limit(cell, currency))
         if key in ("reimbursable", "advance_approval"):
-            return _read(entry, key, values.read_yes_no)
-        text = _read(entry, key, values.read_name)
+            return _read(entry, key, cells.read_yes_no)
+        text = _read(entry, key, cells.read_name)
         return text.upper() if key == "currency" else text
 
     def _limit(self, cell: Cell, currency: str) -> Decimal | None:
-        text = values.read_text(cell).casefold()
+        text = cells.read_text(cell).casefold()
         if text in _NO_LIMIT:
             return None
         if text in _NOT_APPLICABLE:
@@ -124,7 +121,7 @@ def _engagement(draft: _Draft, reader: _Reader) -> Engagement:
     stated = dict(reversed(draft.stated))
     place = stated["engagement_id"].place
     if "currency" not in stated:
-        name = values.read_name(stated["engagement_id"].cell)
+        name = cells.read_name(stated["engagement_id"].cell)
         raise invalid(place, f"{name!r:.60} starts an engagement here, but it has no currency")
     if "receipt_threshold" not in stated:
         raise invalid(place, 'receipt_threshold is required; write "none" if there is none')

@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
+from adapters.parsing.currencies import receipt_currencies
 from adapters.receipts.parsing.bill import Bill
 from adapters.receipts.parsing.breakdown import Breakdown, break_down
-from adapters.receipts.parsing.currencies import currencies_in
 from adapters.receipts.parsing.dates import read_dates
 from adapters.receipts.parsing.entries import entries_in
 from adapters.receipts.parsing.total import find_total, other_totals
@@ -21,7 +21,7 @@ _DASHES = str.maketrans("−–—", "---")
 def parse(rows: Sequence[PrintedRow], *, is_whole: bool = True) -> Receipt:
     """Where pages are missing, a total counts only if another row confirms it."""
     rows = [replace(row, text=_plain(row.text)) for row in rows]
-    currencies = currencies_in("\n".join(row.text for row in rows))
+    currencies = receipt_currencies("\n".join(row.text for row in rows))
     date, other_dates = read_dates(rows, month_first="USD" in currencies or not currencies)
     bill = Bill(entries_in(rows, currencies))
     total = find_total(bill, is_whole=is_whole)

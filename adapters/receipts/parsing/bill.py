@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
+from adapters.receipts.parsing.amounts import is_share, rates_in
 from adapters.receipts.parsing.entries import CHARGES, TOTALS, LabelledAmount
 from adapters.receipts.parsing.labels import LabelKind
-from adapters.receipts.parsing.rates import is_share, rates_in
 from policy.claims.receipt import either_way, possible_sums
 
 PAYMENTS = (*CHARGES, LabelKind.CASH, LabelKind.PREPAID)

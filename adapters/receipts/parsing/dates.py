@@ -3,42 +3,15 @@
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from enum import IntEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from babel.dates import get_month_names
-
+from adapters.parsing.dates import MONTH_NAME, DateOrder, FoundDate, find_dates, without_dates
 from adapters.receipts.parsing.labels import folded, has_words
 from adapters.receipts.rows import CELL_GAP, PrintedRow
 from policy.claims.receipt import Printed
 
-_MONTHS = {
-    folded(name).rstrip("."): number
-    for language in ("de", "fr", "es", "it", "nl", "en")
-    for width in ("wide", "abbreviated")
-    for number, name in get_month_names(width, locale=language).items()
-} | {"mrz": 3, "fev": 2, "sept": 9, "0ct": 10, "0ctober": 10, "0kt": 10}
-_MONTH = rf"(?<![a-z])(?P<month>{'|'.join(sorted(_MONTHS, key=len, reverse=True))})(?![a-z])\.?"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
-# OCR may lose the space between a date and its time.
-_END = r"(?:(?=\d\d:\d\d)|(?![\d:]|[.,/]\d))"
-_YEAR = rf"'?(?P<year>20\d\d|\d\d){_END}"
-_START = r"(?<!\d)(?<!\d[.,/])"
-_FORMS = [
-    re.compile(form, re.IGNORECASE)
-    for form in (
-        rf"{_START}(?P<year>20\d\d) ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?){_END}",
-        rf"{_START}(?P<day>\d\d?)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?{_YEAR}",
-        # "Table 12 March 14, 2026" is not of 2014.
-        rf"{_START}{_DAY}[-/. ]{{0,2}}(?:de |of )?{_MONTH}[-/, ]{{0,2}}(?:del? )?"
-        rf"(?!\d\d(?:st|nd|rd|th)?,? ?20\d\d(?!\d)){_YEAR}",
-        rf"{_MONTH}[-/ ]{{0,2}}{_DAY}(?:[-/,. ]{{1,3}}|(?=20\d\d)){_YEAR}",
-        rf"{_START}(?P<year>20\d\d)[-/. ]{_MONTH}[-/ ]?{_DAY}{_END}",
-        rf"{_MONTH} {_DAY} \d\d:\d\d(?::\d\d)? (?:[a-z]{{3,4}} )?(?P<year>20\d\d){_END}",
-    )
-]
 _NOT_OF_THE_SALE = re.compile(
     r"valid|expir|until|returns? (?:by|before)|exchange by|due date|due by|due on|\bdue:|pay by"
     r"|\b(?:due|by|before|ends)\W*$|previous|\blast\b|\bnext\b|terms"
@@ -62,7 +35,7 @@ _OF_ANOTHER_DAY = re.compile(
 )
 _RANGE = re.compile(r"[\d: ]*(?:-|to|until|bis|au|al?|hasta|tot|t/m) *")
 _LIKE_A_DATE = re.compile(
-    rf"\d ?{_MONTH}|(?<![a-z])(?:{'|'.join(_MONTHS)})\.? ?\d|\d\w?/\w\w?/\w\w|\bdat(?:e|um) ?: *\d"
+    rf"\d ?{MONTH_NAME}|{MONTH_NAME}\.? ?\d|\d\w?/\w\w?/\w\w|\bdat(?:e|um) ?: *\d"
 )
 
 
@@ -93,12 +66,6 @@ class _Dated(NamedTuple):
     role: _Role
     readings: list[dt.date]
     position: int
-
-
-def without_dates(text: str) -> str:
-    for form in _FORMS:
-        text = form.sub("  ", text)
-    return text
 
 
 def read_dates(
@@ -141,20 +108,18 @@ def _has_unread_date(row: PrintedRow) -> bool:
 
 def _dates_in(printed: str, above: str, month_first: bool) -> Iterator[tuple[_Role, list[dt.date]]]:
     text = folded(printed)
-    matches = sorted((m for form in _FORMS for m in form.finditer(text)), key=re.Match.start)
+    matches = list(find_dates(text))
     end = 0
     for match in matches:
-        if match.start() < end:
-            continue
-        is_end_of_range = end > 0 and _RANGE.fullmatch(text, end, match.start())
-        cells = [each for each in text[end : match.start()].split(CELL_GAP) if has_words(each)]
-        label = cells[-1] if cells else _heading(folded(above), text, match.start())
-        end = match.end()
-        if not (readings := list(_readings(match, month_first))):
+        is_end_of_range = end > 0 and _RANGE.fullmatch(text, end, match.start)
+        cells = [each for each in text[end : match.start].split(CELL_GAP) if has_words(each)]
+        label = cells[-1] if cells else _heading(folded(above), text, match.start)
+        end = match.end
+        if not (readings := _likeliest_first(match, month_first)):
             continue
         if is_end_of_range:
             yield _Role.END, readings
-        elif any(_RANGE.fullmatch(text, end, x.start()) for x in matches if x.start() > end):
+        elif any(_RANGE.fullmatch(text, end, x.start) for x in matches if x.start > end):
             yield _Role.START, readings
         else:
             roles = (role for role, words in _ROLES.items() if words.search(label))
@@ -171,14 +136,7 @@ def _heading(above: str, text: str, start: int) -> str:
     return "" if cell == "date" or len(cell.split()) > 3 else cell
 
 
-def _readings(match: re.Match[str], month_first: bool) -> Iterator[dt.date]:
-    year, day = int(match["year"]), int(match["day"])
-    month = _MONTHS.get(match["month"]) or int(match["month"])
-    orders = [(year, month, day)]
-    if mark := match.groupdict().get("mark"):
-        orders.insert(0 if month_first and mark != "." else 1, (year, day, month))
-        if len(match["year"]) == len(match["day"]) == 2:
-            orders.append((day, month, year))
-    for year, month, day in orders:
-        with suppress(ValueError):
-            yield dt.date(2000 + year % 100, month, day)
+def _likeliest_first(date: FoundDate, month_first: bool) -> list[dt.date]:
+    is_american = month_first and date.separator != "."
+    orders: list[DateOrder] = ["mdy", "dmy", "ymd"] if is_american else ["dmy", "mdy", "ymd"]
+    return list(dict.fromkeys(date.readings[each] for each in orders if each in date.readings))

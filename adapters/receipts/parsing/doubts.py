@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import accumulate
 
-from adapters.receipts.parsing.amounts import figures_in, tidied
+from adapters.receipts.parsing.amounts import figures_in, is_share, rates_in, tidied
 from adapters.receipts.parsing.bill import Bill
 from adapters.receipts.parsing.entries import CHARGES, LabelledAmount
 from adapters.receipts.parsing.labels import LabelKind, has_words, kind_of
-from adapters.receipts.parsing.rates import is_share, rates_in
 from adapters.receipts.rows import PrintedRow
 
 _USUAL_TIPS = tuple(map(Decimal, ("0.125", "0.15", "0.18", "0.2")))

@@ -7,8 +7,8 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
+from adapters.parsing.currencies import receipt_currencies
 from adapters.receipts.parsing.amounts import PrintedAmount, decimals_used, figures_in, tidied
-from adapters.receipts.parsing.currencies import currencies_in
 from adapters.receipts.parsing.labels import LabelKind, has_words, kind_of, without_marks
 from adapters.receipts.rows import CELL_GAP, PrintedRow
 from policy.claims.receipt import Printed
@@ -42,7 +42,7 @@ class LabelledAmount:
 
     @property
     def currencies(self) -> tuple[str, ...]:
-        return currencies_in(self.row.text)
+        return receipt_currencies(self.row.text)
 
     def printed(self) -> Printed[Amount]:
         text = self.row.text[:_LONGEST_TEXT]

@@ -6,7 +6,7 @@ import unicodedata
 from enum import StrEnum, auto
 from importlib.resources import files
 
-from adapters.receipts.parsing.currencies import MARK
+from adapters.parsing.currencies import RECEIPT_CURRENCY
 
 
 class LabelKind(StrEnum):
@@ -44,7 +44,7 @@ _INCLUDED = _pattern(_VOCABULARY["included"])
 _MISREAD_TOTAL = re.compile(r"t[o0]ta[l1i|](?![a-df-z])")
 _COUNT = re.compile(r"\d+ ?(?:items?|arti\w+|nights?|days?|guests?|tickets?|passengers?)")
 _BRACKETED_INCLUSION = re.compile(r"\([^)]*in[ck]l[^)]*\)")
-_MARK = re.compile(MARK)
+_MARK = re.compile(RECEIPT_CURRENCY)
 _WORD = re.compile(r"[^\W\d_]{2}")
 _SPACED_OUT = re.compile(r"\b(?:[a-z] ){2,}[a-z]\b")
 

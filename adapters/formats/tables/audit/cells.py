@@ -4,7 +4,6 @@ import re
 from decimal import Decimal
 
 from adapters.formats.grids import Cell
-from adapters.formats.tables.amounts import DecimalMark, WrittenAmount, read_amount
 from adapters.formats.tables.cells import (
     RECEIPT_EXTENSION,
     read_name,
@@ -12,6 +11,8 @@ from adapters.formats.tables.cells import (
     read_text,
     read_yes_no,
 )
+from adapters.formats.tables.values import WrittenAmount, read_amount
+from adapters.parsing.amounts import DecimalMark
 
 _NOTHING = re.compile(r"[-–—?]*|n/?a|none|no|nil|null|false|unknown|0")
 _NO_NAMES = re.compile(r"[0-9.,]+(?: ?(?:people|persons?|pax|guests?|attendees?))?|yes|true|y")

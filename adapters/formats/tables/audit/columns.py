@@ -13,16 +13,18 @@ from typing import TypeVar
 from adapters.formats.grids import Cell, Row
 from adapters.formats.source import ReadOptions
 from adapters.formats.tables import cells
-from adapters.formats.tables.amounts import (
-    DecimalMark,
+from adapters.formats.tables.audit import cells as audit_cells
+from adapters.formats.tables.fields import FieldType, fields
+from adapters.formats.tables.table import Table, read_currency
+from adapters.formats.tables.values import (
+    date_order_of,
     decimal_mark_of,
     looks_like_an_amount,
     read_amount,
+    read_date,
 )
-from adapters.formats.tables.audit import cells as audit_cells
-from adapters.formats.tables.dates import DateOrder, date_order_of, read_date
-from adapters.formats.tables.fields import FieldType, fields
-from adapters.formats.tables.table import Table, read_currency
+from adapters.parsing.amounts import DecimalMark
+from adapters.parsing.dates import DateOrder
 from policy.errors import CheckError
 
 Reader = Callable[[Cell], object]

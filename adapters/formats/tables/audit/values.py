@@ -8,11 +8,12 @@ from typing import Any
 from adapters.formats.drafts import fit_for
 from adapters.formats.grids import Row
 from adapters.formats.source import ReadOptions, Remark
-from adapters.formats.tables.amounts import Currencies, WrittenAmount
 from adapters.formats.tables.audit.cells import file_names
 from adapters.formats.tables.audit.columns import audit_reader
 from adapters.formats.tables.grouping import Group
 from adapters.formats.tables.table import Table, is_blank, label
+from adapters.formats.tables.values import WrittenAmount
+from adapters.parsing.currencies import Currencies
 from policy.money import currency
 
 Values = dict[str, Any]
