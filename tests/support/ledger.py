@@ -13,9 +13,9 @@ def submit(store, *claims):
     return [each.outcome for each in submit_payloads(store, map(payload, claims), Limits())]
 
 
-def drain(store, reader=None):
+def drain(store, reader=None, **options):
     """Run everything that is due in this process, as a worker would."""
-    runner = Runner(store, Pipeline(reader or ColumnsReader()), longest_run_seconds=60)
+    runner = Runner(store, Pipeline(reader or ColumnsReader(), **options), longest_run_seconds=60)
     while due := store.leases.dispatch(64).to_wake:
         for claim_id in due:
             runner.run(claim_id)

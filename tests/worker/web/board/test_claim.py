@@ -9,14 +9,16 @@ from policy.claims.reading import ClaimReading, Doubt, Reading
 from policy.results.result import Finding, RelatedLine
 from policy.terms.engagement import Engagement
 from tasks.review.answer import answer
+from tasks.review.claim import RULES
 from tasks.terms import register_terms
 from tests.support.claims import claim, line, terms
 from tests.support.ledger import backdate, drain, submit
+from tests.support.reference import reference, written
 from tests.support.rich_result import CLAIM, CONVERSION, SHA256, rich_result
 from tests.support.service import results
 from tests.support.web import API_TOKENS, TOKENS
 from worker.web.board.claim import page as claim_page
-from worker.web.board.claim.words import CLAUSES, RULES, segments
+from worker.web.board.claim.words import CLAUSES, segments
 
 OVER_CAP = line(amount="900.00", description="Leeds, three nights")
 
@@ -108,6 +110,33 @@ def test_a_skipped_rule_flags_only_the_lines_that_it_could_apply_to(store, revie
     assert lines_on(page) == [2]
     assert "no field for: receipt E-7" in text(page)
     assert "No receipt" not in text(page)
+
+
+@pytest.mark.parametrize(
+    ("amount", "rate", "is_above"), [("20.00", "1.5", True), ("30.00", "0.8", False)]
+)
+def test_a_skipped_rule_is_judged_by_the_converted_amount(
+    store, reviewer, tmp_path, amount, rate, is_above
+):
+    """The receipt threshold is $25.00, and the amount in euros lies on its other side."""
+    rates = reference(written(tmp_path / "ecb.csv", "Date,USD", f"2026-02-10,{rate}"))
+    unreceipted = line(receipt=None, amount=amount)
+    submit(store, claim("EX-1", unreceipted, currency="EUR", not_supplied=["receipt"]))
+    drain(store, reference=rates)
+
+    assert results(store)[0]["needs_review"] is is_above
+    assert ("A skipped rule could apply here." in text(reviewer.get())) is is_above
+    assert lines_on(reviewer.get(show="flagged")) == [1] * is_above
+
+
+def test_new_terms_do_not_flag_a_line_of_a_result_that_needs_no_review(store, reviewer):
+    small = line(receipt=None, amount="20.00")
+    check(store, claim("EX-1", small, engagement_id="ENG-77", not_supplied=["receipt"]))
+    stricter = terms(engagement_id="ENG-77", receipt_threshold="10.00")
+    register_terms(store, [Engagement.model_validate(stricter)])
+
+    assert not results(store)[0]["needs_review"]
+    assert lines_on(reviewer.get(show="flagged")) == []
 
 
 def test_a_question_offers_both_readings(store, reviewer):

@@ -11,9 +11,9 @@ from policy.claims.reading import PERSON
 from policy.money import currency
 from policy.results.result import Finding, LineResult, Result
 from policy.results.verdicts import Verdict
-from policy.rules.rulebook import Expense, rule_on
 from policy.terms.categories import OTHER
 from policy.terms.engagement import Engagement
+from tasks.review.claim import ClaimView
 from worker.web.board.claim.details import Attached, attached, details
 from worker.web.board.claim.words import Segment, segments
 
@@ -110,25 +110,19 @@ class LinePage:
     flagged: int
 
 
-def line_views(result: Result, claim: Claim | None, terms: Engagement | None) -> list[LineView]:
-    """Give `claim` and `terms` only if they are the ones that the result came from."""
+def line_views(view: ClaimView) -> list[LineView]:
+    result, claim, uncertain = view.result, view.claim, view.uncertain_lines()
+    if result is None:
+        return []
     sent = {line.line: line for line in claim.lines} if claim else {}
     named: dict[int, list[Finding]] = {}
     for finding in result.findings:
         for number in finding.lines:
             named.setdefault(number, []).append(finding)
 
-    def is_uncertain(line: LineResult) -> bool:
-        if not (line.unchecked and claim and terms and line.line in sent):
-            return bool(line.unchecked)
-        reading = (line.true_category, line.covered_units)
-        return rule_on(Expense(sent[line.line], *reading, terms, claim.not_supplied)).uncertain
-
     return [
-        LineView(
-            line, sent.get(line.line), claim, result, named.get(line.line, ()), is_uncertain(line)
-        )
-        for line in result.lines
+        LineView(x, sent.get(x.line), claim, result, named.get(x.line, ()), x.line in uncertain)
+        for x in result.lines
     ]
 
 

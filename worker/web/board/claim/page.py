@@ -13,10 +13,11 @@ from policy.money import currency
 from tasks.replay import WrongStateError
 from tasks.replay import replay as replay_claim
 from tasks.review.answer import answer as give_answer
+from tasks.review.claim import RULES, ClaimView, claim_view
 from tasks.status import look_up, wait_for
 from worker.web.board.claim import next_in_queue, words
+from worker.web.board.claim.history import history
 from worker.web.board.claim.lines import Show, line_views, page_of
-from worker.web.board.claim.view import ClaimView, claim_view
 from worker.web.board.rendering import claim_url, local_url, redirect, render
 from worker.web.context import Context, WithContext
 from worker.web.sessions import Reviewer
@@ -56,7 +57,7 @@ class AnswerForm(BaseModel):
 def show_claim(
     request: Request, given: WithContext, _: Reviewer, query: Annotated[ClaimQuery, Query()]
 ) -> Response:
-    view = claim_view(given, query.id, query.revision)
+    view = _view(given, query.id, query.revision)
     if query.revision is not None and view.result is None and not view.record.expired:
         raise HTTPException(HTTPStatus.NOT_FOUND, f"{query.id} has no revision {query.revision}")
     return _page(request, view, query, pinned=query.revision)
@@ -97,7 +98,7 @@ def answer(
         )
     except WrongStateError:
         _wait_for_worker(given, claim_id)
-        return _page(request, claim_view(given, claim_id), place, stale=form)
+        return _page(request, _view(given, claim_id), place, stale=form)
     _wait_for_worker(given, claim_id)
     return redirect(request, claim_url(claim_id, show=place.show, line=place.line))
 
@@ -117,6 +118,11 @@ def replay(
     return redirect(request, destination, f"{claim_id} was sent to be checked again.")
 
 
+def _view(given: Context, claim_id: str, revision: int | None = None) -> ClaimView:
+    inline = given.settings.inline_terms
+    return claim_view(given.store, given.limits, claim_id, revision, inline_terms=inline)
+
+
 def _page(
     request: Request,
     view: ClaimView,
@@ -126,13 +132,14 @@ def _page(
     stale: AnswerForm | None = None,
 ) -> Response:
     result = view.result
-    lines = line_views(result, view.claim, view.terms_used) if result else []
     return render(
         request,
         "claim.html",
         HTTPStatus.CONFLICT if stale else HTTPStatus.OK,
         view=view,
-        page=page_of(lines, place.show, place.page, place.line),
+        history=history(view.published),
+        rules=RULES,
+        page=page_of(line_views(view), place.show, place.page, place.line),
         place=place,
         pinned=pinned,
         stale=stale,

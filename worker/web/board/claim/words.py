@@ -10,12 +10,9 @@ from policy.claims.reading import find_quote
 from policy.money import Currency
 from policy.results.result import LineResult
 from policy.results.verdicts import Clause
-from policy.rules.rulebook import ALLOWED, BREACHES
 from policy.terms.engagement import Engagement
 from policy.text import counted
 from worker.web.board import labels
-
-RULES = {rule.clause: rule for rule in (*BREACHES, ALLOWED)}
 
 CLAUSES = {
     Clause.TERMS_PRECEDENCE: "The client's cap and the firm's differ, and neither is preferred.",

@@ -1,0 +1,97 @@
+"""One revision of a claim, with all that a reviewer needs to judge it."""
+
+import datetime as dt
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from adapters.formats import Limits
+from adapters.ledger import ClaimRecord, State, Store
+from adapters.ledger.revisions import RevisionSummary
+from policy.claims.claim import Claim, Suppliable
+from policy.errors import CheckError
+from policy.results.result import LineResult, Result
+from policy.rules.rulebook import ALLOWED, BREACHES, Expense, rule_on
+from policy.terms.engagement import Engagement
+from tasks.status import look_up, open_claim
+
+
+class RuleLabel(NamedTuple):
+    """What names a rule to a reviewer. It cannot be run."""
+
+    id: str
+    needs: Suppliable | None
+
+
+RULES = {rule.clause: RuleLabel(rule.id, rule.needs) for rule in (*BREACHES, ALLOWED)}
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimView:
+    record: ClaimRecord
+    published: Sequence[tuple[RevisionSummary, dt.datetime]]
+    result: Result | None
+    claim: Claim | None
+    """The claim as it was last sent, unless it is unreadable or the result is of another."""
+    terms: Engagement | None
+    """The terms in force, from which a reviewer chooses a category."""
+
+    @property
+    def is_current(self) -> bool:
+        return self.result is not None and _is_current(self.result, self.record)
+
+    @property
+    def is_in_progress(self) -> bool:
+        return self.record.state in (State.QUEUED, State.RUNNING)
+
+    @property
+    def can_answer(self) -> bool:
+        return self.is_current and self.terms is not None
+
+    @property
+    def terms_used(self) -> Engagement | None:
+        """Today's terms must not explain a verdict that other terms gave."""
+        used = self.result.provenance.terms_sha256 if self.result else None
+        return self.terms if self.terms and self.terms.sha256 == used else None
+
+    def uncertain_lines(self) -> set[int]:
+        """The lines to which a skipped rule could apply. A result says only that there are some."""
+        if not (self.result and self.result.needs_review):
+            return set()
+        skipped = [line for line in self.result.lines if line.unchecked]
+        claim, terms = self.claim, self.terms_used
+        if not (claim and terms):
+            return {line.line for line in skipped}
+        sent = {line.line: line for line in claim.lines}
+
+        def is_uncertain(line: LineResult) -> bool:
+            # The result's amount is the one that was ruled on: it is in the currency of the terms.
+            converted = sent[line.line].model_copy(update={"amount": line.amount})
+            reading = (line.true_category, line.covered_units)
+            return rule_on(Expense(converted, *reading, terms, claim.not_supplied)).uncertain
+
+        return {line.line for line in skipped if line.line not in sent or is_uncertain(line)}
+
+
+def claim_view(
+    store: Store, limits: Limits, claim_id: str, revision: int | None = None, *, inline_terms: bool
+) -> ClaimView:
+    """With no such revision, `result` is None. A claim in progress shows its last one meanwhile."""
+    claims = store.claims
+    record = look_up(store, claim_id)
+    if revision is None and record.state not in (State.FAILED, State.WAITING):
+        revision = record.revision
+    result = None if revision is None else claims.result_at(claim_id, revision)
+    try:
+        claim, terms = open_claim(store, limits, claim_id, inline_terms=inline_terms)
+    except CheckError:
+        claim, terms = None, None
+    if result and not _is_current(result, record):
+        last_sent = hashlib.sha256(claims.payload(claim_id) or b"").hexdigest()
+        claim = claim if last_sent == result.provenance.input_sha256 else None
+    return ClaimView(record, claims.published(claim_id), result, claim, terms)
+
+
+def _is_current(result: Result, record: ClaimRecord) -> bool:
+    return (record.state, record.revision) == (State.DONE, result.revision)
