@@ -11,7 +11,7 @@ class WrongStateError(ExpenseCheckError):
 
 
 def replay(store: Store, claim_id: str, *, force: bool = False) -> None:
-    record = with_input(store, claim_id)
+    record = look_up_unexpired(store, claim_id)
     if not record.state.is_final:
         raise WrongStateError(f"{claim_id} is {record.state}: it will finish without a replay")
     if record.state is State.DONE and not force:
@@ -30,7 +30,7 @@ def discard(store: Store, claim_id: str) -> None:
         raise WrongStateError(f"{claim_id} is {state}: only a failed claim can be discarded")
 
 
-def with_input(store: Store, claim_id: str) -> ClaimRecord:
+def look_up_unexpired(store: Store, claim_id: str) -> ClaimRecord:
     record = look_up(store, claim_id)
     if record.expired:
         raise WrongStateError(f"{claim_id} is past its retention: its input is no longer kept")

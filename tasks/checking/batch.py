@@ -30,10 +30,10 @@ def _jobs(
         if isinstance(document, Failure):
             yield partial(_unreadable, document)
             continue
-        identity, past = identify(document.payload, pipeline.limits), ClaimContext()
+        identity, context = identify(document.payload, pipeline.limits), ClaimContext()
         if identity.claim_id and identity.version:
-            past = ClaimContext(history, history.file(identity.claim_id, identity.version))
-        yield partial(_check, pipeline, document, identity, terms, past)
+            context = ClaimContext(history, history.file(identity.claim_id, identity.version))
+        yield partial(_check, pipeline, document, identity, terms, context)
 
 
 def _unreadable(failure: Failure) -> Outcome:
@@ -41,10 +41,14 @@ def _unreadable(failure: Failure) -> Outcome:
 
 
 def _check(
-    pipeline: Pipeline, document: Document, identity: Identity, terms: FindTerms, past: ClaimContext
+    pipeline: Pipeline,
+    document: Document,
+    identity: Identity,
+    terms: FindTerms,
+    context: ClaimContext,
 ) -> Outcome:
     try:
-        return pipeline.check(document.payload, terms, past=past), document.place
+        return pipeline.check(document.payload, terms, past=context), document.place
     except CheckError as error:
         claim_id = identity.claim_id or document.place
         return Failure.of(error, claim_id, identity.metadata), document.place

@@ -25,13 +25,13 @@ class CaughtUpHistoryIndex:
     def claims_under(
         self, keys: Sequence[str], before: SubmissionOrder, most: int
     ) -> Sequence[Sequence[str]]:
-        return self._whole.claims_under(keys, before, most)
+        return self._complete.claims_under(keys, before, most)
 
     def versions(self, claim_ids: Sequence[str]) -> Sequence[Mapping[SubmissionOrder, Version]]:
-        return self._whole.versions(claim_ids)
+        return self._complete.versions(claim_ids)
 
     @cached_property
-    def _whole(self) -> HistoryIndex:
+    def _complete(self) -> HistoryIndex:
         with _catching_up:
             while entries := self.store.inbox.take_unadmitted(self.up_to):
                 admit(self.store, entries, self.limits)

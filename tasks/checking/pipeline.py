@@ -30,7 +30,7 @@ _NOT_RECEIVED = Receipt.unread("the file was not received")
 
 @dataclass(frozen=True, slots=True)
 class ClaimContext:
-    """What has gone before this run of a claim. By default, nothing."""
+    """Earlier claims, and the answers and rates kept from earlier revisions. By default, none."""
 
     archive: HistoryIndex = field(default_factory=LocalHistoryIndex)
     as_of: SubmissionOrder = (0, 0)
@@ -57,10 +57,10 @@ class Pipeline:
         cause: Cause = Cause.SUBMITTED,
     ) -> Result:
         """Raises `CheckError` if the claim cannot be checked, `NotYetError` if not yet."""
-        past, reference = past or ClaimContext(), self.reference()
+        context, reference = past or ClaimContext(), self.reference()
         with STAGES["parse"].time():
             claim = parse_claim(payload, self.limits)
-            rates = RateBook(reference.exchange_rates, past.exchange_rates)
+            rates = RateBook(reference.exchange_rates, context.exchange_rates)
             case = open_case(claim, find_terms(claim), inline_terms=self.inline_terms, rates=rates)
         with STAGES["read"].time():
             # Answered lines are read too: an unchanged request finds its saved reply, and is free.
@@ -76,8 +76,10 @@ class Pipeline:
             cause=cause,
         )
         with STAGES["recheck"].time():
-            readings = {**read.readings, **answered_readings(claim, past.answers)}
-            sources = Sources(History(past.archive, claim, past.as_of), reference, attachments)
+            readings = {**read.readings, **answered_readings(claim, context.answers)}
+            sources = Sources(
+                History(context.archive, claim, context.as_of), reference, attachments
+            )
             return recheck(case, readings, sources, run)
 
     def _attachments(self, claim: Claim) -> Iterator[Attachment]:

@@ -83,7 +83,7 @@ class Runner:
             return self._pipeline.check(
                 lease.payload,
                 lambda _: lease.terms,
-                past=self._past(lease),
+                past=self._context(lease),
                 revision=lease.revision,
                 cause=lease.cause,
             )
@@ -96,18 +96,18 @@ class Runner:
             message = f"the check stopped on {type(error).__name__}; the worker's log has the trace"
             return CheckError(ErrorCode.INTERNAL_ERROR, message)
 
-    def _past(self, lease: Lease) -> ClaimContext:
+    def _context(self, lease: Lease) -> ClaimContext:
         history = CaughtUpHistoryIndex(self._store, self._pipeline.limits, lease.as_of)
         return ClaimContext(history, order_of(lease.as_of), lease.answers, lease.exchange_rates)
 
     def _conclude(self, lease: Lease, outcome: Result | CheckError) -> None:
         if isinstance(outcome, Result):
-            stands = self._publish(lease, outcome)
+            recorded = self._publish(lease, outcome)
         elif isinstance(outcome, NotYetError):
-            stands = self._park(lease, outcome)
+            recorded = self._park(lease, outcome)
         else:
-            stands = self._fail(lease, outcome)
-        if not stands:
+            recorded = self._fail(lease, outcome)
+        if not recorded:
             _report(RunOutcome.SUPERSEDED)
 
     def _publish(self, lease: Lease, result: Result) -> bool:

@@ -11,7 +11,7 @@ from policy.review.answer import Answer
 from policy.terms.categories import OTHER
 from policy.terms.engagement import Engagement
 from policy.text import normalise
-from tasks.replay import WrongStateError, changed_error, with_input
+from tasks.replay import WrongStateError, changed_error, look_up_unexpired
 from tasks.status import open_claim
 
 
@@ -39,7 +39,7 @@ def answer(
         raise InvalidAnswerError("an answer needs the name of the person who gives it")
     if not 0 <= units <= MOST_UNITS:
         raise InvalidAnswerError(f"units must be from 0 to {MOST_UNITS:,}")
-    record = with_input(store, claim_id)
+    record = look_up_unexpired(store, claim_id)
     is_bound = revision is not None
     if is_bound and (record.state, record.revision) != (State.DONE, revision):
         raise changed_error(claim_id)
@@ -62,16 +62,16 @@ def answer(
     )
     # The answer is bound to the line's content, so a result published meanwhile does not spoil it.
     while not store.claims.rerun(record, Cause.ANSWERED, stated, only_if_done=is_bound):
-        seen, record = record, with_input(store, claim_id)
+        seen, record = record, look_up_unexpired(store, claim_id)
         if is_bound or record.digest != seen.digest:
             raise changed_error(claim_id)
     return stated
 
 
-def _category(given: str, terms: Engagement) -> str:
-    name = normalise(given)
+def _category(typed: str, terms: Engagement) -> str:
+    name = normalise(typed)
     category = name if terms.knows(name) else terms.category_for(name)
     if category is None:
         choices = ", ".join([*terms.categories, OTHER])
-        raise InvalidAnswerError(f"{given!r} is not a category; choose from {choices}")
+        raise InvalidAnswerError(f"{typed!r} is not a category; choose from {choices}")
     return category

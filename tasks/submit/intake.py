@@ -44,7 +44,7 @@ class Intake:
         metrics.INTAKE_PAUSED.set(paused)
 
     def _admit(self, entries: Sequence[StreamEntry]) -> int:
-        for receipt in admit(self._store, entries, self._limits):
-            if receipt.outcome is not Admission.ACCEPTED:
-                log.info("claim.ignored", claim_id=receipt.claim_id, why=receipt.outcome)
+        for reply in admit(self._store, entries, self._limits):
+            if reply.outcome is not Admission.ACCEPTED:
+                log.info("claim.ignored", claim_id=reply.claim_id, why=reply.outcome)
         return len(entries)

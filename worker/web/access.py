@@ -68,8 +68,10 @@ class ApiTokens:
 
     def holder(self, token: str) -> Caller | None:
         """Compares with every token, so that the time taken says nothing about any of them."""
-        given = _digest(token.strip())
-        matches = [who for known, who in self._callers.items() if hmac.compare_digest(known, given)]
+        presented = _digest(token.strip())
+        matches = [
+            who for known, who in self._callers.items() if hmac.compare_digest(known, presented)
+        ]
         return matches[0] if matches else None
 
     def signing_key(self) -> str:

@@ -62,11 +62,11 @@ def csrf_token(request: Request) -> str:
 async def _check_csrf(request: Request) -> None:
     if request.method in SAFE_METHODS:
         return
-    given, expected = (await request.form()).get("csrf_token"), request.session.get("csrf")
+    presented, expected = (await request.form()).get("csrf_token"), request.session.get("csrf")
     if not (
         expected
-        and isinstance(given, str)
-        and hmac.compare_digest(given.encode(errors="replace"), expected.encode())
+        and isinstance(presented, str)
+        and hmac.compare_digest(presented.encode(errors="replace"), expected.encode())
     ):
         raise RefusedError(HttpCode.CROSS_SITE, "this form has expired: reload the page")
 

@@ -27,7 +27,7 @@ _GAP = 2
 _LABEL_WIDTH = len("2026-01-01")
 _VERDICT_WIDTH = max(map(len, Verdict))
 
-Remark = tuple[str, Text]
+_LabelledText = tuple[str, Text]
 
 
 def result_view(result: Result) -> Group:
@@ -113,7 +113,7 @@ def _lines(
 
 def _line_remarks(
     line: LineResult, receipts: Iterable[ReceiptResult], money: Currency
-) -> Iterator[Remark]:
+) -> Iterator[_LabelledText]:
     if line.description:
         yield str(line.date), plain(line.description, "dim")
     if line.read_by == PERSON or (line.read_by != COLUMNS and line.evidence):
@@ -143,7 +143,7 @@ def _clause(line: LineResult, money: Currency) -> str:
     return line.clause
 
 
-def _claim_remarks(result: Result, money: Currency) -> Iterator[Remark]:
+def _claim_remarks(result: Result, money: Currency) -> Iterator[_LabelledText]:
     if totals := phrases.totals(result):
         yield "totals", plain(" · ".join(f"{name} {amount}" for name, amount in totals.items()))
     for rate in phrases.other_rates(result):
@@ -167,7 +167,7 @@ def _finding(finding: Finding, money: Currency) -> str:
     return f"{finding.message} ({', '.join(about)})"
 
 
-def _remarks(remarks: Iterable[Remark], *, indent: int) -> Iterator[RenderableType]:
+def _remarks(remarks: Iterable[_LabelledText], *, indent: int) -> Iterator[RenderableType]:
     labels = Column(style="dim", min_width=_LABEL_WIDTH if indent else None, no_wrap=True)
     grid = Table.grid(labels, Column(overflow="fold"), padding=(0, _GAP))
     for label, text in remarks:

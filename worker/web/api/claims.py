@@ -44,62 +44,64 @@ class _ListQuery(Frozen):
 
 @router.post("/v1/claims", status_code=202, openapi_extra=takes(Claim, "text/plain"))
 def submit_claim(
-    caller: ApiSubmitter, body: RawBody, given: WithContext, request: Request, response: Response
+    caller: ApiSubmitter, body: RawBody, context: WithContext, request: Request, response: Response
 ) -> SubmissionReply:
     """Send one claim, in JSON or the text layout. 202 means that it is durably stored."""
     try:
-        claim = parse_claim(body, given.limits)
+        claim = parse_claim(body, context.limits)
     except CheckError:
-        identity = identify(body, given.limits)
+        identity = identify(body, context.limits)
         request.state.claim_id, request.state.metadata = identity.claim_id, identity.metadata
         raise
     request.state.claim_id, request.state.metadata = claim.claim_id, claim.metadata
-    [receipt] = submit(given.store, [body], given.limits, sender=caller.sender)
-    if receipt.outcome is Admission.FOREIGN:
+    [reply] = submit(context.store, [body], context.limits, sender=caller.sender)
+    if reply.outcome is Admission.FOREIGN:
         raise RefusedError(HttpCode.ID_TAKEN, "another sender has used this id", path="claim_id")
-    response.headers["Location"] = _address(receipt.claim_id)
-    return SubmissionReply(claim_id=receipt.claim_id, outcome=receipt.outcome)
+    response.headers["Location"] = _address(reply.claim_id)
+    return SubmissionReply(claim_id=reply.claim_id, outcome=reply.outcome)
 
 
 @router.get("/v1/claims")
 def list_claims(
-    caller: ApiSubmitter, query: Annotated[_ListQuery, Query()], given: WithContext
+    caller: ApiSubmitter, query: Annotated[_ListQuery, Query()], context: WithContext
 ) -> Listing:
     """A page of claims. A submitter sees only its own."""
     filters = query.model_dump(exclude={"state", "cursor", "limit"})
     wanted = ClaimFilter(states=query.state, sender=caller.sender, **filters)
-    page = given.store.listings.page(wanted, query.cursor, query.limit)
-    claims = [_status(record, caller, given.store) for record in page.records]
+    page = context.store.listings.page(wanted, query.cursor, query.limit)
+    claims = [_status(record, caller, context.store) for record in page.records]
     return Listing(claims=claims, next_cursor=page.next_cursor)
 
 
 @router.get("/v1/claims/{claim_id:text}")
-def get_claim(caller: ApiSubmitter, claim_id: str, given: WithContext) -> Status:
+def get_claim(caller: ApiSubmitter, claim_id: str, context: WithContext) -> Status:
     """A claim's state, with its result or its error."""
-    return _status(look_up(given.store, claim_id, sender=caller.sender), caller, given.store)
+    return _status(look_up(context.store, claim_id, sender=caller.sender), caller, context.store)
 
 
 @router.post("/v1/claims/{claim_id:text}/replay", status_code=202)
-def replay_claim(_: ApiReviewer, claim_id: str, given: WithContext, force: bool = False) -> Queued:
+def replay_claim(
+    _: ApiReviewer, claim_id: str, context: WithContext, force: bool = False
+) -> Queued:
     """Run a failed claim again from its stored input. A finished one needs `force`."""
-    replay(given.store, claim_id, force=force)
+    replay(context.store, claim_id, force=force)
     return Queued(claim_id=claim_id)
 
 
 @router.post("/v1/claims/{claim_id:text}/answers", status_code=202, openapi_extra=takes(NewAnswer))
-def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, given: WithContext) -> Queued:
+def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, context: WithContext) -> Queued:
     """Give a person's reading of a line. A new revision follows."""
     stated = _parse_answer(body)
     answer(
-        given.store,
-        given.limits,
+        context.store,
+        context.limits,
         claim_id,
         line=stated.line,
         category=stated.category,
         units=stated.units,
         by=caller.name or stated.by or "",
         revision=stated.revision,
-        inline_terms=given.settings.inline_terms,
+        inline_terms=context.settings.inline_terms,
     )
     return Queued(claim_id=claim_id)
 

@@ -13,9 +13,9 @@ router = api_router("terms")
 
 @router.put("/v1/engagements/{engagement_id:text}", openapi_extra=takes(Engagement))
 def put_engagement(
-    _: ApiAdmin, engagement_id: str, body: RawBody, given: WithContext, recheck: bool = False
+    _: ApiAdmin, engagement_id: str, body: RawBody, context: WithContext, recheck: bool = False
 ) -> Registered:
     """Register or replace terms, and wake their claims. `recheck` redoes finished ones too."""
-    terms = parse_terms(body, engagement_id, given.limits)
-    [registration] = register_terms(given.store, [terms], recheck=recheck)
+    terms = parse_terms(body, engagement_id, context.limits)
+    [registration] = register_terms(context.store, [terms], recheck=recheck)
     return Registered.model_validate(registration, from_attributes=True)

@@ -41,12 +41,12 @@ class _FileQuery(Frozen):
 
 @router.post("/v1/files", status_code=202, openapi_extra=takes(None, "application/octet-stream"))
 def upload_file(
-    caller: ApiSubmitter, query: Annotated[_FileQuery, Query()], body: RawBody, given: WithContext
+    caller: ApiSubmitter, query: Annotated[_FileQuery, Query()], body: RawBody, context: WithContext
 ) -> Uploaded:
     """Send a spreadsheet, an export or a file of claims as the body. Its content decides how."""
     stated = query.model_dump(exclude={"name", "column"})
     columns = dict(map(field_and_heading, query.column))
-    options = ReadOptions(limits=given.limits, columns=columns, **stated)
+    options = ReadOptions(limits=context.limits, columns=columns, **stated)
     items = read_upload(InputFile(query.name, body), options)
-    upload = submit_items(given.store, items, given.limits, sender=caller.sender)
+    upload = submit_items(context.store, items, context.limits, sender=caller.sender)
     return Uploaded.model_validate(upload, from_attributes=True)

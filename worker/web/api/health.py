@@ -21,7 +21,7 @@ async def live() -> Health:
 
 
 @router.get("/readyz")
-def ready(given: WithContext) -> Health:
+def ready(context: WithContext) -> Health:
     """Redis answers too."""
-    given.store.redis.ping()
+    context.store.redis.ping()
     return Health(status="ok")

@@ -17,8 +17,8 @@ class StoredReceipt(BaseModel):
 
 
 @router.post("/v1/receipts", openapi_extra=takes(None, "application/octet-stream"))
-def upload_receipt(_: ApiSubmitter, body: RawBody, given: WithContext) -> StoredReceipt:
+def upload_receipt(_: ApiSubmitter, body: RawBody, context: WithContext) -> StoredReceipt:
     """Send a PDF or a picture as the body, before the claim that names it."""
-    file = ReceiptFile.of(body, receipt_limits(given.settings))
-    given.store.receipts.keep(file)
+    file = ReceiptFile.of(body, receipt_limits(context.settings))
+    context.store.receipts.keep(file)
     return StoredReceipt(attachment=f"{BY_HASH}{file.sha256}")

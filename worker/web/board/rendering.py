@@ -24,8 +24,8 @@ _WITH_COUNT = (HTTPStatus.OK, HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT)
 
 def link(path: str, **query: object) -> str:
     """Empty parameters are left out. A zero stays: a line may have that number."""
-    given = urlencode({name: value for name, value in query.items() if value not in (None, "")})
-    return f"{path}?{given}" if given else path
+    encoded = urlencode({name: value for name, value in query.items() if value not in (None, "")})
+    return f"{path}?{encoded}" if encoded else path
 
 
 def claim_url(claim_id: str, **query: object) -> str:

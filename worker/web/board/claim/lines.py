@@ -38,7 +38,7 @@ class LineView:
     sent: Line | None
     """None if the claim has been sent again since, with other content."""
     claim: Claim | None
-    whole: Result
+    claim_result: Result
     findings: Sequence[Finding]
     is_uncertain: bool
     """A rule that was skipped could have applied."""
@@ -74,12 +74,12 @@ class LineView:
 
     @property
     def details(self) -> dict[str, str]:
-        money = currency(self.whole.totals.currency)
+        money = currency(self.claim_result.totals.currency)
         return details(self.sent, money) if self.sent else {}
 
     @cached_property
     def receipts(self) -> list[Attached]:
-        read = (each for each in self.whole.receipts if each.line == self.number)
+        read = (each for each in self.claim_result.receipts if each.line == self.number)
         return attached(read, self.sent, self.claim)
 
     def choices(self, terms: Engagement) -> list[Choice]:

@@ -55,18 +55,18 @@ class AnswerForm(BaseModel):
 
 @router.get("/claim")
 def show_claim(
-    request: Request, given: WithContext, _: Reviewer, query: Annotated[ClaimQuery, Query()]
+    request: Request, context: WithContext, _: Reviewer, query: Annotated[ClaimQuery, Query()]
 ) -> Response:
-    view = _view(given, query.id, query.revision)
+    view = _view(context, query.id, query.revision)
     if query.revision is not None and view.result is None and not view.record.expired:
         raise HTTPException(HTTPStatus.NOT_FOUND, f"{query.id} has no revision {query.revision}")
     return _page(request, view, query, pinned=query.revision)
 
 
 @router.get("/claim/next")
-def next_claim(request: Request, given: WithContext, _: Reviewer, claim_id: ClaimId) -> Response:
-    record = look_up(given.store, claim_id)
-    if following := next_in_queue.following(request, given.store, record):
+def next_claim(request: Request, context: WithContext, _: Reviewer, claim_id: ClaimId) -> Response:
+    record = look_up(context.store, claim_id)
+    if following := next_in_queue.following(request, context.store, record):
         return redirect(request, claim_url(following))
     return redirect(request, "/", "That was the last claim in the queue.")
 
@@ -74,7 +74,7 @@ def next_claim(request: Request, given: WithContext, _: Reviewer, claim_id: Clai
 @router.post("/claim/answer")
 def answer(
     request: Request,
-    given: WithContext,
+    context: WithContext,
     caller: Reviewer,
     claim_id: ClaimId,
     form: Annotated[AnswerForm, Form()],
@@ -86,41 +86,41 @@ def answer(
         return render(request, "claim/name.html", claim_id=claim_id, answer=form)
     place = PagePosition(show=form.show, line=form.line)
     stated = form.model_dump(include={"line", "category", "units", "revision"})
-    next_in_queue.keep_place(request, look_up(given.store, claim_id))
+    next_in_queue.keep_place(request, look_up(context.store, claim_id))
     try:
         give_answer(
-            given.store,
-            given.limits,
+            context.store,
+            context.limits,
             claim_id,
             by=by,
-            inline_terms=given.settings.inline_terms,
+            inline_terms=context.settings.inline_terms,
             **stated,
         )
     except WrongStateError:
-        _wait_for_worker(given, claim_id)
-        return _page(request, _view(given, claim_id), place, stale=form)
-    _wait_for_worker(given, claim_id)
+        _wait_for_worker(context, claim_id)
+        return _page(request, _view(context, claim_id), place, stale=form)
+    _wait_for_worker(context, claim_id)
     return redirect(request, claim_url(claim_id, show=place.show, line=place.line))
 
 
 @router.post("/claim/replay")
 def replay(
     request: Request,
-    given: WithContext,
+    context: WithContext,
     _: Reviewer,
     claim_id: ClaimId,
     next_in_query: Annotated[str | None, Query(alias="next")] = None,
     next_in_form: Annotated[str | None, Form(alias="next")] = None,
 ) -> Response:
-    replay_claim(given.store, claim_id)
-    _wait_for_worker(given, claim_id)
+    replay_claim(context.store, claim_id)
+    _wait_for_worker(context, claim_id)
     destination = local_url(next_in_form or next_in_query, claim_url(claim_id))
     return redirect(request, destination, f"{claim_id} was sent to be checked again.")
 
 
-def _view(given: Context, claim_id: str, revision: int | None = None) -> ClaimView:
-    inline = given.settings.inline_terms
-    return claim_view(given.store, given.limits, claim_id, revision, inline_terms=inline)
+def _view(context: Context, claim_id: str, revision: int | None = None) -> ClaimView:
+    inline = context.settings.inline_terms
+    return claim_view(context.store, context.limits, claim_id, revision, inline_terms=inline)
 
 
 def _page(
@@ -152,5 +152,5 @@ def _page(
     )
 
 
-def _wait_for_worker(given: Context, claim_id: str) -> None:
-    next(wait_for(given.store, [claim_id], _WAIT_SECONDS))
+def _wait_for_worker(context: Context, claim_id: str) -> None:
+    next(wait_for(context.store, [claim_id], _WAIT_SECONDS))

@@ -14,8 +14,8 @@ _SHOWN = {"image/jpeg", "image/png", "image/webp"}
 
 
 @router.get("/receipt")
-def receipt(given: WithContext, _: Reviewer, sha256: str) -> Response:
-    content = given.store.receipts.content(sha256)
+def receipt(context: WithContext, _: Reviewer, sha256: str) -> Response:
+    content = context.store.receipts.content(sha256)
     kind = media_type(content) if content else None
     if kind is None:
         message = "this receipt was never uploaded, or is past its retention"

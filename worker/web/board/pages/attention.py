@@ -17,12 +17,12 @@ PAGE_SIZE = 25
 
 @router.get("/attention")
 def attention(
-    request: Request, given: WithContext, _: Reviewer, failed: str = "", waiting: str = ""
+    request: Request, context: WithContext, _: Reviewer, failed: str = "", waiting: str = ""
 ) -> Response:
     """`failed` and `waiting` are the cursors of the two lists."""
     cursors = {State.FAILED: failed, State.WAITING: waiting}
     pages = {
-        state: given.store.listings.page(ClaimFilter(states=[state]), cursor or None, PAGE_SIZE)
+        state: context.store.listings.page(ClaimFilter(states=[state]), cursor or None, PAGE_SIZE)
         for state, cursor in cursors.items()
     }
     return render(
@@ -30,12 +30,12 @@ def attention(
         "attention.html",
         pages=pages,
         cursors=cursors,
-        counts=given.store.claims.counts(),
-        budget=BudgetPanel.today(given),
+        counts=context.store.claims.counts(),
+        budget=BudgetPanel.today(context),
     )
 
 
 @router.post("/attention/replay")
-def replay_all_failed(request: Request, given: WithContext, _: Reviewer) -> Response:
-    replayed = counted(len(replay_failed(given.store)), "failed claim")
+def replay_all_failed(request: Request, context: WithContext, _: Reviewer) -> Response:
+    replayed = counted(len(replay_failed(context.store)), "failed claim")
     return redirect(request, "/attention", f"Queued {replayed} to be checked again.")

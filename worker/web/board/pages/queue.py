@@ -85,14 +85,14 @@ class QueueRow:
 @router.get("/")
 def queue(
     request: Request,
-    given: WithContext,
+    context: WithContext,
     _: Reviewer,
     state: str = "",
     client: str = "",
     verdict: str = "",
     cursor: str = "",
 ) -> Response:
-    store = given.store
+    store = context.store
     view = View(
         _one_of(list(State), state, "state"),
         client or None,
@@ -114,14 +114,14 @@ def queue(
         totals=totals.get(view.verdict, {}),
         bars=_bars(view, totals),
         counts=counts,
-        budget=BudgetPanel.today(given),
+        budget=BudgetPanel.today(context),
     )
 
 
-def _one_of(choices: Collection[_Choice], given: str, name: str) -> _Choice | None:
-    if given and given not in choices:
+def _one_of(choices: Collection[_Choice], chosen: str, name: str) -> _Choice | None:
+    if chosen and chosen not in choices:
         raise UsageError(f"the {name} must be one of {', '.join(choices)}")
-    return next((choice for choice in choices if choice == given), None)
+    return next((choice for choice in choices if choice == chosen), None)
 
 
 def _tabs(view: View, totals: Totals, counts: dict[State, int]) -> list[Tab]:

@@ -51,14 +51,14 @@ class Choices:
 
 
 @router.get("/upload")
-def upload_form(request: Request, given: WithContext, _: Reviewer) -> Response:
-    return _page(request, given, Choices())
+def upload_form(request: Request, context: WithContext, _: Reviewer) -> Response:
+    return _page(request, context, Choices())
 
 
 @router.post("/upload")
 def upload(
     request: Request,
-    given: WithContext,
+    context: WithContext,
     _: Reviewer,
     choices: Annotated[Choices, Depends()],
     files: Annotated[list[UploadFile], File(default_factory=list)],
@@ -66,13 +66,15 @@ def upload(
     # A form sent with no file chosen holds one part without a name.
     chosen = [InputFile(file.filename, file.file.read()) for file in files if file.filename]
     if not chosen:
-        return _page(request, given, choices, problem="Choose at least one file.")
+        return _page(request, context, choices, problem="Choose at least one file.")
     try:
-        options = choices.read_options(given.limits)
+        options = choices.read_options(context.limits)
     except UsageError as error:
-        return _page(request, given, choices, problem=str(error))
-    attaching = attacher(given.settings, given.store.receipts)
-    return _page(request, given, choices, *upload_files(given.store, chosen, options, attaching))
+        return _page(request, context, choices, problem=str(error))
+    attaching = attacher(context.settings, context.store.receipts)
+    return _page(
+        request, context, choices, *upload_files(context.store, chosen, options, attaching)
+    )
 
 
 def _page(

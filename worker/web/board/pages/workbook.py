@@ -21,12 +21,12 @@ _CHUNK_BYTES = 1 << 16
 
 @router.get("/workbook.xlsx")
 def workbook(
-    given: WithContext, _: Reviewer, client: str = "", needs_review: bool = False
+    context: WithContext, _: Reviewer, client: str = "", needs_review: bool = False
 ) -> Response:
     with ExitStack() as on_error:
         # A file without a name leaves no personal data behind, however the download ends.
         file = on_error.enter_context(TemporaryFile())
-        export_workbook(given.store, file, client=client or None, needs_review=needs_review)
+        export_workbook(context.store, file, client=client or None, needs_review=needs_review)
         on_error.pop_all()
     name = f"expensecheck-{dt.datetime.now(dt.UTC):%Y-%m-%d}.xlsx"
     headers = {
