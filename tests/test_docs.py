@@ -1,6 +1,7 @@
-"""The manual's links lead somewhere, and it names the settings and commands that exist."""
+"""The manual's links lead somewhere, and it names the files, settings and commands that exist."""
 
 import re
+from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,6 +17,7 @@ INDEX = ROOT / "docs/README.md"
 MANUAL = sorted((ROOT / "docs").rglob("*.md"))
 PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *MANUAL]
 SETTINGS = {name.upper() for name in Settings.model_fields}
+FOLDERS = "adapters|deploy|evals|examples|expensecheck|monitoring|policy|tasks|tests|worker"
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
@@ -46,6 +48,15 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+def cited_paths(page):
+    """Those from the repository's root, as patterns. A shell's `{a,b}` gives one for each."""
+    for path in re.findall(rf"(?<![\w./-])(?:{FOLDERS})/[\w./*{{}},-]*", read(page)):
+        before, choices, after = re.fullmatch(r"([^{]*)(?:{(.*)})?(.*)", path.rstrip(".,")).groups(
+            ""
+        )
+        yield from (before + choice + after for choice in choices.split(","))
+
+
 def commands(group, prefix=""):
     for name, command in group.commands.items():
         if hasattr(command, "commands"):
@@ -74,6 +85,20 @@ def test_every_link_and_anchor_leads_somewhere(page):
 def test_the_readme_links_to_the_index_and_the_index_to_every_page():
     assert INDEX in {path for path, _ in links(ROOT / "README.md")}
     assert set(MANUAL) - {path for path, _ in links(INDEX)} == {INDEX}
+
+
+def test_every_source_path_cited_exists():
+    cited = {(page.name, path) for page in PAGES for path in cited_paths(page)}
+
+    assert ("architecture.md", "policy/rules/rulebook.py") in cited
+    assert [(page, path) for page, path in sorted(cited) if not any(ROOT.glob(path))] == []
+
+
+def test_every_module_run_in_an_example_exists():
+    modules = set(re.findall(r"python -m ([\w.]+)", read(*PAGES)))
+
+    assert "evals.bench" in modules
+    assert [name for name in modules if find_spec(name) is None] == []
 
 
 def test_every_setting_has_a_row_in_a_table():
