@@ -48,7 +48,9 @@ def write_csv(outcomes: Iterable[Result | Failure], stream: BinaryIO) -> None:
     writer.writeheader()
     for outcome in outcomes:
         rows = _line_rows(outcome) if isinstance(outcome, Result) else [_failure_row(outcome)]
-        writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows)
+        writer.writerows(
+            {name: _never_a_formula(value) for name, value in row.items()} for row in rows
+        )
 
 
 def _line_rows(result: Result) -> Iterator[Row]:
@@ -113,7 +115,7 @@ def _fields(source: object, names: Iterable[str], prefix: str = "") -> Row:
     return {prefix + name: getattr(source, name) for name in names}
 
 
-def _inert(value: object) -> object:
+def _never_a_formula(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = visible(value)

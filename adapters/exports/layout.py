@@ -1,4 +1,4 @@
-"""What a sheet is made of, whatever writes it."""
+"""A sheet's columns, the values that its cells can hold, and the height of its rows."""
 
 import datetime as dt
 import re
@@ -18,7 +18,7 @@ class ExactNumber:
     value: Decimal
 
 
-class Marked(str):
+class Highlighted(str):
     """Text that should catch the eye."""
 
 

@@ -81,13 +81,13 @@ def _outcome(row: bytes, place: str) -> Result | Failure:
         if "error" in data:
             return validated(Failure, data, ErrorCode.MALFORMED)
         result = validated(Result, data, ErrorCode.MALFORMED)
-        _require_sense(result)
+        _require_consistent(result)
     except (CheckError, ValueError) as error:
         raise ExpenseCheckError(f"{place}: {error}.") from None
     return result
 
 
-def _require_sense(result: Result) -> None:
+def _require_consistent(result: Result) -> None:
     """What the schema cannot say, and an edited file may get wrong."""
     result.model_dump_json()  # Half a surrogate pair cannot be hashed.
     currency(result.currency)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, BinaryIO
 
-from adapters.exports.layout import Cell, ExactNumber, Marked, SheetColumn, SheetLayout
+from adapters.exports.layout import Cell, ExactNumber, Highlighted, SheetColumn, SheetLayout
 from adapters.exports.styles import Styles
 from adapters.exports.text import looks_like_formula, visible
 from policy.money import Currency
@@ -161,7 +161,9 @@ class SheetWriter:
             elif isinstance(cell, dt.date) and cell >= _FIRST_DATE:
                 self._page.write_datetime(self._row, column, cell, self._book.styles.date(role))
             elif cell:
-                self._write_text(column, str(cell), "marked" if isinstance(cell, Marked) else role)
+                self._write_text(
+                    column, str(cell), "marked" if isinstance(cell, Highlighted) else role
+                )
             else:
                 self._page.write_blank(self._row, column, None, self._book.styles.text(role))
         self._row += 1

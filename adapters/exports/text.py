@@ -1,4 +1,4 @@
-"""Users' text in a cell: all of it visible, none of it obeyed."""
+"""Users' text in a cell: control characters are shown, and formulas are not run."""
 
 import re
 

@@ -3,20 +3,20 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from adapters.exports import listings, registers
+from adapters.exports import listings
 from adapters.exports.sheets import SheetWriter, open_book
 from adapters.exports.summary import SUMMARY, ClientSummary
 from policy.money import currency
 from policy.results.result import Failure, Result
 
 _OF_A_RESULT = {
-    registers.CLAIMS: registers.claims,
+    listings.CLAIMS: listings.claims,
     listings.QUERIES: listings.queries,
     listings.QUESTIONS: listings.questions,
     listings.FINDINGS: listings.findings,
     listings.ALL_LINES: listings.all_lines,
-    registers.RECEIPTS: registers.receipts,
-    registers.EXCHANGE_RATES: registers.exchange_rates,
+    listings.RECEIPTS: listings.receipts,
+    listings.EXCHANGE_RATES: listings.exchange_rates,
 }
 
 

@@ -3,7 +3,7 @@
 from typing import BinaryIO
 
 from adapters.exports import phrases
-from adapters.exports.layout import Cell, Marked, SheetColumn, SheetLayout
+from adapters.exports.layout import Cell, Highlighted, SheetColumn, SheetLayout
 from adapters.exports.method import Scope, statement
 from adapters.exports.sheets import SheetWriter, open_book
 from policy.money import currency
@@ -117,7 +117,7 @@ def _line(drawn: Drawn) -> tuple[Cell, ...]:
     return (
         *(result.claim_id, line.line, result.claimant, line.date, line.description),
         *(result.currency, line.amount),
-        *(Marked(each) if each is Outcome.EXCEPTION else each for each in outcomes),
+        *(Highlighted(each) if each is Outcome.EXCEPTION else each for each in outcomes),
         *(line.amount_at_issue, phrases.read_as(line), phrases.workings(line, money)),
         *("\n".join(remarks), "\n".join(receipts)),
         *(None, None, None),

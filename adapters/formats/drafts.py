@@ -67,7 +67,7 @@ class Draft:
         return "-".join(parts)
 
 
-def fit_for(key: str, value: object) -> object:
+def validated_field(key: str, value: object) -> object:
     """The value as a line or a claim would hold it. Raises `ValueError` where it would not.
 
     An optional fact is tried first, so that it cannot fail its whole claim later.

@@ -1,4 +1,4 @@
-"""What can be said of a payload before it is known to be a valid claim."""
+"""A payload's claim id and digest, read before it is known to be a valid claim."""
 
 import hashlib
 import json
@@ -50,7 +50,7 @@ def identify(payload: bytes, limits: Limits) -> Identity:
         limits.enforce("max_claim_bytes", len(payload))
         fields, content = _fields_and_content(decode(payload), limits)
     except CheckError:
-        fields, content = _salvage(payload), payload
+        fields, content = _fields_of_unreadable(payload), payload
     source_version = _if_valid(_VERSION, fields.get("source_version"))
     return Identity(
         claim_id=_if_valid(_NAME, fields.get("claim_id")),
@@ -83,7 +83,7 @@ def _fields_and_content(text: str, limits: Limits) -> tuple[Mapping[str, Any], b
     return dict(claim), " ".join(text.split()).encode()
 
 
-def _salvage(payload: bytes) -> Mapping[str, Any]:
+def _fields_of_unreadable(payload: bytes) -> Mapping[str, Any]:
     opening = payload[:_OPENING_BYTES].decode(encoding_of(payload), errors="replace")
     if not looks_like_json(opening):
         return peek_header(opening)

@@ -35,6 +35,17 @@ def items(text: str, start: int) -> Iterator[tuple[int, int]]:
         start = next_token(text, end)
 
 
+def members(text: str, start: int) -> Iterator[tuple[str, int]]:
+    """Each key of the object that opens at `start`, and where its value starts."""
+    position = next_token(text, start + 1)
+    while text[position] == '"':
+        end = value_end(text, position)
+        key = json.loads(text[position:end])
+        position = next_token(text, end)
+        yield key, position
+        position = next_token(text, value_end(text, position))
+
+
 def cite_rows(data: dict[str, Any], text: str, start: int, tables: Tables, at: str = "") -> int:
     """Give a `source` to each row that has none, and return where the object ends.
 

@@ -8,7 +8,7 @@ from adapters.formats.limits import Limits
 from adapters.rates.ecb import EcbRates
 from adapters.rates.gsa import GsaRates
 from adapters.rates.statements import Statements
-from adapters.rates.watched import Watched
+from adapters.rates.watched import WatchedFiles
 from policy.rules.reference import Reference
 
 __all__ = ["ReferenceFiles"]
@@ -26,9 +26,9 @@ class ReferenceFiles:
         limits: Limits,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._ecb = ecb and Watched("ECB_RATES", ecb, EcbRates, limits, clock)
-        self._gsa = gsa and Watched("GSA_RATES", gsa, GsaRates, limits, clock)
-        self._cards = statements and Watched(
+        self._ecb = ecb and WatchedFiles("ECB_RATES", ecb, EcbRates, limits, clock)
+        self._gsa = gsa and WatchedFiles("GSA_RATES", gsa, GsaRates, limits, clock)
+        self._cards = statements and WatchedFiles(
             "CARD_STATEMENTS", statements, Statements, limits, clock
         )
 

@@ -17,7 +17,7 @@ from adapters.formats.tables.cells import read_text
 from adapters.formats.tables.values import looks_like_a_date, read_amount, read_date
 from adapters.parsing.amounts import DecimalMark
 from adapters.rates.places import Destination, Places, continental_state, state_code
-from adapters.rates.table import Columns, RateLayout, RateTable, named, tables_in
+from adapters.rates.table import Columns, RateLayout, RateTable, columns_named, tables_in
 from policy.errors import CheckError, ErrorCode
 from policy.rules.reference import NoRateError, PerDiem
 
@@ -104,7 +104,7 @@ def _in_fiscal_order(day: dt.date) -> _Day:
 
 
 def _columns_in(headings: Sequence[str]) -> Columns | None:
-    columns = named([_YEAR_PREFIX.sub("", each) for each in headings], _NEEDED | _OPTIONAL)
+    columns = columns_named([_YEAR_PREFIX.sub("", each) for each in headings], _NEEDED | _OPTIONAL)
     return columns if columns.keys() >= _NEEDED.keys() else None
 
 

@@ -13,7 +13,7 @@ from adapters.formats.tables.cells import read_name, read_text
 from adapters.formats.tables.values import WrittenAmount, read_amount
 from adapters.parsing.amounts import DecimalMark
 from adapters.parsing.currencies import currencies_of
-from adapters.rates.table import Columns, RateLayout, RateTable, named, tables_in
+from adapters.rates.table import Columns, RateLayout, RateTable, columns_named, tables_in
 from policy.rules.reference import CardTransaction, Period
 from policy.text import normalise
 
@@ -90,7 +90,7 @@ def _person(name: str) -> str:
 
 
 def _columns_in(headings: Sequence[str]) -> Columns | None:
-    columns, billed = named(headings, _NAMES), named(headings, _BILLED)
+    columns, billed = columns_named(headings, _NAMES), columns_named(headings, _BILLED)
     if "amount" in billed:
         if "amount" in columns:  # Then the plain currency is that of the purchase abroad.
             columns.pop("currency", None)

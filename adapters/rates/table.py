@@ -1,4 +1,4 @@
-"""The rows under a header, in a CSV file or on each sheet of a workbook."""
+"""A table of reference data: the rows under a header, in a CSV file or a workbook."""
 
 import datetime as dt
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -112,7 +112,7 @@ def _require_aligned(table: RateTable, width: int) -> None:
             raise table.error(row, f"the row has more cells than the header's {width}")
 
 
-def named(headings: Sequence[str], names: Mapping[str, str]) -> dict[str, int]:
+def columns_named(headings: Sequence[str], names: Mapping[str, str]) -> dict[str, int]:
     """Find columns by their usual names, which are given best first with spaces between."""
     found = {}
     for column, usual in names.items():

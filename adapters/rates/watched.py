@@ -24,7 +24,7 @@ _HIDDEN_OR_LOCK = (".", "~$")
 _ADVICE_ON_OPTIONS = re.compile(r"[;,] [a-z ]+ with --encoding\b.*")
 
 
-class _Stamp(NamedTuple):
+class _FileVersion(NamedTuple):
     path: Path
     size: int
     modified: int
@@ -32,7 +32,7 @@ class _Stamp(NamedTuple):
     """Tells a copy that kept the time of its original."""
 
 
-class Watched(Generic[Data]):
+class WatchedFiles(Generic[Data]):
     def __init__(
         self,
         setting: str,
@@ -57,7 +57,7 @@ class Watched(Generic[Data]):
         except CheckError as error:
             cause = _ADVICE_ON_OPTIONS.sub("", str(error))
             raise UsageError(f"{self._setting}: {cause}") from None
-        self._stamps: list[_Stamp] | None = stamps
+        self._stamps: list[_FileVersion] | None = stamps
         self._looked_at = clock()
 
     def current(self) -> Data:
@@ -85,14 +85,14 @@ class Watched(Generic[Data]):
             log.warning("reference.unreadable", setting=self._setting, cause=cause)
         self._is_stale = True
 
-    def _look(self) -> list[_Stamp]:
+    def _look(self) -> list[_FileVersion]:
         paths = [self._path]
         if self._path.is_dir():
             paths = sorted(filter(_is_table, self._path.iterdir()))
         found = ((path, path.stat()) for path in paths)
-        return [_Stamp(path, x.st_size, x.st_mtime_ns, x.st_ctime_ns) for path, x in found]
+        return [_FileVersion(path, x.st_size, x.st_mtime_ns, x.st_ctime_ns) for path, x in found]
 
-    def _load(self, stamps: list[_Stamp]) -> Data:
+    def _load(self, stamps: list[_FileVersion]) -> Data:
         for each in stamps:
             self._limits.enforce("max_file_bytes", each.size, path=str(each.path))
         files = (InputFile(str(each.path), each.path.read_bytes()) for each in stamps)

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from adapters.formats import Document, Limits, Remark, parse_claim
 from adapters.formats.encoding import decode
 from adapters.formats.source import Item
-from adapters.parsing.json_spans import next_token, value_end
-from adapters.receipts.files import NotTakenError, ReceiptFile
+from adapters.parsing.json_spans import members, value_end
+from adapters.receipts.files import ReceiptFile, ReceiptLeftOutError
 from adapters.receipts.limits import ReceiptLimits
 from policy.claims.claim import Claim
 from policy.claims.details import BY_HASH
 from policy.errors import CheckError
 
 Find = Callable[[str], ReceiptFile]
-"""The file of an attachment's name. Raises `NotTakenError`."""
+"""The file of an attachment's name. Raises `ReceiptLeftOutError`."""
 
 _KEY = "attachment_sha256"
 
@@ -53,7 +53,7 @@ class Attacher:
         for name in _file_names(claim):
             try:
                 file = find(name)
-            except NotTakenError as why:
+            except ReceiptLeftOutError as why:
                 if name not in hashes:
                     message = f"the receipt {name} of {claim.claim_id} is left out: {why}"
                     yield Remark(document.place, message)
@@ -74,12 +74,8 @@ def _file_names(claim: Claim) -> list[str]:
 def _with_hashes(payload: bytes, hashes: Mapping[str, str]) -> bytes:
     """Spliced into the text, because rows are cited, and numbers read, as they were written."""
     text, value = decode(payload), json.dumps(hashes)
-    position = end = next_token(text, text.index("{") + 1)
-    while text[position] != "}":
-        key_end = value_end(text, position)
-        start = next_token(text, key_end)
+    for key, start in members(text, text.index("{")):
         end = value_end(text, start)
-        if json.loads(text[position:key_end]) == _KEY:
+        if key == _KEY:
             return f"{text[:start]}{value}{text[end:]}".encode()
-        position = next_token(text, end)
     return f'{text[:end]}, "{_KEY}": {value}{text[end:]}'.encode()

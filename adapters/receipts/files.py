@@ -16,8 +16,8 @@ from policy.errors import CheckError, ErrorCode
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
-class NotTakenError(CheckError):
-    """A file that cannot be had as a receipt. Its claim is checked without it."""
+class ReceiptLeftOutError(CheckError):
+    """A file that is missing, or cannot be used as a receipt. Its claim is checked without it."""
 
     def __init__(self, cause: str, code: ErrorCode = ErrorCode.MALFORMED) -> None:
         super().__init__(code, cause)
@@ -35,9 +35,9 @@ class ReceiptFile:
     def of(cls, content: bytes, limits: ReceiptLimits, path: Path | None = None) -> "ReceiptFile":
         if len(content) > limits.max_receipt_bytes:
             rule = f"EXPENSECHECK_MAX_RECEIPT_BYTES is {limits.max_receipt_bytes:,}"
-            raise NotTakenError(f"the file is too large; {rule}", ErrorCode.TOO_LARGE)
+            raise ReceiptLeftOutError(f"the file is too large; {rule}", ErrorCode.TOO_LARGE)
         if media_type(content) is None:
-            raise NotTakenError("it is not a PDF, PNG, JPEG, TIFF or WebP file")
+            raise ReceiptLeftOutError("it is not a PDF, PNG, JPEG, TIFF or WebP file")
         return cls(hashlib.sha256(content).hexdigest(), content, path)
 
     @classmethod
@@ -45,32 +45,32 @@ class ReceiptFile:
         try:
             if not path.is_file():  # Opening a pipe could wait for ever.
                 cause = "it is not a regular file" if path.exists() else "there is no such file"
-                raise NotTakenError(cause)
+                raise ReceiptLeftOutError(cause)
             with path.open("rb") as stream:
                 return cls.of(stream.read(limits.max_receipt_bytes + 1), limits, path)
         except OSError as error:
-            raise NotTakenError(f"the file cannot be read: {error.strerror}") from None
+            raise ReceiptLeftOutError(f"the file cannot be read: {error.strerror}") from None
 
 
 def in_folder(folder: Path | None, limits: ReceiptLimits, name: str) -> ReceiptFile:
     """The file at a path within the folder. A claim that came through a pipe has no folder."""
     if _URL.match(name):
-        raise NotTakenError("nothing is fetched from a URL")
+        raise ReceiptLeftOutError("nothing is fetched from a URL")
     if folder is None:
-        raise NotTakenError("the claim did not come from a file, so it has no folder")
+        raise ReceiptLeftOutError("the claim did not come from a file, so it has no folder")
     stated = PureWindowsPath(name)  # It takes either slash, and knows a drive when it sees one.
     if stated.anchor or ".." in stated.parts:
-        raise NotTakenError("its path must be relative to the claim's folder, without '..'")
+        raise ReceiptLeftOutError("its path must be relative to the claim's folder, without '..'")
     try:
         path = folder.joinpath(*stated.parts).resolve()
     except (OSError, RuntimeError, ValueError):
-        raise NotTakenError("its path cannot be followed") from None
+        raise ReceiptLeftOutError("its path cannot be followed") from None
     if not path.is_relative_to(folder.resolve()):
-        raise NotTakenError("it is a link that leads out of the claim's folder")
+        raise ReceiptLeftOutError("it is a link that leads out of the claim's folder")
     return ReceiptFile.at(path, limits)
 
 
-class Enclosures:
+class UploadedReceipts:
     """Files that were sent along with claims. A browser gives their names without folders."""
 
     def __init__(
@@ -90,11 +90,11 @@ class Enclosures:
     def find(self, name: str) -> ReceiptFile:
         contents = self._contents.get(_file_name(name))
         if not contents:
-            raise NotTakenError("no PDF or picture of this name was sent with the claim")
+            raise ReceiptLeftOutError("no PDF or picture of this name was sent with the claim")
         if len(contents) > 1:
-            raise NotTakenError("different files of this name were sent")
+            raise ReceiptLeftOutError("different files of this name were sent")
         if len(self._attachments[_file_name(name)]) > 1:
-            raise NotTakenError("an attachment in another folder has the same file name")
+            raise ReceiptLeftOutError("an attachment in another folder has the same file name")
         [content] = contents
         file = ReceiptFile.of(content, self._limits)
         self.found.add(file.sha256)

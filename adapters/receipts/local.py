@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
-from adapters.receipts.files import NotTakenError, ReceiptFile
+from adapters.receipts.files import ReceiptFile, ReceiptLeftOutError
 from adapters.receipts.limits import ReceiptLimits
 from policy.claims.receipt import Receipt
 
@@ -30,7 +30,7 @@ class LocalReceipts:
     def _read_at(self, path: Path, sha256: str) -> Receipt:
         try:
             file = ReceiptFile.at(path, self._limits)
-        except NotTakenError as why:
+        except ReceiptLeftOutError as why:
             return Receipt.unread(str(why))
         if file.sha256 != sha256:
             return Receipt.unread("the file changed during the run")

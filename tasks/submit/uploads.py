@@ -9,7 +9,7 @@ from adapters.ledger import Store
 from adapters.ledger.inbox import Admission
 from adapters.receipts import media_type
 from adapters.receipts.attaching import Attacher
-from adapters.receipts.files import Enclosures
+from adapters.receipts.files import UploadedReceipts
 from policy.errors import CheckError, UsageError
 from policy.results.result import Failure
 from tasks.submit.claims import Sent, send
@@ -57,7 +57,7 @@ def upload_files(
     read = [(file.name, _read(file, options)) for file in files if not media_type(file.content)]
     # Whether a file name is ambiguous depends on every claim that was sent.
     named = attacher.names(x for _, items in read if isinstance(items, list) for x in items)
-    enclosed = Enclosures(receipts, named, attacher.receipt_limits)
+    enclosed = UploadedReceipts(receipts, named, attacher.receipt_limits)
 
     def submitted(name: str, items: list[Item]) -> FileReport:
         attached = list(attacher.attach(items, enclosed.find))

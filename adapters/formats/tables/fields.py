@@ -42,12 +42,12 @@ def fields() -> Mapping[str, Field]:
 @cache
 def fields_by_synonym() -> Mapping[str, str]:
     return {
-        bare(heading): name
+        heading_key(heading): name
         for name, field in fields().items()
         for heading in (name, *field.synonyms)
     }
 
 
-def bare(heading: str) -> str:
+def heading_key(heading: str) -> str:
     """Only the letters and digits, so that "Claim ID" is "claim_id"."""
     return _NOT_A_LETTER_OR_DIGIT.sub("", heading.casefold()) or heading.strip()

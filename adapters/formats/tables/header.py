@@ -7,7 +7,7 @@ from functools import cached_property
 
 from adapters.formats.grids import Row
 from adapters.formats.tables.cells import read_text
-from adapters.formats.tables.fields import bare, fields, fields_by_synonym
+from adapters.formats.tables.fields import fields, fields_by_synonym, heading_key
 from adapters.formats.tables.mappings import Preset, TableMapping, presets
 from adapters.parsing.currencies import Currencies, currencies_of
 
@@ -105,7 +105,9 @@ class Header:
         """Whether the totals depend on a column that is surely this field's."""
         if not fields()[name].in_totals:
             return False
-        return self.is_named(name) or _known(self.headings[self._candidates[name][0]]) == bare(name)
+        return self.is_named(name) or _known(
+            self.headings[self._candidates[name][0]]
+        ) == heading_key(name)
 
     def is_same_as(self, other: "Header") -> bool:
         return self._positions == other._positions
@@ -114,7 +116,7 @@ class Header:
     def _positions(self) -> dict[str, list[int]]:
         positions: dict[str, list[int]] = {}
         for position, heading in enumerate(self.headings):
-            positions.setdefault(bare(heading), []).append(position)
+            positions.setdefault(heading_key(heading), []).append(position)
         return positions
 
     @cached_property
@@ -140,7 +142,9 @@ class Header:
             name = fields_by_synonym()[known]
             other = fields()[name].stands_in_for
             if position not in taken or position in found.get(other or "", ()):
-                (own if known == bare(name) else synonyms).setdefault(name, []).append(position)
+                (own if known == heading_key(name) else synonyms).setdefault(name, []).append(
+                    position
+                )
             if other and (position not in taken or position in found.get(name, ())):
                 stand_ins.setdefault(other, []).append(position)
         best = {name: each for name, each in (stand_ins | synonyms | own | found).items() if each}
@@ -157,7 +161,7 @@ class Header:
 
     def _find(self, *headings: str) -> list[int]:
         for heading in headings:
-            alike = self._positions.get(bare(heading), [])
+            alike = self._positions.get(heading_key(heading), [])
             if alike:
                 return [each for each in alike if self.headings[each] == heading] or alike
         return []
@@ -178,10 +182,10 @@ class Header:
 
 def _known(heading: str) -> str | None:
     """The name or synonym that the heading spells, less a hint or an amount's currency."""
-    plain = bare(_HINT.sub("", heading))
+    plain = heading_key(_HINT.sub("", heading))
     if name := fields_by_synonym().get(plain):
         return None if _NOT_THE_FIELD.get(name, set()) & set(heading) else plain
-    plain = bare(_split_currency(heading)[0])
+    plain = heading_key(_split_currency(heading)[0])
     return plain if fields_by_synonym().get(plain) in _WITH_A_CURRENCY else None
 
 

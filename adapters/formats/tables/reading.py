@@ -65,7 +65,7 @@ def _no_table(sheets: list[NoTableError]) -> CheckError:
 
 
 @dataclass(slots=True)
-class _Run:
+class _RunningTotal:
     """The lines since some total row, which the next one may add up."""
 
     sum: Decimal = Decimal(0)
@@ -87,7 +87,11 @@ class _TableReader:
         self._currencies = table.currencies()
         self._owner: Owner = {}
         self._group_above: tuple[list[Cell], Group] | None = None
-        self._all, self._since_total, self._since_subtotal = _Run(), _Run(), _Run()
+        self._all, self._since_total, self._since_subtotal = (
+            _RunningTotal(),
+            _RunningTotal(),
+            _RunningTotal(),
+        )
 
     def read(self) -> Iterator[Remark]:
         misshapen = []
@@ -134,10 +138,10 @@ class _TableReader:
         self._audit.take(row, values, group)
 
     def _add_total(self, row: Row) -> None:
-        run, self._since_subtotal = self._since_total, _Run()
+        run, self._since_subtotal = self._since_total, _RunningTotal()
         if not rows.is_whole_total(row):
             return
-        self._since_total = _Run()
+        self._since_total = _RunningTotal()
         if len(run.groups) == 1 and (total := self._amount(row)):
             (group,) = run.groups
             group.describe(self._table.place(row), {}, [total.currencies])
@@ -185,7 +189,7 @@ class _TableReader:
 
     def _refuse_misshapen(self, row: Row, owner_above: Owner) -> None:
         """Its id may have moved too, so look for its claim in every cell."""
-        groups = self._groups.named_in(rows.pieces(row))
+        groups = self._groups.named_in(rows.possible_claim_names(row))
         for group in groups or [self._groups.of(filled_down(self._owner_of(row), owner_above))]:
             group.fault(self._table.place(row), _MISSHAPEN)
 

@@ -55,7 +55,7 @@ def is_whole_total(row: Row) -> bool:
     return _says(_WHOLE_TOTAL, row)
 
 
-def pieces(row: Row) -> set[str]:
+def possible_claim_names(row: Row) -> set[str]:
     """Whatever in a misshapen row might be the name of its claim."""
     parts = (part.strip('" ') for part in _SEPARATOR.split(row.text))
     return set(map(label, (*row.cells, *parts)))

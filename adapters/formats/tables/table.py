@@ -46,11 +46,7 @@ class Table:
         return _place(self.sheet, row)
 
     def cell(self, row: Row, name: str) -> Cell:
-        position = self.columns.get(name, len(row.cells))
-        return row.cells[position] if position < len(row.cells) else ""
-
-    def audit_cell(self, row: Row, name: str) -> Cell:
-        position = self.audit_columns[name]
+        position = self.columns.get(name, self.audit_columns.get(name, len(row.cells)))
         return row.cells[position] if position < len(row.cells) else ""
 
     def remarks(self) -> Iterator[Remark]:

@@ -1,12 +1,15 @@
-"""Where things stand in a sheet of terms: labelled rows, headings, and a row for each category."""
+"""Where things stand in a sheet of terms: labelled rows, headings, categories and audit checks."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import get_origin
 
 from adapters.formats.grids import Cell, Row, Sheet, cell_text
-from adapters.formats.terms.audit_rows import AuditRow, audit_row
 from policy.errors import CheckError, ErrorCode
-from policy.fields import Source
+from policy.fields import Source, validated
+from policy.terms.parameters import PARAMETERS
 from policy.text import normalise
 
 ENGAGEMENT_KEYS = {
@@ -35,6 +38,11 @@ _KEYS = {
     for spelling in (key, *synonyms)
 }
 
+_AUDIT_LABEL = re.compile(r"audit(?: checks?)?\s*(?::\s*(.*))?", re.IGNORECASE | re.DOTALL)
+_BETWEEN_PARAMETERS = re.compile(r"[;\r\n]|[, ](?= *\w+ *=)")
+_ON = frozenset({"", "on", "yes", "true", "x"})
+_AUDIT_FORM = 'write "Audit: claim-age" in one cell and "days=60" in the next'
+
 
 @dataclass(frozen=True, slots=True)
 class TermsCell:
@@ -50,16 +58,21 @@ class CategoryRow:
     entries: dict[str, TermsCell]
 
 
+@dataclass(frozen=True, slots=True)
+class AuditRow:
+    """Turns an audit check on: "Audit: claim-age", then "days=60"."""
+
+    place: str
+    check: str
+    parameters: dict[str, object]
+
+
 @dataclass(slots=True)
 class TermsTable:
     labelled: list[tuple[str, TermsCell]] = field(default_factory=list)
     """The key and value rows above the headings."""
     rows: list[CategoryRow] = field(default_factory=list)
     audit: list[AuditRow] = field(default_factory=list)
-
-
-def invalid(place: str, message: str) -> CheckError:
-    return CheckError(ErrorCode.INVALID_TERMS, message, path=place)
 
 
 def tables_in(sheet: Sheet, file_name: str) -> Iterator[TermsTable]:
@@ -70,7 +83,7 @@ def tables_in(sheet: Sheet, file_name: str) -> Iterator[TermsTable]:
         place = f"row {row.number}" if sheet.name is None else f"{sheet.name}, row {row.number}"
         filled = {index: cell for index, cell in enumerate(row.cells) if cell_text(cell).strip()}
         keys = list(map(_key_of, filled.values()))
-        if check := audit_row(list(filled.values()), place):
+        if check := _audit_row(list(filled.values()), place):
             table.audit.append(check)
         elif "category" in keys and len(keys) > 1:
             headings = _headings(filled, place)
@@ -87,10 +100,10 @@ def tables_in(sheet: Sheet, file_name: str) -> Iterator[TermsTable]:
     if table.rows:
         yield table
     else:
-        _refuse_strays(table)
+        _refuse_rows_without_table(table)
 
 
-def _refuse_strays(table: TermsTable) -> None:
+def _refuse_rows_without_table(table: TermsTable) -> None:
     if table.labelled:
         raise invalid(table.labelled[-1][1].place, "no table of categories follows")
     if table.audit:
@@ -126,3 +139,54 @@ def _misplaced(row: Row, place: str) -> CheckError:
         f"{row.text!r:.60} is neither one key of the engagement with its value, "
         "nor headings that include category",
     )
+
+
+def _audit_row(cells: list[Cell], place: str) -> AuditRow | None:
+    """None for any other row, such as the title "Audit: year end" or the category Audit."""
+    if not cells or not (label := _AUDIT_LABEL.fullmatch(cell_text(cells[0]).strip())):
+        return None
+    others = [cell_text(cell).strip() for cell in cells[1:]]
+    named = normalise(label[1] or "".join(others[:1]))
+    if label[1] and named in PARAMETERS:
+        return AuditRow(place, named, _parameters(named, others, place))
+    is_meant = "=" in "".join([label[0], *others]) or any(check in named for check in PARAMETERS)
+    if is_meant or get_close_matches(named[:50], PARAMETERS, cutoff=0.8):
+        raise invalid(place, f"{_AUDIT_FORM}; the checks are {', '.join(PARAMETERS)}")
+    return None
+
+
+def audit_of(rows: Iterable[AuditRow]) -> dict[str, object]:
+    first: dict[str, AuditRow] = {}
+    for row in rows:
+        if (earlier := first.setdefault(row.check, row)).parameters != row.parameters:
+            raise invalid(row.place, f"{row.check} is set up differently in {earlier.place}")
+    return {check: row.parameters for check, row in first.items()}
+
+
+def _parameters(check: str, cells: list[str], place: str) -> dict[str, object]:
+    model = PARAMETERS[check]
+    given: dict[str, object] = {}
+    for setting in (each.strip() for cell in cells for each in _BETWEEN_PARAMETERS.split(cell)):
+        if setting.casefold() in _ON:
+            continue
+        name, _, value = (part.strip() for part in setting.partition("="))
+        name = name.casefold()
+        if not value:
+            raise invalid(place, f"{setting!r:.40} is not a parameter and its value, as days=60")
+        if name not in model.model_fields:
+            known = ", ".join(model.model_fields) or "none"
+            raise invalid(place, f"{check} has no parameter {name!r:.40}; it has {known}")
+        if name in given:
+            raise invalid(place, f"{name} is given twice")
+        is_list = get_origin(model.model_fields[name].annotation) in (tuple, list, frozenset, set)
+        given[name] = [each.strip() for each in value.split(",")] if is_list else value
+    try:
+        validated(model, given, ErrorCode.INVALID_TERMS)
+    except CheckError as error:
+        remedy = "a parameter that is more than a value or a list of values needs terms in YAML"
+        raise invalid(f"{place}, {check}", f"{error} ({remedy})") from None
+    return given
+
+
+def invalid(place: str, message: str) -> CheckError:
+    return CheckError(ErrorCode.INVALID_TERMS, message, path=place)

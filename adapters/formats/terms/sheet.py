@@ -9,12 +9,13 @@ from typing import Any, TypeVar
 from adapters.formats.grids import Cell, read_sheets
 from adapters.formats.source import InputFile, ReadOptions
 from adapters.formats.tables import cells, values
-from adapters.formats.terms.audit_rows import AuditRow, audit_of
 from adapters.formats.terms.layout import (
     ENGAGEMENT_KEYS,
+    AuditRow,
     CategoryRow,
     TermsCell,
     TermsTable,
+    audit_of,
     invalid,
     tables_in,
 )

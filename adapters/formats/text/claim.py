@@ -29,7 +29,7 @@ _HEADER_KEYS = {
 
 
 def parse_text_claim(text: str, limits: Limits) -> Claim:
-    _refuse_a_flood_of_rows(text, limits)
+    _refuse_too_many_rows(text, limits)
     sections = split_sections(text)
     header = sections[Heading.HEADER]
     if Heading.LINES not in sections:
@@ -68,7 +68,7 @@ def peek_header(text: str) -> dict[str, Any]:
         return {}
 
 
-def _refuse_a_flood_of_rows(text: str, limits: Limits) -> None:
+def _refuse_too_many_rows(text: str, limits: Limits) -> None:
     """Millions of short rows fit the byte limit, and would take seconds to sort into sections."""
     rows = max(text.count("\n"), text.count("\r"))
     if rows > limits.max_lines * _ROWS_PER_LINE + _ROWS_BESIDE_THE_LINES:

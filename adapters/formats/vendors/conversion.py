@@ -1,14 +1,14 @@
 """What converting any vendor's file involves: drafts, faults, remarks and the chosen columns."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import cast
 
-from adapters.formats.drafts import Draft, fit_for
-from adapters.formats.source import InputFile, Item, ReadOptions, Remark
+from adapters.formats.drafts import Draft, validated_field
+from adapters.formats.source import Format, InputFile, Item, ReadOptions, Remark
 from policy.claims.claim import Suppliable
 from policy.errors import CheckError, ErrorCode
 from policy.terms.categories import DEFAULT_MAP, STANDARD
@@ -18,12 +18,12 @@ _CHOOSABLE = ("matter", "engagement_id")
 _OPENING_BYTES = 65_536
 
 
-def opening(file: InputFile) -> str:
+def ascii_start(file: InputFile) -> str:
     """The ASCII at the start of a file, which is the same in every encoding that we read."""
     return file.content[:_OPENING_BYTES].replace(b"\0", b"").decode("ascii", "ignore").lstrip()
 
 
-def written(amount: Decimal) -> str:
+def plain_amount(amount: Decimal) -> str:
     """The same value without an exponent or padding: 25.00000000 is 25.00, and 0E-8 is 0.00."""
     whole, _, fraction = f"{amount:f}".partition(".")
     return f"{whole}.{fraction.rstrip('0'):0<2}"
@@ -62,7 +62,7 @@ class VendorImport:
         return self.drafts[key]
 
     def remark(self, place: str, message: str) -> None:
-        self.remarks.append(Remark(self._within(place), message))
+        self.remarks.append(Remark(_in_file(self.file, place), message))
 
     def details(self, place: str, facts: Mapping[str, object]) -> dict[str, object]:
         """Those of a row's audit fields that can be used. The remark quotes no value."""
@@ -71,16 +71,12 @@ class VendorImport:
             if value is None or value == "":
                 continue
             try:
-                fit = fit_for(name, value)
+                fit = validated_field(name, value)
             except ValueError:
                 self.remark(place, f"{name} left out: its value is not one that can be used")
             else:
-                usable[name] = written(fit) if isinstance(fit, Decimal) else fit
+                usable[name] = plain_amount(fit) if isinstance(fit, Decimal) else fit
         return usable
-
-    def unreadable(self, place: str, message: str) -> CheckError:
-        """For a fault that cannot be laid to one claim, so that any of them might lack a row."""
-        return CheckError(ErrorCode.MALFORMED, message, path=self._within(place))
 
     def finish(self) -> Iterator[Item]:
         if unused := sorted(self.options.columns.keys() - _CHOOSABLE):
@@ -97,14 +93,38 @@ class VendorImport:
         for draft in drafts:
             for part in [draft] if draft.faults else _by_engagement(draft):
                 if not all("matter" in line for line in part.lines):
-                    also_lacks(part, "matter")
+                    mark_not_supplied(part, "matter")
                 yield part.finish(self.file, self.options)
 
-    def _within(self, place: str) -> str:
-        return f"{self.file.name}: {place}" if place else self.file.name
+
+def vendor_format(
+    name: str,
+    recognises: Callable[[InputFile], bool],
+    read_rows: Callable[[VendorImport], None],
+    not_supplied: tuple[Suppliable, ...] = ("approval", "surcharge"),
+) -> Format:
+    def read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
+        conversion = VendorImport(file, options, not_supplied)
+        try:
+            read_rows(conversion)
+        except CheckError as error:
+            place = _in_file(file, error.path.removeprefix(file.name).removeprefix(": "))
+            raise CheckError(error.code, error.message, path=place) from None
+        yield from conversion.finish()
+
+    return Format(name, recognises, read)
 
 
-def also_lacks(draft: Draft, name: Suppliable) -> None:
+def unreadable(place: str, message: str) -> CheckError:
+    """For a fault that belongs to no one claim, so that any of them might lack a row."""
+    return CheckError(ErrorCode.MALFORMED, message, path=place)
+
+
+def _in_file(file: InputFile, place: str) -> str:
+    return f"{file.name}: {place}" if place else file.name
+
+
+def mark_not_supplied(draft: Draft, name: Suppliable) -> None:
     lacking = cast("tuple[Suppliable, ...]", draft.header["not_supplied"])
     draft.header["not_supplied"] = tuple(sorted({*lacking, name}))
 

@@ -1,20 +1,24 @@
 """A page of Harvest's v2 expense list. One person's expenses on one project are a claim."""
 
-from collections.abc import Iterator
 from decimal import Decimal
 
 from pydantic import BaseModel, ConfigDict
 
 from adapters.formats.drafts import Draft
-from adapters.formats.source import Format, InputFile, Item, ReadOptions
+from adapters.formats.encoding import file_text
+from adapters.formats.source import InputFile
 from adapters.formats.vendors.conversion import (
     VendorImport,
+    plain_amount,
     reading_row,
     require_one_currency,
     standard_unit,
-    written,
+    unreadable,
+    vendor_format,
 )
-from adapters.formats.vendors.json_rows import essential, load, members, sources, vendor_keys
+from adapters.formats.vendors.json_rows import sources, vendor_keys
+from adapters.parsing.json_spans import members
+from adapters.parsing.strict_json import load_json
 from policy.errors import ErrorCode
 from policy.fields import Date, Name, OptionalName, Source, Text, WholeNumber, validated
 from policy.money import StatedAmount
@@ -91,21 +95,21 @@ def _recognises(file: InputFile) -> bool:
     return "expenses" in vendor_keys(file, hints=("spent_date", "total_entries"))
 
 
-def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    conversion = VendorImport(file, options, not_supplied=("approval", "surcharge"))
+def _read(conversion: VendorImport) -> None:
     columns = {"matter": "project.code"} | conversion.chosen_columns()
     for name, choice in columns.items():
         if choice not in _CHOICES:
-            raise conversion.unreadable("", f"--column {name}: give one of {', '.join(_CHOICES)}")
-    text, data = load(conversion)
-    page = essential(_Page, data, "", conversion)
+            raise unreadable("", f"--column {name}: give one of {', '.join(_CHOICES)}")
+    text = file_text(conversion.file, conversion.options)
+    data = load_json(text)
+    page = validated(_Page, data, ErrorCode.MALFORMED)
     if not page.is_last:
         conversion.remark("", "this is not the last page; later pages' expenses are not in it")
     cited = sources(text, dict(members(text, text.index("{")))["expenses"], "expenses")
     places: dict[int, str] = {}
     lowest_ids: dict[tuple[str, str], int] = {}
     for row, source in zip(page.expenses, cited, strict=True):
-        identity = essential(_HarvestRecord, row, source.place, conversion)
+        identity = validated(_HarvestRecord, row, ErrorCode.MALFORMED, at=source.place)
         owner = identity.user.id, identity.project.id
         draft = conversion.draft(owner, {"claimant": identity.user.name})
         # Harvest has no reports. An expense's id keeps one page's claim from replacing another's.
@@ -116,7 +120,6 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
                 raise ValueError(f"the same id as {places[identity.id]}")
             expense = validated(_HarvestExpense, row, ErrorCode.INVALID_CLAIM, at=source.place)
             _add_expense(draft, expense, source, columns, conversion)
-    yield from conversion.finish()
 
 
 def _add_expense(
@@ -133,7 +136,7 @@ def _add_expense(
         "date": expense.spent_date,
         "category": expense.expense_category.name,
         "units": expense.count,
-        "amount": written(expense.total_cost),
+        "amount": plain_amount(expense.total_cost),
         "receipt": bool(expense.receipt),
         "description": expense.notes,
     }
@@ -142,4 +145,4 @@ def _add_expense(
     draft.add_line(source, fields | {name: expense.chosen(key) for name, key in columns.items()})
 
 
-HARVEST = Format("harvest", _recognises, _read)
+HARVEST = vendor_format("harvest", _recognises, _read)

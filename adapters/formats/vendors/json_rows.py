@@ -1,18 +1,15 @@
 """Telling a vendor's JSON from a native claim, and citing its rows."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from adapters.formats.encoding import file_text
 from adapters.formats.source import InputFile, ReadOptions
-from adapters.formats.vendors.conversion import VendorImport, opening
-from adapters.parsing.json_spans import items, next_token, value_end
-from adapters.parsing.strict_json import load_json
-from policy.errors import CheckError, ErrorCode
-from policy.fields import Model, Source, validated
+from adapters.formats.vendors.conversion import ascii_start
+from adapters.parsing.json_spans import items, members
+from policy.errors import CheckError
+from policy.fields import Source
 
 _FIRST_OBJECT = re.compile(r"\s*(?:\[\s*)?\{")
 _NATIVE_KEYS = frozenset({"claim_id", "lines"})
@@ -23,7 +20,7 @@ def vendor_keys(file: InputFile, *, hints: tuple[str, ...]) -> set[str]:
 
     The whole object is scanned only if one of `hints` is quoted near the start of the file.
     """
-    start = opening(file)
+    start = ascii_start(file)
     if not _FIRST_OBJECT.match(start) or not any(f'"{hint}"' in start for hint in hints):
         return set()
     try:
@@ -38,34 +35,7 @@ def vendor_keys(file: InputFile, *, hints: tuple[str, ...]) -> set[str]:
     return set() if keys & _NATIVE_KEYS else keys
 
 
-def members(text: str, start: int) -> Iterator[tuple[str, int]]:
-    """Each key of the object that opens at `start`, and where its value starts."""
-    position = next_token(text, start + 1)
-    while text[position] == '"':
-        end = value_end(text, position)
-        key = json.loads(text[position:end])
-        position = next_token(text, end)
-        yield key, position
-        position = next_token(text, value_end(text, position))
-
-
-def load(conversion: VendorImport) -> tuple[str, Any]:
-    text = file_text(conversion.file, conversion.options)
-    try:
-        return text, load_json(text)
-    except CheckError as error:
-        raise conversion.unreadable(error.path, error.message) from None
-
-
 def sources(text: str, start: int, at: str) -> Iterator[Source]:
     """A citation for each item of the list that opens at `start`."""
     for index, (begin, end) in enumerate(items(text, start)):
         yield Source(place=f"{at}[{index}]", text=text[begin:end])
-
-
-def essential(model: type[Model], data: object, place: str, conversion: VendorImport) -> Model:
-    """Read the keys without which a row cannot be laid to a claim."""
-    try:
-        return validated(model, data, ErrorCode.MALFORMED, at=place)
-    except CheckError as error:
-        raise conversion.unreadable(error.path, error.message) from None

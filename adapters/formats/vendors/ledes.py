@@ -7,14 +7,16 @@ from decimal import Decimal
 
 from adapters.formats.drafts import Draft
 from adapters.formats.encoding import file_text
-from adapters.formats.source import Format, InputFile, Item, ReadOptions
+from adapters.formats.source import InputFile
 from adapters.formats.vendors.conversion import (
     VendorImport,
-    also_lacks,
-    opening,
+    ascii_start,
+    mark_not_supplied,
+    plain_amount,
     reading_row,
     require_one_currency,
-    written,
+    unreadable,
+    vendor_format,
 )
 from policy.fields import Source
 
@@ -32,22 +34,21 @@ _COUNTED_AS_IN_A_SCHEDULE = frozenset({"E107", "E111"})
 _ROUNDING = Decimal("0.01")
 
 
-def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    conversion = VendorImport(file, options, not_supplied=("approval", "receipt"))
+def _read(conversion: VendorImport) -> None:
     columns = {"matter": "LAW_FIRM_MATTER_ID"} | {
         name: heading.upper() for name, heading in conversion.chosen_columns().items()
     }
     records = _records(conversion)
-    headings = _headings(records, conversion)
+    headings = _headings(records)
     for name, heading in conversion.chosen_columns().items():
         if columns[name] not in headings:
-            raise conversion.unreadable("", f"--column {name}: there is no field {heading!r:.60}")
+            raise unreadable("", f"--column {name}: there is no field {heading!r:.60}")
     fees = 0
     for source in records:
         cells = [cell.strip() for cell in source.text.removesuffix("[]").split("|")]
         row = dict(zip(headings, cells, strict=False))
         if len(cells) != len(headings):
-            raise conversion.unreadable(
+            raise unreadable(
                 source.place,
                 f"the record has {len(cells)} fields and the header has {len(headings)}; "
                 "look for a | in a description, or a missing []",
@@ -68,7 +69,6 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     if fees:
         lines = "1 fee line" if fees == 1 else f"{fees:,} fee lines"
         conversion.remark("", f"passed over {lines} (types F and IF); only expenses are checked")
-    yield from conversion.finish()
 
 
 def _records(conversion: VendorImport) -> Iterator[Source]:
@@ -85,23 +85,23 @@ def _records(conversion: VendorImport) -> Iterator[Source]:
     if rest := text[start:].lstrip():
         number += len(_LINE_BREAK.findall(text, start, len(text) - len(rest)))
         message = "the record does not end with []; the file may have been cut short"
-        raise conversion.unreadable(f"line {number}", message)
+        raise unreadable(f"line {number}", message)
 
 
-def _headings(records: Iterator[Source], conversion: VendorImport) -> list[str]:
+def _headings(records: Iterator[Source]) -> list[str]:
     next(records, None)
     header = next(records, Source(place="line 2", text=""))
     headings = [name.strip().upper() for name in header.text.removesuffix("[]").split("|")]
     if missing := [name for name in _REQUIRED if name not in headings]:
-        raise conversion.unreadable(header.place, f"the header lacks {', '.join(missing)}")
+        raise unreadable(header.place, f"the header lacks {', '.join(missing)}")
     if len(set(headings)) < len(headings):
-        raise conversion.unreadable(header.place, "the header names a field twice")
+        raise unreadable(header.place, "the header names a field twice")
     return headings
 
 
 def _invoice(row: Row, source: Source, conversion: VendorImport) -> Draft:
     if not row["INVOICE_NUMBER"]:
-        raise conversion.unreadable(source.place, "INVOICE_NUMBER is blank")
+        raise unreadable(source.place, "INVOICE_NUMBER is blank")
     claim_id = "-".join(filter(None, [row.get("LAW_FIRM_ID"), row["INVOICE_NUMBER"]]))
     is_first = row["INVOICE_NUMBER"] not in conversion.drafts
     draft = conversion.draft(row["INVOICE_NUMBER"], {"claim_id": claim_id})
@@ -113,7 +113,7 @@ def _invoice(row: Row, source: Source, conversion: VendorImport) -> Draft:
             if row.get("INVOICE_DATE"):
                 draft.header["submitted"] = _date(row, "INVOICE_DATE")
             if row.get("INVOICE_TOTAL"):
-                draft.header["stated_total"] = written(_number(row, "INVOICE_TOTAL"))
+                draft.header["stated_total"] = plain_amount(_number(row, "INVOICE_TOTAL"))
         elif draft.header["claim_id"] != claim_id and row.get("LAW_FIRM_ID"):
             raise ValueError("an earlier row of this invoice has another LAW_FIRM_ID")
     return draft
@@ -132,8 +132,8 @@ def _add_expense(
     if quantity and price and abs(total - worked_out) > _ROUNDING:
         conversion.remark(
             source.place,
-            f"units × unit cost + adjustment + tax is {written(worked_out)}; "
-            f"the line's total, {written(total)}, is what is checked",
+            f"units × unit cost + adjustment + tax is {plain_amount(worked_out)}; "
+            f"the line's total, {plain_amount(total)}, is what is checked",
         )
     code = row.get("LINE_ITEM_EXPENSE_CODE", "")
     # With a unit cost of 1, the quantity is the amount over again.
@@ -143,9 +143,9 @@ def _add_expense(
         "date": _date(row, "LINE_ITEM_DATE"),
         "category": code,
         "units": int(quantity) if is_count and code.upper() in _COUNTED_AS_IN_A_SCHEDULE else None,
-        "amount": written(total),
-        "surcharge": f"adjustment of {written(adjustment)}" if adjustment > 0 else None,
-        "tax": written(tax) if tax else None,
+        "amount": plain_amount(total),
+        "surcharge": f"adjustment of {plain_amount(adjustment)}" if adjustment > 0 else None,
+        "tax": plain_amount(tax) if tax else None,
         "description": row.get("LINE_ITEM_DESCRIPTION"),
     }
     draft.add_line(source, fields | {name: row.get(key) or None for name, key in columns.items()})
@@ -155,10 +155,10 @@ def _report_adjustment(draft: Draft, row: Row, source: Source, conversion: Vendo
     total = _number(row, "LINE_ITEM_TOTAL")
     if total > 0:
         # It may be a markup on any of the invoice's expenses.
-        also_lacks(draft, "surcharge")
+        mark_not_supplied(draft, "surcharge")
     conversion.remark(
         source.place,
-        f"passed over an adjustment of {written(total)} to all the expenses of invoice "
+        f"passed over an adjustment of {plain_amount(total)} to all the expenses of invoice "
         f"{row['INVOICE_NUMBER']} (type IE): {source.text}",
     )
 
@@ -180,4 +180,8 @@ def _date(row: Row, name: str) -> dt.date:
         raise ValueError(f"{name} is {row[name]!r:.40}; expected a date as YYYYMMDD") from None
 
 
-LEDES = Format("ledes", lambda file: _SIGNATURE.match(opening(file)) is not None, _read)
+def _recognises(file: InputFile) -> bool:
+    return _SIGNATURE.match(ascii_start(file)) is not None
+
+
+LEDES = vendor_format("ledes", _recognises, _read, not_supplied=("approval", "receipt"))

@@ -24,22 +24,24 @@ _BEYOND_QUESTION = 0.98
 """What the description alone must reach to question a category that the model never saw."""
 
 
-class _Bar(NamedTuple):
+class _Thresholds(NamedTuple):
     question: float
     """How likely it must be that the coded category is wrong."""
     override: float
     """How likely it must be that the suggested category is right."""
 
 
-_BARS = {
-    Support.FIRM: _Bar(question=0.06, override=0.45),
-    Support.TOLD_APART: _Bar(question=0.06, override=0.4),
-    Support.MIXED: _Bar(question=0.12, override=0.6),
-    Support.HINT: _Bar(question=0.1, override=math.inf),
-    Support.NONE: _Bar(question=0.35, override=math.inf),
-    Support.UNCODED: _Bar(question=0, override=0.5),
+_THRESHOLDS = {
+    Support.FIRM: _Thresholds(question=0.06, override=0.45),
+    Support.TOLD_APART: _Thresholds(question=0.06, override=0.4),
+    Support.MIXED: _Thresholds(question=0.12, override=0.6),
+    Support.HINT: _Thresholds(question=0.1, override=math.inf),
+    Support.NONE: _Thresholds(question=0.35, override=math.inf),
+    Support.UNCODED: _Thresholds(question=0, override=0.5),
 }
-_LOWEST_BAR = min(bar.question for kind, bar in _BARS.items() if kind is not Support.UNCODED)
+_LOWEST_THRESHOLD = min(
+    bar.question for kind, bar in _THRESHOLDS.items() if kind is not Support.UNCODED
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +83,9 @@ class CategoryJudge:
         kept = belief.pop(coded) if coded else 0.0
         best = max(belief, key=belief.__getitem__)
         left_alone = kept if coded else None
-        if 1 - kept < _LOWEST_BAR:
+        if 1 - kept < _LOWEST_THRESHOLD:
             return Opinion(left_alone)
-        bar = _BARS[support_for(description, best, coded)]
+        bar = _THRESHOLDS[support_for(description, best, coded)]
         span = self._evidence(description, found, best, coded) if 1 - kept >= bar.question else None
         guessed = coded is None and belief[best] <= bar.override
         if span is None or (guessed and not names_a_purchase(description)):

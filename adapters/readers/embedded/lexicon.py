@@ -74,7 +74,7 @@ def _tables() -> dict[str, Any]:
     return tomllib.loads(_LEXICON.read_text(encoding="utf-8"))
 
 
-def _slips(word: str) -> Iterator[str]:
+def _misspellings(word: str) -> Iterator[str]:
     """Likely misspellings. A short word has none, as they would be other words."""
     for at in range(2, len(word) - 1):
         if len(word) >= 5:
@@ -100,7 +100,7 @@ def _concepts() -> dict[tuple[str, ...], Concept]:
         for phrase in phrases:
             *head, tail = (word.text for word in words_of(phrase))
             concepts[(*head, tail)] = concept
-            for variant in (tail + "s", *_slips(tail)):
+            for variant in (tail + "s", *_misspellings(tail)):
                 concepts.setdefault((*head, variant), concept)
     return concepts
 

@@ -26,8 +26,8 @@ class PrintedAmount:
     """Whether it is digits alone, with no currency, decimals or mark for thousands."""
 
 
-def tidied(text: str) -> str:
-    """Without what looks like an amount and is none, or gets in the way of one."""
+def without_noise(text: str) -> str:
+    """Without dates, dotted leaders, and the spaces that OCR puts around a decimal mark."""
     text = _LEADERS.sub("  ", without_dates(text).replace("’", "'"))
     return _SPLIT_DECIMALS.sub(lambda match: match[1] or match[2], text)
 

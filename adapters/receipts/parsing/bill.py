@@ -1,4 +1,4 @@
-"""A receipt's amounts in the order printed, and how they bear one another out."""
+"""A receipt's amounts in the order printed, and how they confirm one another."""
 
 from collections.abc import Sequence
 from decimal import Decimal

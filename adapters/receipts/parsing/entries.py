@@ -8,7 +8,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from adapters.parsing.currencies import receipt_currencies
-from adapters.receipts.parsing.amounts import PrintedAmount, decimals_used, figures_in, tidied
+from adapters.receipts.parsing.amounts import (
+    PrintedAmount,
+    decimals_used,
+    figures_in,
+    without_noise,
+)
 from adapters.receipts.parsing.labels import LabelKind, has_words, kind_of, without_marks
 from adapters.receipts.rows import CELL_GAP, PrintedRow
 from policy.claims.receipt import Printed
@@ -61,7 +66,7 @@ class _PrintedLine(NamedTuple):
 
 
 def entries_in(rows: Sequence[PrintedRow], currencies: Sequence[str]) -> list[LabelledAmount]:
-    texts = [tidied(row.text) for row in rows]
+    texts = [without_noise(row.text) for row in rows]
     decimals = decimals_used(texts, currencies)
     lines = [
         _PrintedLine(position, row, text, list(figures_in(text, decimals)))
@@ -123,7 +128,7 @@ def _under_headings(heading: str, line: _PrintedLine) -> Iterator[tuple[LabelKin
     if len(kinds) != len(line.figures):
         # As in "Date paid  Amount paid", over a date and an amount.
         cells = zip(kinds, line.row.text.split(CELL_GAP), strict=False)
-        kinds = [kind for kind, cell in cells if re.search(r"\d[.,]\d", tidied(cell))]
+        kinds = [kind for kind, cell in cells if re.search(r"\d[.,]\d", without_noise(cell))]
         is_of_bill = all(
             each in (LabelKind.PAID, LabelKind.DUE, LabelKind.GRAND_TOTAL) for each in kinds
         )
@@ -151,7 +156,7 @@ def _beside_labels(
             return
         yield (
             LabelKind.SUM if kind in TOTALS and _is_table_foot(group) else kind,
-            _meant(kind, group),
+            _labelled_figure(kind, group),
         )
 
 
@@ -161,7 +166,7 @@ def _is_table_foot(figures: Sequence[PrintedAmount]) -> bool:
     return any(others) and largest not in (*others, sum(others))
 
 
-def _meant(kind: LabelKind, figures: Sequence[PrintedAmount]) -> PrintedAmount:
+def _labelled_figure(kind: LabelKind, figures: Sequence[PrintedAmount]) -> PrintedAmount:
     """Of several after one label, such as a tax's base and the tax, the one that it names."""
     if kind is LabelKind.TAX:
         return min(figures, key=lambda each: abs(each.value))

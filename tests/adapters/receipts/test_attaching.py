@@ -9,7 +9,7 @@ import pytest
 from adapters.formats import Document, Limits, parse_claim
 from adapters.receipts import ReceiptLimits
 from adapters.receipts.attaching import Attacher
-from adapters.receipts.files import NotTakenError, in_folder
+from adapters.receipts.files import ReceiptLeftOutError, in_folder
 from adapters.receipts.local import LocalReceipts
 from policy.claims.receipt import Receipt
 from tests.support.attached import sha256
@@ -70,7 +70,7 @@ def test_a_file_within_the_folder_is_found(folder, name):
     ids=lambda value: repr(value)[:30],
 )
 def test_any_other_is_refused_with_its_cause(folder, name, cause):
-    with pytest.raises(NotTakenError, match=cause):
+    with pytest.raises(ReceiptLeftOutError, match=cause):
         in_folder(folder, LIMITS, name.format(folder=folder))
 
 

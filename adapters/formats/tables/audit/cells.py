@@ -1,4 +1,4 @@
-"""Cells of the columns that only audit checks use. Each reader gives None for "there is none"."""
+"""Cells of the columns that only audit checks use. Each reader raises `ValueError` with the cause."""
 
 import re
 from decimal import Decimal
@@ -11,7 +11,7 @@ from adapters.formats.tables.cells import (
     read_text,
     read_yes_no,
 )
-from adapters.formats.tables.values import WrittenAmount, read_amount
+from adapters.formats.tables.values import read_amount
 from adapters.parsing.amounts import DecimalMark
 
 _NOTHING = re.compile(r"[-–—?]*|n/?a|none|no|nil|null|false|unknown|0")
@@ -35,20 +35,15 @@ def is_nothing(cell: Cell) -> bool:
     return bool(_NOTHING.fullmatch(read_name(cell).casefold()))
 
 
-def read_label(cell: Cell) -> str | None:
-    return None if is_nothing(cell) else read_name(cell)
-
-
-def read_merchant_code(cell: Cell) -> str | None:
+def read_merchant_code(cell: Cell) -> str:
     """A sheet that took the codes for numbers may show 5812 as 5,812."""
-    code = read_label(cell)
-    return code and _THOUSANDS_MARK.sub("", code)
+    return _THOUSANDS_MARK.sub("", read_name(cell))
 
 
-def read_state(cell: Cell) -> str | None:
+def read_state(cell: Cell) -> str:
     if _STATUS.fullmatch((text := read_text(cell)).casefold()):
         raise ValueError(f"{text!r:.40} is a status, not a place")
-    return read_label(cell)
+    return read_name(cell)
 
 
 def read_flag(cell: Cell) -> bool | None:
@@ -57,9 +52,7 @@ def read_flag(cell: Cell) -> bool | None:
     return words[text] if text in words else read_yes_no(cell)
 
 
-def read_people(cell: Cell) -> list[str] | None:
-    if is_nothing(cell):
-        return None
+def read_people(cell: Cell) -> list[str]:
     if _NO_NAMES.fullmatch((text := read_text(cell)).casefold()):
         raise ValueError(f"{text!r:.40} is not a list of names")
     names = _BETWEEN_ITEMS.split(read_prose(cell))
@@ -76,18 +69,10 @@ def file_names(cell: Cell) -> list[str]:
     return [part for part in map(str.strip, parts) if _FILE_NAME.fullmatch(part)]
 
 
-def read_money(cell: Cell, mark: DecimalMark) -> WrittenAmount | None:
-    return None if is_nothing(cell) else read_amount(cell, mark)
-
-
-def read_miles(cell: Cell, mark: DecimalMark) -> Decimal | None:
-    return _quantity(cell, mark, "miles")
-
-
 def read_hours(cell: Cell, mark: DecimalMark) -> Decimal | None:
     if clock := _HOURS_AND_MINUTES.fullmatch(read_text(cell)):
         return round(int(clock[1]) + Decimal(clock[2]) / 60, 2)
-    return _quantity(cell, mark, "hours")
+    return read_quantity(cell, mark, "hours")
 
 
 def without_unit(cell: Cell, unit: str) -> Cell:
@@ -95,9 +80,7 @@ def without_unit(cell: Cell, unit: str) -> Cell:
     return pattern.sub("", read_text(cell)) if pattern and isinstance(cell, str) else cell
 
 
-def _quantity(cell: Cell, mark: DecimalMark, unit: str) -> Decimal | None:
-    if is_nothing(cell):
-        return None
+def read_quantity(cell: Cell, mark: DecimalMark, unit: str) -> Decimal | None:
     try:
         number, currencies = read_amount(without_unit(cell, unit), mark)
         if not currencies:

@@ -24,7 +24,6 @@ from adapters.formats.tables.values import (
     read_date,
 )
 from adapters.parsing.amounts import DecimalMark
-from adapters.parsing.dates import DateOrder
 from policy.errors import CheckError
 
 Reader = Callable[[Cell], object]
@@ -32,18 +31,16 @@ Column = list[tuple[str, Cell]]
 Choice = TypeVar("Choice")
 
 _PLAIN: dict[FieldType, Reader] = {
-    "name": audit_cells.read_label,
+    "name": cells.read_name,
     "mcc": audit_cells.read_merchant_code,
     "state": audit_cells.read_state,
-    "prose": lambda cell: None if audit_cells.is_nothing(cell) else cells.read_prose(cell),
-    "currency": lambda cell: None if audit_cells.is_nothing(cell) else read_currency(cell),
+    "prose": cells.read_prose,
+    "currency": read_currency,
     "people": audit_cells.read_people,
-    "flag": audit_cells.read_flag,
-    "files": lambda cell: audit_cells.file_names(cell) or None,
 }
 _NUMERIC: dict[FieldType, Callable[[Cell, DecimalMark], object]] = {
-    "amount": audit_cells.read_money,
-    "miles": audit_cells.read_miles,
+    "amount": read_amount,
+    "miles": partial(audit_cells.read_quantity, unit="miles"),
     "hours": audit_cells.read_hours,
 }
 _MOST_RATES = 6
@@ -51,20 +48,29 @@ _MORE_THAN_ROUNDING = Decimal("1.1")
 
 
 def audit_reader(name: str, table: Table, rows: list[Row], options: ReadOptions) -> Reader:
+    """The reader gives None for a cell that says there is none, such as "n/a"."""
+    if fields()[name].type == "flag":  # Here "no" and 0 are an answer.
+        return audit_cells.read_flag
+    if fields()[name].type == "files":
+        return lambda cell: audit_cells.file_names(cell) or None
+    read = _value_reader(name, table, rows, options)
+    return lambda cell: None if audit_cells.is_nothing(cell) else read(cell)
+
+
+def _value_reader(name: str, table: Table, rows: list[Row], options: ReadOptions) -> Reader:
     """Where the column as a whole is in doubt, its reader raises the doubt for every cell."""
     kind, mapping = fields()[name].type, table.header.mapping
     if kind in _PLAIN:
         return _PLAIN[kind]
 
     def column(of: str) -> Column:
-        cell = table.audit_cell if of == name else table.cell
-        return [(table.place(row), cell(row, of)) for row in rows]
+        return [(table.place(row), table.cell(row, of)) for row in rows]
 
     own = [(place, audit_cells.without_unit(cell, kind)) for place, cell in column(name)]
     try:
         if kind == "date":
             order = options.date_order or mapping.date_order
-            return partial(_read_date, order=order or _decided(date_order_of, own, column("date")))
+            return partial(read_date, order=order or _decided(date_order_of, own, column("date")))
         amounts = column("amount")
         mark = options.decimal_mark or mapping.decimal_mark
         mark = mark or _decided(decimal_mark_of, own, amounts)
@@ -83,13 +89,8 @@ def _decided(decide: Callable[[Column], Choice], own: Column, main: Column) -> C
         return decide(own)
 
 
-def _read_date(cell: Cell, order: DateOrder) -> object:
-    return None if audit_cells.is_nothing(cell) else read_date(cell, order)
-
-
 def _refuse(why: str, cell: Cell) -> None:
-    if not audit_cells.is_nothing(cell):
-        raise ValueError(why)
+    raise ValueError(why)
 
 
 def _holds_rates(taxes: Column, amounts: Column, mark: DecimalMark) -> bool:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from adapters.formats.drafts import fit_for
+from adapters.formats.drafts import validated_field
 from adapters.formats.grids import Row
 from adapters.formats.source import ReadOptions, Remark
 from adapters.formats.tables.audit.cells import file_names
@@ -38,7 +38,7 @@ class AuditValues:
         """Tell the group what the row says of its claim, and return what it says of its line."""
         found: Values = {}
         for name, read in self._readers.items():
-            cell = self._table.audit_cell(row, name)
+            cell = self._table.cell(row, name)
             try:
                 if not is_blank(cell) and (value := read(cell)) is not None:
                     found[name] = value
@@ -92,12 +92,12 @@ class AuditValues:
                 amount = main.get("amount")
                 if name == "tax" and amount and abs(value.number) > abs(amount.number):
                     raise ValueError(f"{value.number} is more than the amount, {amount.number}")
-                return {name: fit_for(name, value.number)} if value.number else {}
+                return {name: validated_field(name, value.number)} if value.number else {}
             case "paid_by":
                 return {name: self._payer(value, main.get("claimant"))}
             case "trip_start" | "trip_end":
                 return {name: value}
-        return {name: fit_for(name, value)}
+        return {name: validated_field(name, value)}
 
     def _require_claim_currency(self, codes: Currencies, main: Mapping[str, Any]) -> None:
         amount = main.get("amount")
@@ -111,7 +111,7 @@ class AuditValues:
         # As a method of payment, a card may as well be the claimant's own.
         is_any_card = label(text) == "card" and "paid_by" not in self._decisive
         try:
-            if not is_any_card and (payer := fit_for("paid_by", _ASIDE.sub("", text))):
+            if not is_any_card and (payer := validated_field("paid_by", _ASIDE.sub("", text))):
                 return payer
         except ValueError:
             pass

@@ -21,7 +21,7 @@ _PAYERS = {
 _PAID_BY_THE_MILE = ("USD", "GBP")
 
 
-def of_expense(row: object, parent: object, place: str, conversion: VendorImport) -> Facts:
+def expense_details(row: object, parent: object, place: str, conversion: VendorImport) -> Facts:
     """An itemization was bought where its parent was, and paid for in the same way."""
 
     def own(path: str) -> object:
@@ -51,7 +51,7 @@ def of_expense(row: object, parent: object, place: str, conversion: VendorImport
     return conversion.details(place, facts)
 
 
-def of_entry(row: JournalRow, amount: Decimal, conversion: VendorImport) -> Facts:
+def entry_details(row: JournalRow, amount: Decimal, conversion: VendorImport) -> Facts:
     """The entry's figures are given only to a line that is the whole of it."""
     place, currency = row.source.place, row[JournalColumn.CURRENCY].upper()
     facts: Facts = {
@@ -73,7 +73,7 @@ def of_entry(row: JournalRow, amount: Decimal, conversion: VendorImport) -> Fact
     return conversion.details(place, facts)
 
 
-def of_report(row: JournalRow, conversion: VendorImport) -> Facts:
+def report_details(row: JournalRow, conversion: VendorImport) -> Facts:
     advance = _unless_zero(row[JournalColumn.ADVANCE_USED])
     return conversion.details(row.source.place, {"cash_advance": advance})
 

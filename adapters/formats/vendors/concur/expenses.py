@@ -9,17 +9,21 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from adapters.formats.drafts import Draft
-from adapters.formats.source import Format, InputFile, Item, ReadOptions
-from adapters.formats.vendors.concur.details import of_expense
+from adapters.formats.encoding import file_text
+from adapters.formats.source import InputFile
+from adapters.formats.vendors.concur.details import expense_details
 from adapters.formats.vendors.conversion import (
     VendorImport,
     attendees_as_units,
+    plain_amount,
     reading_row,
     require_one_currency,
     standard_unit,
-    written,
+    unreadable,
+    vendor_format,
 )
-from adapters.formats.vendors.json_rows import essential, load, sources, vendor_keys
+from adapters.formats.vendors.json_rows import sources, vendor_keys
+from adapters.parsing.strict_json import load_json
 from policy.errors import ErrorCode
 from policy.fields import Date, Name, OptionalDate, OptionalName, Source, Text, validated
 from policy.money import StatedAmount
@@ -112,12 +116,12 @@ def _recognises(file: InputFile) -> bool:
     return "expenseId" in keys or {"reportId", "reportTotal"} <= keys
 
 
-def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    conversion = VendorImport(file, options, not_supplied=("approval", "surcharge"))
+def _read(conversion: VendorImport) -> None:
     expenses: dict[str, tuple[_Expense, Source, Draft]] = {}
     rows: dict[str | None, object] = {}
     for row, source, is_listed in _rows(conversion):
-        draft = _report(essential(_Identity, row, source.place, conversion), is_listed, conversion)
+        identity = validated(_Identity, row, ErrorCode.MALFORMED, at=source.place)
+        draft = _report(identity, is_listed, conversion)
         with reading_row(draft, source.place):
             expense = validated(_Expense, row, ErrorCode.INVALID_CLAIM, at=source.place)
             if expense.expense_id in expenses:
@@ -133,17 +137,17 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
         with reading_row(draft, source.place):
             if _is_checked(expense, source, itemized.get(expense.expense_id), conversion):
                 row, parent = rows[expense.expense_id], rows.get(expense.parent_expense_id)
-                facts = of_expense(row, parent, source.place, conversion)
+                facts = expense_details(row, parent, source.place, conversion)
                 _add_expense(draft, expense, source, facts, conversion)
-    yield from conversion.finish()
 
 
 def _rows(conversion: VendorImport) -> Iterator[tuple[object, Source, bool]]:
-    text, data = load(conversion)
+    text = file_text(conversion.file, conversion.options)
+    data = load_json(text)
     is_list = isinstance(data, list)
     rows = data if is_list else [data]
     if rows and isinstance(rows[0], dict) and "reportId" in rows[0] and "expenseId" not in rows[0]:
-        raise conversion.unreadable(
+        raise unreadable(
             "",
             "this is a Concur report's header, which holds no expenses; "
             "give the reply to GET …/reports/{reportId}/expenses",
@@ -159,7 +163,7 @@ def _require_custom_fields(expenses: list[_Expense], conversion: VendorImport) -
         if expenses and not any(expense.custom(field_id) for expense in expenses):
             message = f"no expense has a custom field {field_id!r:.60}"
             cause = "Concur gives customData in an expense's detail, not in the list"
-            raise conversion.unreadable("", f"--column {name}: {message}; {cause}")
+            raise unreadable("", f"--column {name}: {message}; {cause}")
 
 
 def _report(identity: _Identity, is_listed: bool, conversion: VendorImport) -> Draft:
@@ -174,17 +178,17 @@ def _is_checked(
 ) -> bool:
     posted = expense.posted_amount
     claimed = expense.claimed_amount or posted
-    shown = f"{written(posted.value)} {posted.currency_code}"
+    shown = f"{plain_amount(posted.value)} {posted.currency_code}"
     if itemized is not None:
         if itemized != posted.value:
-            raise ValueError(f"its itemizations add up to {written(itemized)}, not {shown}")
+            raise ValueError(f"its itemizations add up to {plain_amount(itemized)}, not {shown}")
         conversion.remark(source.place, f"passed over {shown}; its itemizations are checked")
         return False
     if expense.is_personal_expense:
         conversion.remark(source.place, f"passed over a personal expense of {shown}")
         return False
     if claimed.value != posted.value:
-        message = f"only {written(claimed.value)} of {shown} is claimed, and that is checked"
+        message = f"only {plain_amount(claimed.value)} of {shown} is claimed, and that is checked"
         conversion.remark(source.place, message)
     return True
 
@@ -203,7 +207,7 @@ def _add_expense(
         "date": expense.transaction_date,
         "category": expense.category,
         "units": expense.units,
-        "amount": written(claimed.value),
+        "amount": plain_amount(claimed.value),
         "receipt": expense.has_receipt,
         "approval": expense.authorization_request_expense_id,
         "description": expense.business_purpose,
@@ -212,4 +216,4 @@ def _add_expense(
     draft.add_line(source, fields | facts | chosen)
 
 
-CONCUR = Format("concur", _recognises, _read)
+CONCUR = vendor_format("concur", _recognises, _read)

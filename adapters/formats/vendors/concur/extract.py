@@ -2,12 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from decimal import Decimal
 
 from adapters.formats.drafts import Draft
-from adapters.formats.source import Format, InputFile, Item, ReadOptions
-from adapters.formats.vendors.concur.details import of_entry, of_report
+from adapters.formats.source import InputFile
+from adapters.formats.vendors.concur.details import entry_details, report_details
 from adapters.formats.vendors.concur.journal import (
     JournalColumn,
     JournalRow,
@@ -16,11 +15,13 @@ from adapters.formats.vendors.concur.journal import (
 )
 from adapters.formats.vendors.conversion import (
     VendorImport,
+    ascii_start,
     attendees_as_units,
-    opening,
+    plain_amount,
     reading_row,
     require_one_currency,
-    written,
+    unreadable,
+    vendor_format,
 )
 
 # An extract without its header is claimed too, or a table reader might quote its bank details.
@@ -41,21 +42,18 @@ _IDENTITY = (
 
 
 def _recognises(file: InputFile) -> bool:
-    return _SIGNATURE.match(opening(file)) is not None
+    return _SIGNATURE.match(ascii_start(file)) is not None
 
 
-def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
-    conversion = VendorImport(file, options, not_supplied=("approval", "surcharge"))
+def _read(conversion: VendorImport) -> None:
     columns = chosen_columns(conversion)
     entries = defaultdict(list)
     for row in journal_rows(conversion, columns):
         if not (row[JournalColumn.ENTRY_ID] or row[JournalColumn.DATE]):
-            message = f"passed over {written(row.journal)} that belongs to no expense entry"
+            message = f"passed over {plain_amount(row.journal)} that belongs to no expense entry"
             conversion.remark(row.source.place, f"{message}, such as a cash advance")
         elif not row[JournalColumn.REPORT_ID]:
-            raise conversion.unreadable(
-                row.source.place, f"{JournalColumn.REPORT_ID.label} is blank"
-            )
+            raise unreadable(row.source.place, f"{JournalColumn.REPORT_ID.label} is blank")
         else:
             entries[tuple(row[column] for column in _IDENTITY)].append(row)
     for rows in entries.values():
@@ -66,7 +64,6 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
         with reading_row(draft, first.source.place):
             _describe_report(draft, first, conversion)
             _add_entry(draft, rows, conversion)
-    yield from conversion.finish()
 
 
 def _describe_report(draft: Draft, row: JournalRow, conversion: VendorImport) -> None:
@@ -76,11 +73,11 @@ def _describe_report(draft: Draft, row: JournalRow, conversion: VendorImport) ->
     draft.header["claimant"] = (
         f"{row[JournalColumn.FIRST_NAME]} {row[JournalColumn.LAST_NAME]}".strip() or None
     )
-    draft.header |= of_report(row, conversion)
+    draft.header |= report_details(row, conversion)
     if row[JournalColumn.SUBMIT_DATE]:
         draft.header["submitted"] = row.date(JournalColumn.SUBMIT_DATE)
     if row[JournalColumn.REPORT_TOTAL]:
-        draft.header["stated_total"] = written(row.number(JournalColumn.REPORT_TOTAL))
+        draft.header["stated_total"] = plain_amount(row.number(JournalColumn.REPORT_TOTAL))
 
 
 def _add_entry(draft: Draft, rows: list[JournalRow], conversion: VendorImport) -> None:
@@ -97,8 +94,8 @@ def _add_entry(draft: Draft, rows: list[JournalRow], conversion: VendorImport) -
     elif journal != amount:
         conversion.remark(
             entry.source.place,
-            f"the entry's journal rows add up to {written(journal)}; "
-            f"its approved amount, {written(amount)}, is what is checked",
+            f"the entry's journal rows add up to {plain_amount(journal)}; "
+            f"its approved amount, {plain_amount(amount)}, is what is checked",
         )
     shares = defaultdict(list)
     for row in rows:
@@ -124,12 +121,12 @@ def _add_line(draft: Draft, row: JournalRow, amount: Decimal, conversion: Vendor
         "date": row.date(JournalColumn.DATE),
         "category": row[JournalColumn.TYPE],
         "units": attendees_as_units(row[JournalColumn.TYPE], attendees),
-        "amount": written(amount),
+        "amount": plain_amount(amount),
         "receipt": row[JournalColumn.RECEIPT_TYPE].upper() in {"R", "T"},
         "approval": row[JournalColumn.TRAVEL_REQUEST] or None,
         "description": row[JournalColumn.DESCRIPTION],
     }
-    draft.add_line(row.source, fields | of_entry(row, amount, conversion) | row.chosen)
+    draft.add_line(row.source, fields | entry_details(row, amount, conversion) | row.chosen)
 
 
-CONCUR_EXTRACT = Format("concur-extract", _recognises, _read)
+CONCUR_EXTRACT = vendor_format("concur-extract", _recognises, _read)

@@ -10,7 +10,7 @@ from decimal import Decimal
 from enum import IntEnum
 
 from adapters.formats.encoding import file_text
-from adapters.formats.vendors.conversion import VendorImport, written
+from adapters.formats.vendors.conversion import VendorImport, plain_amount, unreadable
 from policy.fields import Source
 from policy.money import exact_number
 
@@ -112,10 +112,10 @@ def chosen_columns(conversion: VendorImport) -> dict[str, int]:
         number = known.get(choice.lower())
         if number is None:
             message = f"give a column number from 1 to {_WIDTH}, or custom1 to custom40"
-            raise conversion.unreadable("", f"--column {name}: {message}")
+            raise unreadable("", f"--column {name}: {message}")
         if number in _BANK_COLUMNS:
             message = f"column {number} holds bank details, which are never read"
-            raise conversion.unreadable("", f"--column {name}: {message}")
+            raise unreadable("", f"--column {name}: {message}")
         columns[name] = number
     return columns
 
@@ -129,20 +129,22 @@ def journal_rows(conversion: VendorImport, columns: dict[str, int]) -> list[Jour
     header = _HEADER.match(first.strip())
     if not header:
         message = "expected the header, EXTRACT|date|record count|journal total|batch id"
-        raise conversion.unreadable(header_place, message)
+        raise unreadable(header_place, message)
     rows, total = [], Decimal(0)
     for place, line in lines:
         try:
             rows.append(_row(place, line, columns))
             total += rows[-1].journal
         except ValueError as error:
-            raise conversion.unreadable(place, str(error)) from None
+            raise unreadable(place, str(error)) from None
     if len(rows) != int(header[1]):
         message = f"the header counts {int(header[1]):,} records, and the file has {len(rows):,}"
-        raise conversion.unreadable(header_place, message)
+        raise unreadable(header_place, message)
     if total != (stated := Decimal(header[2])):
-        message = f"the header's total is {written(stated)}, and the rows' is {written(total)}"
-        raise conversion.unreadable(header_place, message)
+        message = (
+            f"the header's total is {plain_amount(stated)}, and the rows' is {plain_amount(total)}"
+        )
+        raise unreadable(header_place, message)
     return rows
 
 

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from adapters.readers.embedded.counts import people
 from adapters.readers.embedded.counts.changes import Changes
-from adapters.readers.embedded.counts.leftovers import unexplained, unsettled
+from adapters.readers.embedded.counts.leftovers import doubted_if_plan_changed, unexplained
 from adapters.readers.embedded.counts.masks import hide_other_claims, hide_other_numbers
 from adapters.readers.embedded.counts.quantities import Noun
 from adapters.readers.embedded.counts.reading import RespeltLine, Rule
@@ -88,7 +88,7 @@ def count_units(description: str, unit: str | None, stated: int) -> Count | None
     line = RespeltLine(hide_other_numbers(dated, unit), dated, stated, description)
     reading = _rule_for(unit)(line)
     if unit in _UNITS:
-        reading = unsettled(line, reading) if reading else unexplained(line, unit)
+        reading = doubted_if_plan_changed(line, reading) if reading else unexplained(line, unit)
     if reading is None:
         return None
     agrees = reading.allows(stated)

@@ -82,7 +82,7 @@ def _bare_number(line: RespeltLine, unit: str) -> CountAt | None:
     return None
 
 
-def unsettled(line: RespeltLine, reading: CountAt) -> CountAt:
+def doubted_if_plan_changed(line: RespeltLine, reading: CountAt) -> CountAt:
     """Doubt a planned count that the line goes on to take back, in words that no rule knows."""
     if reading.rule not in _SIMPLE or not _A_PLAN.search(line.text, 0, reading.end + 20):
         return reading

@@ -10,7 +10,7 @@ from adapters.readers.embedded.counts.words import GROUP, LINK, MONTH, ROLE, WEE
 _PART = rf"(?!{LINK} ){WORD}"
 _NAME = rf"(?:me|(?:(?:a|the|our|their|my|his|her) )?{_PART}(?: {_PART}){{0,2}})"
 _ENTRY = rf"{_NAME}(?: \( [^()]{{1,40}}\))?"
-_ROLL_CALL = phrase(
+_LIST_OF_NAMES = phrase(
     r"(?:(?<=^ )|(?P<lead>for|with|:|-|\(|,) )(?!(?:lunch|dinner|breakfast|drinks) )"
     rf"(?P<names>{_ENTRY}(?: , {_ENTRY}){{0,11}}(?: (?:, )?(?:and|\+) {_ENTRY}){{0,4}})"
     rf"(?= $| [,;.:()-] | {LINK} )"
@@ -22,12 +22,12 @@ _NO_NAME = re.compile(f"{GROUP}|{WEEKDAY}|{MONTH}|lunch|dinner|breakfast|drinks"
 _CAPITALISED = re.compile(r"\b[A-Z]\w*")
 
 
-def roll_call(line: RespeltLine) -> CountAt | None:
+def listed_by_name(line: RespeltLine) -> CountAt | None:
     """Count a list that names the claimant (a "party") or that follows "with" (its "guests")."""
     if (" me " not in line.text and " with " not in line.text) or line.original.isupper():
         return None
     capitalised = {word.lower() for word in _CAPITALISED.findall(line.original)}
-    for match in _ROLL_CALL.finditer(line.text):
+    for match in _LIST_OF_NAMES.finditer(line.text):
         entries = _SEPARATOR.split(_BRACKETS.sub("", match["names"]))
         names = list(takewhile(lambda entry: _is_person(entry, capitalised), entries))
         if reading := _count(match, names, whole=names == entries):

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import islice
 
-from adapters.readers.embedded.counts.names import roll_call
+from adapters.readers.embedded.counts.names import listed_by_name
 from adapters.readers.embedded.counts.quantities import MOST_MENTIONS, multiplier
 from adapters.readers.embedded.counts.reading import CountAt, RespeltLine, find, first
 from adapters.readers.embedded.counts.tokens import any_of, phrase
@@ -93,7 +93,7 @@ def party(line: RespeltLine) -> CountAt | None:
 
 
 def _named(line: RespeltLine) -> CountAt | None:
-    names = roll_call(line)
+    names = listed_by_name(line)
     if names is None or names.rule != "guests":
         return names
     # "With Ernst and Young" names no one, so only a column of one is sure to be wrong.
