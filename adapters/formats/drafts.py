@@ -2,16 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePath
+from typing import cast
 
 from pydantic import TypeAdapter, ValidationError
 
 from adapters.formats.source import Document, InputFile, ReadOptions, Refusal
-from policy.claims.claim import Claim, Line
-from policy.errors import CheckError
+from policy.claims.claim import Claim, Line, Suppliable
+from policy.errors import CheckError, ErrorCode
 from policy.fields import Source
 
 _LONGEST_STEM = 100
@@ -32,6 +34,27 @@ class Draft:
         self.lines.append(
             {**_given(fields), "source": {"place": source.place, "text": source.text}}
         )
+
+    def mark_not_supplied(self, name: Suppliable) -> None:
+        lacking = cast("tuple[Suppliable, ...]", self.header["not_supplied"])
+        self.header["not_supplied"] = tuple(sorted({*lacking, name}))
+
+    def require_one_currency(self, currency: str | None) -> None:
+        first = self.header.setdefault("currency", currency)
+        if currency != first:
+            raise ValueError(
+                f"the currency is {currency!r:.20}, but an earlier row's is {first!r:.20}"
+            )
+
+    @contextmanager
+    def reading_row(self, place: str) -> Iterator[None]:
+        """Keep what is wrong with a row as a fault of its claim, and go on to the next row."""
+        try:
+            yield
+        except CheckError as error:
+            self.faults.append(error)
+        except ValueError as error:
+            self.faults.append(CheckError(ErrorCode.INVALID_CLAIM, str(error), path=place))
 
     def finish(self, file: InputFile, options: ReadOptions) -> Document | Refusal:
         header = _given(self.header)

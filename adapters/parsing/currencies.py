@@ -60,6 +60,8 @@ _ON_A_RECEIPT = re.compile(
     rf"|{_SHORT}(?=\.? ?\d[\d,']*(?:\.\d+|\.?-)?$)"
 )
 
+SYMBOL = rf"[A-Z]{{0,2}}[{''.join(each for each in _SIGNS if len(each) == 1)}]"
+"""A pattern for what looks like a sign, known or not: "€", "HK$", "ZZ$"."""
 CURRENCY = rf"(?:{_SIGN}|{_any_word(sorted(_CODES))})"
 """A pattern for a sign or any ISO 4217 code."""
 RECEIPT_CURRENCY = rf"(?:{_SIGN}|{_any_word(_COMMON_CODES)}|{_SHORT}\.?)"

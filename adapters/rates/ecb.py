@@ -15,7 +15,7 @@ from adapters.formats.source import InputFile
 from adapters.formats.tables.cells import read_text
 from adapters.formats.tables.values import read_amount
 from adapters.parsing.amounts import DecimalMark
-from adapters.rates.table import Columns, RateLayout, RateTable, tables_in
+from adapters.rates.table import Columns, RateTable, tables_in
 from policy.results.result import ExchangeRate
 from policy.rules.reference import NoRateError
 
@@ -30,13 +30,14 @@ _NO_RATE = frozenset({"", "-", "N/A", "NA", "#N/A"})
 _AS_PUBLISHED = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})?")
 # Each row has some thirty numbers, and the full history has 7,000 rows.
 _ROWS_THAT_SHOW_THE_MARK = 50
+_HEADINGS = "Date and currency codes, as in the ECB's eurofxref-hist.csv"
 
 
 class EcbRates:
     def __init__(self, files: Iterable[InputFile], limits: Limits) -> None:
         self._days: dict[dt.date, _PerEuro] = {}
         first_seen: dict[dt.date, str] = {}
-        for table in tables_in(files, _LAYOUT, limits):
+        for table in tables_in(files, _columns_in, _HEADINGS, limits):
             for row, day, rates in _rows(table):
                 known = self._days.setdefault(day, {})
                 place = first_seen.setdefault(day, table.place(row))
@@ -97,9 +98,6 @@ def _columns_in(headings: Sequence[str]) -> Columns | None:
     codes = {each.upper(): index for index, each in enumerate(headings)}
     rates = {code: index for code, index in codes.items() if numbers.is_currency(code)}
     return {"date": headings.index("date"), **rates} if rates and "date" in headings else None
-
-
-_LAYOUT = RateLayout(_columns_in, "Date and currency codes, as in the ECB's eurofxref-hist.csv")
 
 
 def _rows(table: RateTable) -> Iterator[tuple[Row, dt.date, _PerEuro]]:

@@ -17,7 +17,7 @@ from adapters.formats.tables.cells import read_text
 from adapters.formats.tables.values import looks_like_a_date, read_amount, read_date
 from adapters.parsing.amounts import DecimalMark
 from adapters.rates.places import Destination, Places, continental_state, state_code
-from adapters.rates.table import Columns, RateLayout, RateTable, columns_named, tables_in
+from adapters.rates.table import Columns, RateTable, columns_named, tables_in
 from policy.errors import CheckError, ErrorCode
 from policy.rules.reference import NoRateError, PerDiem
 
@@ -39,6 +39,7 @@ _NEEDED = {
     "M&IE": "m-ie m-ie-rate mie",
 }
 _OPTIONAL = {"county": "county-location-defined county", "effective date": "effective-date"}
+_HEADINGS = "State, Destination, Season Begin, Season End, Lodging Rate and M&IE"
 
 
 class _Season(NamedTuple):
@@ -69,7 +70,7 @@ class _Year:
 class GsaRates:
     def __init__(self, files: Iterable[InputFile], limits: Limits) -> None:
         self._years: dict[int, _Year] = defaultdict(_Year)
-        for table in tables_in(files, _LAYOUT, limits):
+        for table in tables_in(files, _columns_in, _HEADINGS, limits):
             read_dollars = partial(_dollars, table.decimal_mark("lodging", "M&IE"))
             for row in table.rows:
                 year = self._years[_year_of(table, row)]
@@ -106,11 +107,6 @@ def _in_fiscal_order(day: dt.date) -> _Day:
 def _columns_in(headings: Sequence[str]) -> Columns | None:
     columns = columns_named([_YEAR_PREFIX.sub("", each) for each in headings], _NEEDED | _OPTIONAL)
     return columns if columns.keys() >= _NEEDED.keys() else None
-
-
-_LAYOUT = RateLayout(
-    _columns_in, "State, Destination, Season Begin, Season End, Lodging Rate and M&IE"
-)
 
 
 def _year_of(table: RateTable, row: Row) -> int:

@@ -13,7 +13,7 @@ from adapters.formats.tables.cells import read_name, read_text
 from adapters.formats.tables.values import WrittenAmount, read_amount
 from adapters.parsing.amounts import DecimalMark
 from adapters.parsing.currencies import currencies_of
-from adapters.rates.table import Columns, RateLayout, RateTable, columns_named, tables_in
+from adapters.rates.table import Columns, RateTable, columns_named, tables_in
 from policy.rules.reference import CardTransaction, Period
 from policy.text import normalise
 
@@ -37,6 +37,7 @@ _PAYMENT = re.compile(
 )
 _TOTAL = re.compile(r"(?:grand |sub-?)?total\b", re.IGNORECASE)
 _FEWEST_THAT_SHOW_THE_SIGN = 3
+_HEADINGS = "Cardholder, Date, Merchant and Amount"
 
 
 class Statements:
@@ -46,7 +47,7 @@ class Statements:
         self._periods: dict[str | None, list[Period]] = {}
         """Those under None are of statements for several cardholders, so for the company."""
         earlier = Counter[CardTransaction]()
-        for table in map(_without_totals, tables_in(files, _LAYOUT, limits)):
+        for table in map(_without_totals, tables_in(files, _columns_in, _HEADINGS, limits)):
             listed = Counter[CardTransaction]()
             for row, transaction in _transactions(table):
                 # Statements may overlap, while one statement may list two equal fares.
@@ -96,9 +97,6 @@ def _columns_in(headings: Sequence[str]) -> Columns | None:
             columns.pop("currency", None)
         columns |= billed
     return columns if columns.keys() >= _NEEDED else None
-
-
-_LAYOUT = RateLayout(_columns_in, "Cardholder, Date, Merchant and Amount")
 
 
 def _without_totals(table: RateTable) -> RateTable:

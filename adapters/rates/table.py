@@ -16,16 +16,10 @@ from policy.text import normalise
 
 Value = TypeVar("Value")
 Columns = Mapping[str, int]
+FindColumns = Callable[[Sequence[str]], Columns | None]
+"""Given a row's normalised cells, where each column is; None if the row is no header."""
 
 _MOST_TITLE_ROWS = 30
-
-
-@dataclass(frozen=True, slots=True)
-class RateLayout:
-    columns_in: Callable[[Sequence[str]], Columns | None]
-    """Given a row's normalised cells, where each column is; None if the row is no header."""
-    header: str
-    """What a header must have, for the error."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,26 +66,26 @@ class RateTable:
 
 
 def tables_in(
-    files: Iterable[InputFile], layout: RateLayout, limits: Limits
+    files: Iterable[InputFile], find: FindColumns, headings: str, limits: Limits
 ) -> Iterator[RateTable]:
     """Sheets that are hidden or have no header are passed over, but every file must have one."""
     for file in files:
         tables = [
-            _table(f"{file.name} [{sheet.name}]" if sheet.name else file.name, sheet.rows, layout)
+            _table(f"{file.name} [{sheet.name}]" if sheet.name else file.name, sheet.rows, find)
             for sheet in read_sheets(file, ReadOptions(limits=limits))
             if not sheet.hidden
         ]
         if not any(tables):
-            message = f"no row is a header with {layout.header}"
+            message = f"no row is a header with {headings}"
             raise CheckError(ErrorCode.MALFORMED, message, path=file.name)
         yield from filter(None, tables)
 
 
-def _table(name: str, rows: Iterable[Row], layout: RateLayout) -> RateTable | None:
+def _table(name: str, rows: Iterable[Row], find: FindColumns) -> RateTable | None:
     rows, heading = iter(rows), ""
     for header in islice(rows, _MOST_TITLE_ROWS):
         heading += f"{header.text}\n"
-        if columns := layout.columns_in([normalise(cell_text(cell)) for cell in header.cells]):
+        if columns := find([normalise(cell_text(cell)) for cell in header.cells]):
             body = [row for row in rows if row.cells != header.cells and not _is_note(row)]
             table = RateTable(name, heading, columns, body)
             _require_aligned(table, len(header.cells))

@@ -5,11 +5,11 @@ from decimal import Decimal
 
 from adapters.formats.text.sections import NumberedRow
 from adapters.parsing.amounts import FoundAmount, find_amounts, parse_amount
-from adapters.parsing.currencies import currencies_of
+from adapters.parsing.currencies import SYMBOL, currencies_of
 from policy.errors import ErrorCode
 from policy.money import currency
 
-_MARK = r"(?:[A-Z]{0,2}[$£€¥₹₩₪₫₱]|[A-Z]{3})"
+_MARK = rf"(?:{SYMBOL}|[A-Z]{{3}})"
 _NUMBER = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?"
 
 AMOUNT = rf"\(?[-−]?(?:{_MARK}\s?)?[-−]?{_NUMBER}(?:\s?{_MARK})?\)?"

@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import cast
 
 from adapters.formats.drafts import Draft, validated_field
 from adapters.formats.source import Format, InputFile, Item, ReadOptions, Remark
@@ -93,7 +91,7 @@ class VendorImport:
         for draft in drafts:
             for part in [draft] if draft.faults else _by_engagement(draft):
                 if not all("matter" in line for line in part.lines):
-                    mark_not_supplied(part, "matter")
+                    part.mark_not_supplied("matter")
                 yield part.finish(self.file, self.options)
 
 
@@ -122,28 +120,6 @@ def unreadable(place: str, message: str) -> CheckError:
 
 def _in_file(file: InputFile, place: str) -> str:
     return f"{file.name}: {place}" if place else file.name
-
-
-def mark_not_supplied(draft: Draft, name: Suppliable) -> None:
-    lacking = cast("tuple[Suppliable, ...]", draft.header["not_supplied"])
-    draft.header["not_supplied"] = tuple(sorted({*lacking, name}))
-
-
-def require_one_currency(draft: Draft, currency: str | None) -> None:
-    first = draft.header.setdefault("currency", currency)
-    if currency != first:
-        raise ValueError(f"the currency is {currency!r:.20}, but an earlier row's is {first!r:.20}")
-
-
-@contextmanager
-def reading_row(draft: Draft, place: str) -> Iterator[None]:
-    """Keep what is wrong with a row as a fault of its claim, and go on to the next row."""
-    try:
-        yield
-    except CheckError as error:
-        draft.faults.append(error)
-    except ValueError as error:
-        draft.faults.append(CheckError(ErrorCode.INVALID_CLAIM, str(error), path=place))
 
 
 def _by_engagement(draft: Draft) -> Iterator[Draft]:

@@ -10,8 +10,6 @@ from adapters.formats.source import InputFile
 from adapters.formats.vendors.conversion import (
     VendorImport,
     plain_amount,
-    reading_row,
-    require_one_currency,
     standard_unit,
     unreadable,
     vendor_format,
@@ -115,7 +113,7 @@ def _read(conversion: VendorImport) -> None:
         # Harvest has no reports. An expense's id keeps one page's claim from replacing another's.
         lowest_ids[owner] = min(identity.id, lowest_ids.get(owner, identity.id))
         draft.header["claim_id"] = f"harvest-{lowest_ids[owner]}"
-        with reading_row(draft, source.place):
+        with draft.reading_row(source.place):
             if places.setdefault(identity.id, source.place) != source.place:
                 raise ValueError(f"the same id as {places[identity.id]}")
             expense = validated(_HarvestExpense, row, ErrorCode.INVALID_CLAIM, at=source.place)
@@ -129,7 +127,7 @@ def _add_expense(
     columns: dict[str, str],
     conversion: VendorImport,
 ) -> None:
-    require_one_currency(draft, expense.client.currency)
+    draft.require_one_currency(expense.client.currency)
     draft.header.setdefault("client", expense.client.name)
     fields: dict[str, object] = {
         "line_id": str(expense.id),

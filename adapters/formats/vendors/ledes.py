@@ -11,10 +11,7 @@ from adapters.formats.source import InputFile
 from adapters.formats.vendors.conversion import (
     VendorImport,
     ascii_start,
-    mark_not_supplied,
     plain_amount,
-    reading_row,
-    require_one_currency,
     unreadable,
     vendor_format,
 )
@@ -55,7 +52,7 @@ def _read(conversion: VendorImport) -> None:
             )
         draft = _invoice(row, source, conversion)
         kind = row[_KIND].upper()
-        with reading_row(draft, source.place):
+        with draft.reading_row(source.place):
             if kind == "E":
                 _add_expense(draft, row, source, columns, conversion)
                 continue
@@ -105,7 +102,7 @@ def _invoice(row: Row, source: Source, conversion: VendorImport) -> Draft:
     claim_id = "-".join(filter(None, [row.get("LAW_FIRM_ID"), row["INVOICE_NUMBER"]]))
     is_first = row["INVOICE_NUMBER"] not in conversion.drafts
     draft = conversion.draft(row["INVOICE_NUMBER"], {"claim_id": claim_id})
-    with reading_row(draft, source.place):
+    with draft.reading_row(source.place):
         if is_first:
             draft.header["claimant"] = row.get("LAW_FIRM_NAME") or None
             draft.header["client"] = row.get("CLIENT_NAME") or row.get("CLIENT_ID") or None
@@ -122,7 +119,7 @@ def _invoice(row: Row, source: Source, conversion: VendorImport) -> Draft:
 def _add_expense(
     draft: Draft, row: Row, source: Source, columns: Row, conversion: VendorImport
 ) -> None:
-    require_one_currency(draft, row.get("INVOICE_CURRENCY", "").upper() or None)
+    draft.require_one_currency(row.get("INVOICE_CURRENCY", "").upper() or None)
     total = _number(row, "LINE_ITEM_TOTAL")
     quantity = _number_or_zero(row, "LINE_ITEM_NUMBER_OF_UNITS")
     price = _number_or_zero(row, "LINE_ITEM_UNIT_COST")
@@ -155,7 +152,7 @@ def _report_adjustment(draft: Draft, row: Row, source: Source, conversion: Vendo
     total = _number(row, "LINE_ITEM_TOTAL")
     if total > 0:
         # It may be a markup on any of the invoice's expenses.
-        mark_not_supplied(draft, "surcharge")
+        draft.mark_not_supplied("surcharge")
     conversion.remark(
         source.place,
         f"passed over an adjustment of {plain_amount(total)} to all the expenses of invoice "

@@ -1,4 +1,4 @@
-"""Cells of the columns that only audit checks use. Each reader raises `ValueError` with the cause."""
+"""Cells of the columns that only audit checks use. A bad one raises `ValueError`."""
 
 import re
 from decimal import Decimal

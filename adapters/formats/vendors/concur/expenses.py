@@ -16,8 +16,6 @@ from adapters.formats.vendors.conversion import (
     VendorImport,
     attendees_as_units,
     plain_amount,
-    reading_row,
-    require_one_currency,
     standard_unit,
     unreadable,
     vendor_format,
@@ -122,7 +120,7 @@ def _read(conversion: VendorImport) -> None:
     for row, source, is_listed in _rows(conversion):
         identity = validated(_Identity, row, ErrorCode.MALFORMED, at=source.place)
         draft = _report(identity, is_listed, conversion)
-        with reading_row(draft, source.place):
+        with draft.reading_row(source.place):
             expense = validated(_Expense, row, ErrorCode.INVALID_CLAIM, at=source.place)
             if expense.expense_id in expenses:
                 raise ValueError(f"the same expenseId as {expenses[expense.expense_id][1].place}")
@@ -134,7 +132,7 @@ def _read(conversion: VendorImport) -> None:
             itemized[expense.parent_expense_id] += expense.posted_amount.value
     _require_custom_fields([expense for expense, _, _ in expenses.values()], conversion)
     for expense, source, draft in expenses.values():
-        with reading_row(draft, source.place):
+        with draft.reading_row(source.place):
             if _is_checked(expense, source, itemized.get(expense.expense_id), conversion):
                 row, parent = rows[expense.expense_id], rows.get(expense.parent_expense_id)
                 facts = expense_details(row, parent, source.place, conversion)
@@ -201,7 +199,7 @@ def _add_expense(
     conversion: VendorImport,
 ) -> None:
     claimed = expense.claimed_amount or expense.posted_amount
-    require_one_currency(draft, claimed.currency_code)
+    draft.require_one_currency(claimed.currency_code)
     fields = {
         "line_id": expense.expense_id,
         "date": expense.transaction_date,

@@ -18,8 +18,6 @@ from adapters.formats.vendors.conversion import (
     ascii_start,
     attendees_as_units,
     plain_amount,
-    reading_row,
-    require_one_currency,
     unreadable,
     vendor_format,
 )
@@ -61,13 +59,13 @@ def _read(conversion: VendorImport) -> None:
         draft = conversion.draft(
             first[JournalColumn.REPORT_ID], {"claim_id": first[JournalColumn.REPORT_ID]}
         )
-        with reading_row(draft, first.source.place):
+        with draft.reading_row(first.source.place):
             _describe_report(draft, first, conversion)
             _add_entry(draft, rows, conversion)
 
 
 def _describe_report(draft: Draft, row: JournalRow, conversion: VendorImport) -> None:
-    require_one_currency(draft, row[JournalColumn.CURRENCY] or None)
+    draft.require_one_currency(row[JournalColumn.CURRENCY] or None)
     if "claimant" in draft.header:
         return
     draft.header["claimant"] = (
