@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -37,11 +38,42 @@ def git_url(uv, directory):
     return f"git+{ROOT.as_uri()}"
 
 
+def install(uv, source, directory):
+    installed = directory / "installed"
+    run(uv, "venv", "--python", sys.executable, installed, cwd=directory)
+    run(uv, "pip", "install", "--python", installed, source(uv, directory), cwd=directory)
+    return installed
+
+
+IMPORT_EVERYTHING = """
+from importlib import import_module, metadata
+
+for file in metadata.files("expensecheck"):
+    if file.suffix == ".py" and file.parts[0] != "examples":
+        name = ".".join(file.with_suffix("").parts).removesuffix(".__init__")
+        try:
+            import_module(name)
+            print("imports", name)
+        except ModuleNotFoundError as error:
+            print("needs", error)
+"""
+
+
+def test_every_module_of_the_wheel_imports_or_names_its_extra_and_the_readme_runs(uv, tmp_path):
+    python = install(uv, wheel, tmp_path) / "bin" / "python"
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+
+    tried = run(python, "-c", IMPORT_EVERYTHING, cwd=tmp_path).stdout.splitlines()
+    needs = [row for row in tried if row.startswith("needs")]
+
+    assert "imports expensecheck" in tried
+    assert {row.rpartition(" its ")[2] for row in needs} == {"`evals` extra", "`ocr` extra"}
+    assert run(python, "-c", example, cwd=tmp_path).stdout.startswith("£40.00 is at issue")
+
+
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_the_demo_runs_from_an_installed_copy(uv, source, tmp_path):
-    installed = tmp_path / "installed"
-    run(uv, "venv", "--python", sys.executable, installed, cwd=tmp_path)
-    run(uv, "pip", "install", "--python", installed, source(uv, tmp_path), cwd=tmp_path)
+    installed = install(uv, source, tmp_path)
     bare = {
         name: value
         for name, value in os.environ.items()

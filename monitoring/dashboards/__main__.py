@@ -2,5 +2,6 @@
 
 from monitoring.dashboards.files import FOLDER, render
 
-for name, text in render().items():
-    (FOLDER / name).write_text(text, encoding="utf-8")
+if __name__ == "__main__":
+    for name, text in render().items():
+        (FOLDER / name).write_text(text, encoding="utf-8")

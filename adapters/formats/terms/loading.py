@@ -38,8 +38,8 @@ def load_terms(path: Path, limits: Limits) -> list[Engagement]:
         raise CheckError(error.code, error.message, path=place) from None
 
 
-def parse_terms(payload: bytes, engagement_id: str, limits: Limits) -> Engagement:
-    """One engagement in JSON, whose id is given apart from it and need not be repeated."""
+def parse_terms(payload: bytes, engagement_id: str | None, limits: Limits) -> Engagement:
+    """One engagement in JSON, which need not repeat an id that is given apart from it."""
     limits.enforce("max_claim_bytes", len(payload))
     text = decode(payload)
     data = load_json(text)
@@ -47,7 +47,7 @@ def parse_terms(payload: bytes, engagement_id: str, limits: Limits) -> Engagemen
         cite_rows(data, text, next_token(text, 0), TERMS_TABLES)
         data.setdefault("engagement_id", engagement_id)
     terms = validated(Engagement, data, ErrorCode.INVALID_TERMS)
-    if terms.engagement_id != engagement_id.strip():
+    if engagement_id is not None and terms.engagement_id != engagement_id.strip():
         message = f"the terms name {terms.engagement_id}, but were sent for {engagement_id:.200}"
         raise CheckError(ErrorCode.INVALID_TERMS, message, path="engagement_id")
     return terms

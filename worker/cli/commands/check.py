@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,6 @@ import typer
 from adapters.formats.source import ReadOptions, field_and_heading
 from policy.errors import UsageError
 from policy.results.result import Failure, Result
-from policy.rules.given_terms import GivenTerms
 from worker.cli import options
 from worker.cli.output.report import Report
 from worker.cli.output.terminal import note, progress
@@ -44,10 +42,9 @@ def check(
     """Check claims here and now, with no Redis."""
     from adapters.exports import check_destination, write_report
     from monitoring.logs import configure_logging
-    from tasks.checking.batch import check_all
-    from tasks.submit.files import read_claims
     from tasks.terms import read_terms
-    from worker.wiring import attacher, build_pipeline, local_receipts
+    from worker.checker import Checker
+    from worker.wiring import limits
 
     settings = load_settings(
         reader=reader, ecb_rates=ecb_rates, gsa_rates=gsa_rates, card_statements=card_statements
@@ -57,10 +54,8 @@ def check(
         check_destination(output)
         if output.resolve() in {path.resolve() for path in (*files, *(terms or ()))}:
             raise UsageError(f"--output {output} would overwrite an input.")
-    receipts = local_receipts(settings)
-    pipeline = replace(build_pipeline(settings), read_receipt=receipts.reading)
     reading = ReadOptions(
-        limits=pipeline.limits,
+        limits=limits(settings),
         columns=dict(map(field_and_heading, columns or ())),
         mapping=mapping,
         date_order=date_order,
@@ -69,18 +64,14 @@ def check(
         sheet=sheet,
         engagement=engagement,
     )
-    engagements = read_terms(terms or (), pipeline.limits)
-    terms_of = GivenTerms(engagements, inline_terms=settings.inline_terms)
-    references = (settings.ecb_rates, settings.gsa_rates, settings.card_statements)
-    others = filter(None, (output, *(terms or ()), *references))
-    documents = read_claims(
-        files, reading, attacher(settings, receipts), besides=others, on_remark=note
-    )
+    checker = Checker(settings, read_terms(terms or (), reading.limits))
+    others = filter(None, (output, *(terms or ())))
+    documents = checker.read(files, reading, besides=others, on_remark=note)
     report = Report(as_json=as_json, brief=output is not None)
 
     def outcomes() -> Iterator[Result | Failure]:
         with progress("Checking", beside_output=as_json or not output) as advance:
-            for outcome, place in check_all(pipeline, documents, terms_of, settings.claims_at_once):
+            for outcome, place in checker.check(documents):
                 report.add(outcome, place)
                 advance(1)
                 yield outcome

@@ -14,6 +14,7 @@ from policy.claims.claim import Claim
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Date, Frozen
 from policy.review.concerns import Concern
+from policy.review.status import Submission
 from tasks.privacy import as_seen_by
 from tasks.replay import replay
 from tasks.review.answer import answer
@@ -21,7 +22,7 @@ from tasks.status import look_up
 from tasks.submit.claims import submit
 from worker.web.access import ApiReviewer, ApiSubmitter, Caller
 from worker.web.api.routing import RawBody, api_router, takes
-from worker.web.api.shapes import Listing, NewAnswer, Queued, Status, SubmissionReply
+from worker.web.api.shapes import Listing, NewAnswer, Queued, Status
 from worker.web.context import WithContext
 from worker.web.refusals import HttpCode, RefusedError
 
@@ -45,7 +46,7 @@ class _ListQuery(Frozen):
 @router.post("/v1/claims", status_code=202, openapi_extra=takes(Claim, "text/plain"))
 def submit_claim(
     caller: ApiSubmitter, body: RawBody, context: WithContext, request: Request, response: Response
-) -> SubmissionReply:
+) -> Submission:
     """Send one claim, in JSON or the text layout. 202 means that it is durably stored."""
     try:
         claim = parse_claim(body, context.limits)
@@ -58,7 +59,7 @@ def submit_claim(
     if reply.outcome is Admission.FOREIGN:
         raise RefusedError(HttpCode.ID_TAKEN, "another sender has used this id", path="claim_id")
     response.headers["Location"] = _address(reply.claim_id)
-    return SubmissionReply(claim_id=reply.claim_id, outcome=reply.outcome)
+    return Submission.model_validate(reply, from_attributes=True)
 
 
 @router.get("/v1/claims")

@@ -1,22 +1,16 @@
 """The API's own requests and replies. Claims, terms and results are defined in `policy`."""
 
-import datetime as dt
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import BaseModel, Field, StrictInt
 
-from adapters.ledger import ClaimRecord, State
+from adapters.ledger import ClaimRecord
 from adapters.ledger.inbox import Admission
 from policy.claims.claim import MOST_UNITS
-from policy.errors import WaitReason
 from policy.fields import Frozen, Name
-from policy.results.result import ErrorDetail, Failure, Result
+from policy.results.result import Failure
+from policy.review.status import ClaimStatus
 from tasks.status import status_of
-
-
-class SubmissionReply(BaseModel):
-    claim_id: str
-    outcome: Literal[Admission.ACCEPTED, Admission.DUPLICATE, Admission.STALE]
 
 
 class SentFromFile(BaseModel):
@@ -36,17 +30,7 @@ class Uploaded(BaseModel):
     remarks: list[PassedOver] = Field(description="Rows that were passed over, such as totals.")
 
 
-class Status(BaseModel):
-    claim_id: str
-    state: State
-    reason: WaitReason | None = Field(description="Why the claim is waiting.")
-    detail: str | None
-    revision: int = Field(description="The latest published revision; 0 before the first.")
-    client: str | None
-    updated_at: dt.datetime
-    result: Result | None = Field(description="Null unless the claim is done.")
-    error: ErrorDetail | None = Field(description="Null unless the claim has failed.")
-
+class Status(ClaimStatus):
     @classmethod
     def of(cls, record: ClaimRecord) -> Self:
         error = failure.error if (failure := record.failure) else None
