@@ -1,7 +1,6 @@
 """Anthropic's Messages API."""
 
 import anthropic
-import httpx2
 from pydantic import BaseModel, NonNegativeInt
 
 from adapters.readers.hosted.connections import Connections
@@ -46,21 +45,10 @@ class AnthropicMessages:
     def __init__(self, options: HostedOptions) -> None:
         self.model = options.model or DEFAULT_MODEL
         self._options = options
-        key = options.key("ANTHROPIC_API_KEY")
-
-        def client(http: httpx2.Client) -> anthropic.Anthropic:
-            return anthropic.Anthropic(
-                api_key=key,
-                base_url=options.base_url,
-                timeout=http.timeout,
-                max_retries=0,
-                http_client=http,
-            )
-
         self._connections = Connections(
-            client,
+            anthropic.Anthropic,
             options,
-            key=key,
+            key=options.key("ANTHROPIC_API_KEY"),
             status_error=anthropic.APIStatusError,
             connection_error=anthropic.APIConnectionError,
         )

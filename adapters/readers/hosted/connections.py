@@ -2,9 +2,7 @@
 
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 import httpx2
@@ -18,41 +16,48 @@ if TYPE_CHECKING:
     import anthropic
     import openai
 
-    Client = openai.OpenAI | anthropic.Anthropic
-
 Envelope = TypeVar("Envelope", bound=BaseModel)
 _CONNECT_SECONDS = 5
 _LARGEST_RESPONSE_BYTES = 2_000_000
 
 
 class Connections:
-    """Up to `concurrency` SDK clients with a connection each, lent to one thread at a time.
-
-    One client's own pool would scan all its connections, under a lock, on every request.
-    """
+    """An SDK's client, held to `concurrency` calls at once and to a deadline for each."""
 
     def __init__(
         self,
-        client: "Callable[[httpx2.Client], Client]",
+        sdk: "type[openai.OpenAI | anthropic.Anthropic]",
         options: HostedOptions,
         *,
         key: str,
         status_error: "type[openai.APIStatusError | anthropic.APIStatusError]",
         connection_error: type[Exception],
     ) -> None:
-        self._client = client
         self._seconds = options.call_timeout_seconds
         self._key = key
         self._status_error = status_error
         self._connection_error = connection_error
-        self._tls = httpx2.create_ssl_context()
+        # Calls wait here and not in the client's pool, where waiting would use up their deadline.
         self._vacancies = threading.BoundedSemaphore(options.concurrency)
-        self._idle = deque([self._open()])
+        http = httpx2.Client(
+            limits=httpx2.Limits(max_connections=options.concurrency),
+            timeout=httpx2.Timeout(self._seconds, connect=min(self._seconds, _CONNECT_SECONDS)),
+            event_hooks={"request": [self._set_deadline], "response": [_bound_body]},
+            # A redirect would carry the key and the descriptions to a host that nobody chose.
+            follow_redirects=False,
+        )
+        self._client = sdk(
+            api_key=key,
+            base_url=options.base_url,
+            timeout=http.timeout,
+            max_retries=0,
+            http_client=http,
+        )
 
     def post(self, path: str, body: Body, envelope: type[Envelope]) -> Envelope:
         try:
-            with self._borrow() as client:
-                response = client.post(path, body=body, cast_to=httpx2.Response)
+            with self._vacancies:
+                response = self._client.post(path, body=body, cast_to=httpx2.Response)
         except self._status_error as error:
             failed = error.response
             text = failed.text.replace(self._key, "[key]")
@@ -66,28 +71,6 @@ class Connections:
         except ValidationError:
             cause = "the response was not this API's (check EXPENSECHECK_BASE_URL)"
             raise CallError(AttemptOutcome.GARBAGE, cause, maybe_billed=True) from None
-
-    @contextmanager
-    def _borrow(self) -> "Iterator[Client]":
-        with self._vacancies:
-            try:
-                client = self._idle.pop()
-            except IndexError:
-                client = self._open()
-            try:
-                yield client
-            finally:
-                self._idle.append(client)
-
-    def _open(self) -> "Client":
-        http = httpx2.Client(
-            verify=self._tls,
-            timeout=httpx2.Timeout(self._seconds, connect=min(self._seconds, _CONNECT_SECONDS)),
-            event_hooks={"request": [self._set_deadline], "response": [_bound_body]},
-            # A redirect would carry the key and the descriptions to a host that nobody chose.
-            follow_redirects=False,
-        )
-        return self._client(http)
 
     def _set_deadline(self, request: httpx2.Request) -> None:
         request.extensions["deadline"] = time.monotonic() + self._seconds

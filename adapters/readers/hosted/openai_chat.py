@@ -50,21 +50,10 @@ class OpenAIChat:
     def __init__(self, options: HostedOptions) -> None:
         self.model = options.model or DEFAULT_MODEL
         self._options = options
-        key = options.key("OPENAI_API_KEY")
-
-        def client(http: httpx2.Client) -> openai.OpenAI:
-            return openai.OpenAI(
-                api_key=key,
-                base_url=options.base_url,
-                timeout=http.timeout,
-                max_retries=0,
-                http_client=http,
-            )
-
         self._connections = Connections(
-            client,
+            openai.OpenAI,
             options,
-            key=key,
+            key=options.key("OPENAI_API_KEY"),
             status_error=openai.APIStatusError,
             connection_error=openai.APIConnectionError,
         )
