@@ -1,18 +1,23 @@
 """What kind of file a receipt is, by its first bytes and never by its name."""
 
-import re
-
 PDF = "application/pdf"
 
-_SIGNATURES = {
-    PDF: re.compile(rb"(?:\xef\xbb\xbf)?\s{0,1000}%PDF-"),
-    "image/png": re.compile(rb"\x89PNG\r\n\x1a\n"),
-    "image/jpeg": re.compile(rb"\xff\xd8\xff"),
-    "image/tiff": re.compile(rb"II\*\0|MM\0\*"),
-    "image/webp": re.compile(rb"RIFF.{4}WEBP", re.DOTALL),
-}
+_READABLE = {PDF, "image/png", "image/jpeg", "image/tiff", "image/webp"}
+_OPENING_BYTES = 1024
 
 
 def media_type(content: bytes) -> str | None:
     """None for what is neither a PDF nor a picture that can be read."""
-    return next((name for name, start in _SIGNATURES.items() if start.match(content)), None)
+    import puremagic
+
+    opening = content[:_OPENING_BYTES]
+    # Some programs write a byte-order mark or blank lines ahead of a PDF, which puremagic misses.
+    if opening.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"%PDF-"):
+        return PDF
+    try:
+        matches = puremagic.magic_string(opening)
+    except (puremagic.PureError, ValueError):
+        return None
+    # puremagic also offers WebP for anything in a RIFF container, such as a sound or a video.
+    kinds = (each.mime_type for each in matches if each.byte_match != b"RIFF")
+    return next((kind for kind in kinds if kind in _READABLE), None)

@@ -75,6 +75,14 @@ def test_a_picture_is_known_by_its_signature(kind):
     assert media_type(saved(picture(), kind)) == f"image/{kind.lower()}"
 
 
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [(b"", None), (b"RIFF1234WAVEfmt ", None), (b"\xef\xbb\xbf\n%PDF-1.4", "application/pdf")],
+)
+def test_a_sound_is_no_picture_and_a_pdf_may_start_late(content, kind):
+    assert media_type(content) == kind
+
+
 def test_a_text_layer_is_read_whichever_way_it_runs_and_from_many_threads():
     files = [text_pdf(BILL, degrees=degrees) for degrees in (0, 90, 180, 270)]
     with ThreadPoolExecutor(4) as pool:
