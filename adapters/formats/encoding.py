@@ -25,6 +25,7 @@ _NOT_TEXT = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
+_WIDE = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 _SAMPLE = 4096
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 # An accented Latin letter, a pound sign or typographic punctuation, as UTF-8 spells them.
@@ -38,15 +39,15 @@ def file_text(file: InputFile, options: ReadOptions) -> str:
         if content.startswith(signature):
             raise _not_text(file, kind)
     marked = next((name for mark, name in _MARKS.items() if content.startswith(mark)), None)
-    encoding = marked or options.encoding or _unmarked_utf16(content[:_SAMPLE])
+    encoding = marked or options.encoding or _guess(content)
+    if not encoding:
+        raise _not_text(file, "a binary file")
     try:
-        text = content.decode(encoding) if encoding else _utf8_or_windows(content)
+        text = content.decode(encoding)
     except UnicodeDecodeError as error:
-        if not encoding and b"\0" in content[:_SAMPLE]:
-            raise _not_text(file, "a binary file") from None
         number = error.object.count(b"\n", 0, error.start) + 1
         message = (
-            f"byte 0x{error.object[error.start]:02x} is not {encoding or 'UTF-8'} text; "
+            f"byte 0x{error.object[error.start]:02x} is not {encoding.upper()} text; "
             "save the file as UTF-8, or name its encoding with --encoding"
         )
         raise CheckError(ErrorCode.MALFORMED, message, path=f"{file.name}: line {number}") from None
@@ -56,22 +57,30 @@ def file_text(file: InputFile, options: ReadOptions) -> str:
     return text.lstrip("\ufeff").removesuffix("\x1a")
 
 
-def _unmarked_utf16(start: bytes) -> str | None:
-    """Most characters in a table are ASCII, so in UTF-16 every second byte is zero."""
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if abs(even - odd) <= len(start) // 4:
-        return None
-    return "utf-16-be" if even > odd else "utf-16-le"
+def _guess(content: bytes) -> str | None:
+    """Given every candidate, the library misreads short tables such as `Café,€5`.
+
+    It takes their UTF-8 for Windows-1252 and their Windows-1252 for UTF-16, and a file that
+    mixes the first two for Windows-1252. So UTF-8 goes first, and UTF-16 needs its zero bytes.
+    """
+    start = content[:_SAMPLE]
+    is_wide = start.count(0) > len(start) // 4
+    if not is_wide and (_SURELY_UTF8.search(content) or _is_utf8(content)):
+        return "utf-8"
+
+    from charset_normalizer import from_bytes
+
+    # Under the usual threshold, a table full of currency signs is too untidy to be text.
+    best = from_bytes(content, cp_isolation=_WIDE if is_wide else ["cp1252"], threshold=100).best()
+    return best.encoding if best else None
 
 
-def _utf8_or_windows(content: bytes) -> str:
+def _is_utf8(content: bytes) -> bool:
     try:
-        return content.decode()
+        content.decode()
     except UnicodeDecodeError:
-        # Reading a mixed file as Windows-1252 would garble its UTF-8 part without a word.
-        if _SURELY_UTF8.search(content):
-            raise
-        return content.decode("cp1252")
+        return False
+    return True
 
 
 def _not_text(file: InputFile, kind: str) -> CheckError:

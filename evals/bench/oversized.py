@@ -20,6 +20,7 @@ _TERMS = Path(__file__).parents[2] / "examples" / "terms.yaml"
 _LIMITS = Limits()
 _SHEET = "xl/worksheets/sheet1.xml"
 _STRINGS = "xl/sharedStrings.xml"
+_NAMESPACE = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _LINE = {"date": "2026-02-10", "category": "meals", "amount": "10.00"}
 _HEADINGS = b"claim_id,engagement_id,date,category,amount,description\n"
 _ROW = b"C-1,ENG-77,2026-02-10,meals,10.00,Lunch\n"
@@ -44,9 +45,10 @@ def workbook_with(rows: str, strings: str = "", *, declared_size: int | None = N
     plain, altered = io.BytesIO(), io.BytesIO()
     with xlsxwriter.Workbook(plain) as book:
         book.add_worksheet().write(0, 0, "replaced")
+    sheet = f'<dimension ref="A1"/><sheetData>{rows}</sheetData>'
     parts = {
-        _SHEET: f'<worksheet><dimension ref="A1"/><sheetData>{rows}</sheetData></worksheet>',
-        _STRINGS: f"<sst>{strings}</sst>",
+        _SHEET: f"<worksheet {_NAMESPACE}>{sheet}</worksheet>",
+        _STRINGS: f"<sst {_NAMESPACE}>{strings}</sst>",
     }
     with (
         zipfile.ZipFile(plain) as source,

@@ -2,24 +2,21 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import count
 
 from adapters.formats.grids.cells import Row
 from adapters.formats.limits import Limits
 from policy.errors import CheckError, ErrorCode
 
-# On a tie the first wins: a comma is the likeliest to be there for another reason.
 _SEPARATORS = "\t;|,"
-_SAMPLE_CHARS = 50_000
+_SAMPLE_CHARS = 10_000
 _LONGEST_ROW = 130_000  # Just short of the longest cell that the csv module takes.
 
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_LONG_RUN = re.compile(r'[^\t;|,"\r\n]{100,}')
 _NUMERIC = re.compile(r"\W{0,4}\d")
-_NOT_IN_A_HEADING = re.compile(r"[\t;|]|,\S")
 
 
 def read_delimited(text: str, file_name: str, limits: Limits) -> Iterator[Row]:
@@ -95,27 +92,18 @@ def _open_quote() -> CheckError:
 
 
 def _separator_of(text: str) -> str:
-    sample = _LINE.findall(text, 0, _SAMPLE_CHARS)
-    present = [each for each in _SEPARATORS if any(each in line for line in sample)]
-    return max(present, key=lambda separator: _fit(sample, separator), default=",")
+    from clevercsv import Detector
+
+    # clevercsv fails on a zero byte, and takes seconds over a long cell that starts like a link.
+    sample = _LONG_RUN.sub("x", text[:_SAMPLE_CHARS].replace("\0", ""))
+    likely = [each for each in _SEPARATORS if _splits_headings(sample, each)]
+    dialect = Detector().detect(sample, delimiters=likely or _SEPARATORS)
+    return (dialect and dialect.delimiter) or ","
 
 
-def _fit(sample: list[str], separator: str) -> tuple[int, int]:
-    """How many cells stand under a row of headings of the same width, then how many in all.
-
-    Decimal commas also split rows evenly, but they do not split the headings.
-    """
-    headed: set[int] = set()
-    under_headings = 0
-    widths: Counter[int] = Counter()
-    with suppress(csv.Error):
-        for cells in _reader(sample, separator):
-            width = len(cells)
-            if width < 2:
-                continue
-            widths[width] += width
-            if width in headed:
-                under_headings += width
-            elif not any(_NUMERIC.match(each) or _NOT_IN_A_HEADING.search(each) for each in cells):
-                headed.add(width)
-    return under_headings, max(widths.values(), default=0)
+def _splits_headings(sample: str, separator: str) -> bool:
+    """In a short table, clevercsv is misled by a title's comma together with decimal commas."""
+    rows = [line.split(separator) for line in sample.splitlines() if separator in line]
+    return any(
+        not cells[1].startswith(" ") and not any(map(_NUMERIC.match, cells)) for cells in rows[:-1]
+    )

@@ -1,79 +1,71 @@
-"""An XLSX workbook's sheets, and what they share: strings, number formats and the epoch.
+"""An XLSX workbook's sheets, through openpyxl.
 
-The XML is read here because openpyxl's streaming reader passes over rows that are out of order
-and sheets that are missing, and gives a formula that was never calculated as an empty cell.
+Only the parts that hold values are read. `load_workbook` passes over a sheet that is missing, and
+fails on a style that it does not know.
 """
 
-import posixpath
-from collections.abc import Iterator
+import datetime as dt
+import io
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import cast
+from zipfile import BadZipFile, ZipFile
 
-from adapters.formats.grids.archive import Attributes, WorkbookZip, damaged
+from openpyxl.packaging.relationship import Relationship, get_dependents
+from openpyxl.packaging.workbook import ChildSheet
+from openpyxl.reader.strings import read_string_table
+from openpyxl.reader.workbook import WorkbookParser
+from openpyxl.xml.functions import fromstring
+
+from adapters.formats.grids.archive import GuardedZip, damaged
 from adapters.formats.grids.cells import Row, Sheet
-from adapters.formats.grids.stored import Decoder, TextGatherer
-from adapters.formats.grids.worksheet import CellAllowance, read_rows
+from adapters.formats.grids.worksheet import RowReader
+from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
 from policy.errors import CheckError, ErrorCode
 
-_BYTES_A_STRING = 64  # What even an empty one costs to keep.
-
-
-@dataclass(frozen=True, slots=True)
-class _Relationship:
-    kind: str
-    part: str
-
-
-@dataclass(frozen=True, slots=True)
-class _Tab:
-    name: str
-    part: str
-    hidden: bool
-
 
 def read_workbook(file: InputFile, options: ReadOptions) -> Iterator[Sheet]:
-    with _placed(file.name):
-        archive = WorkbookZip(file.content, options.limits)
-        book = _main_part(archive)
-        links = _links(archive, book)
-        tabs = _chosen(list(_tabs(archive, book, links)), options.sheet)
-        shared = {link.kind: link.part for link in links.values()}
-        strings = shared.get("sharedStrings")
+    with _refusing(file.name):
+        archive = GuardedZip(file.content, options.limits)
+        book = WorkbookParser(cast(ZipFile, archive), _main_part(archive), keep_links=False)
+        book.parse()
+        links = cast(dict[str | None, Relationship], book.rels)  # Its stub says a list.
+        tabs = [tab for tab in book.sheets if links[tab.id].Type.endswith("/worksheet")]
+        sheets = [
+            (tab, archive.read_sheet(links[tab.id].Target)) for tab in _chosen(tabs, options.sheet)
+        ]
+        reader = _row_reader(archive, links.values(), book.wb.epoch.date(), options.limits)
 
-        size = archive.admit([tab.part for tab in tabs] + ([strings] if strings else []))
-        options.limits.enforce("max_rows", sum(archive.count(tab.part, "row") for tab in tabs))
-        if strings:
-            size += _BYTES_A_STRING * archive.count(strings, "si")
-            options.limits.enforce("max_workbook_bytes", size)
+    def rows(name: str, xml: bytes) -> Iterator[Row]:
+        with _refusing(f"{file.name}: sheet {name!r}"):
+            yield from reader.rows(xml)
 
-        decoder = Decoder(
-            strings=_strings(archive, strings) if strings else [],
-            formats=_formats(archive, shared["styles"]) if "styles" in shared else [],
-            from_1904=_counts_from_1904(archive, book),
-        )
-    allowance = CellAllowance(options.limits)
-
-    def rows(tab: _Tab) -> Iterator[Row]:
-        with _placed(f"{file.name}: sheet {tab.name!r}"):
-            yield from read_rows(archive, tab.part, decoder, allowance)
-
-    for tab in tabs:
-        yield Sheet(tab.name, rows(tab), tab.hidden)
+    for tab, xml in sheets:
+        yield Sheet(tab.name, rows(tab.name, xml), hidden=tab.state in ("hidden", "veryHidden"))
 
 
 @contextmanager
-def _placed(place: str) -> Iterator[None]:
+def _refusing(place: str) -> Iterator[None]:
     try:
         yield
     except CheckError as error:
         path = f"{place}, {error.path}" if error.path else place
         raise CheckError(error.code, error.message, path=path) from None
+    except (BadZipFile, zlib.error, EOFError, RuntimeError):
+        refusal = damaged("it is cut short, altered, or inflates past its declared size")
+        raise CheckError(refusal.code, refusal.message, path=place) from None
+    # openpyxl has no error of its own for XML that it does not expect.
+    except (SyntaxError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError):
+        refusal = damaged("its XML cannot be read")
+        raise CheckError(refusal.code, refusal.message, path=place) from None
 
 
-def _main_part(archive: WorkbookZip) -> str:
-    links = _links(archive, "").values() if "_rels/.rels" in archive else ()
-    part = next((link.part for link in links if link.kind == "officeDocument"), "")
+def _main_part(archive: GuardedZip) -> str:
+    index = "_rels/.rels"
+    links = get_dependents(cast(ZipFile, archive), index) if index in archive else []
+    part: str = next((link.Target for link in links if link.Type.endswith("/officeDocument")), "")
     if part.endswith(".bin"):
         kind = "a binary Excel workbook (.xlsb)"
     elif "workbook" in part.lower():
@@ -85,30 +77,7 @@ def _main_part(archive: WorkbookZip) -> str:
     raise CheckError(ErrorCode.MALFORMED, f"this is {kind}; save the table as XLSX or CSV")
 
 
-def _links(archive: WorkbookZip, part: str) -> dict[str, _Relationship]:
-    folder, name = posixpath.split(part)
-    return {
-        link.get("Id", ""): _Relationship(
-            link.get("Type", "").rpartition("/")[2],
-            posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/"),
-        )
-        for tag, link in archive.elements(posixpath.join(folder, "_rels", f"{name}.rels"))
-        if tag == "Relationship"
-    }
-
-
-def _tabs(archive: WorkbookZip, book: str, links: dict[str, _Relationship]) -> Iterator[_Tab]:
-    for tag, sheet in archive.elements(book):
-        if tag == "sheet":
-            name = sheet.get("name", "")
-            link = links.get(next((sheet[key] for key in sheet if key.endswith(":id")), ""))
-            if link is None:
-                raise damaged(f"sheet {name!r:.40} is missing")
-            if link.kind == "worksheet":
-                yield _Tab(name, link.part, sheet.get("state", "visible") != "visible")
-
-
-def _chosen(tabs: list[_Tab], wanted: str | None) -> list[_Tab]:
+def _chosen(tabs: list[ChildSheet], wanted: str | None) -> list[ChildSheet]:
     if wanted is None:
         return tabs
     if chosen := [tab for tab in tabs if tab.name.strip().casefold() == wanted.strip().casefold()]:
@@ -117,40 +86,23 @@ def _chosen(tabs: list[_Tab], wanted: str | None) -> list[_Tab]:
     raise CheckError(ErrorCode.MALFORMED, f"there is no sheet {wanted!r}; the sheets are {names}")
 
 
-def _counts_from_1904(archive: WorkbookZip, book: str) -> bool:
-    return any(
-        tag == "workbookPr" and attributes.get("date1904") in ("1", "true")
-        for tag, attributes in archive.elements(book)
+def _row_reader(
+    archive: GuardedZip, links: Iterable[Relationship], epoch: dt.date, limits: Limits
+) -> RowReader:
+    parts = {link.Type.rpartition("/")[2]: link.Target for link in links}
+    strings, styles = parts.get("sharedStrings"), parts.get("styles")
+    return RowReader(
+        strings=read_string_table(io.BytesIO(archive.read(strings))) if strings else [],
+        formats=_formats(archive.read(styles)) if styles else {},
+        epoch=epoch,
+        limits=limits,
     )
 
 
-def _strings(archive: WorkbookZip, part: str) -> list[str]:
-    strings: list[str] = []
-    gatherer = TextGatherer()
-
-    def opened(tag: str, _: Attributes) -> None:
-        gatherer.opened(tag)
-
-    def closed(tag: str) -> None:
-        gatherer.closed(tag)
-        if tag == "si":
-            strings.append(gatherer.take())
-
-    for _ in archive.parse(part, opened, closed, gatherer.add):
-        pass
-    return strings
-
-
-def _formats(archive: WorkbookZip, part: str) -> list[str]:
+def _formats(xml: bytes) -> dict[int, str]:
     """The number format's code for each cell style, or its id where it is a built-in one."""
-    codes: dict[str, str] = {}
-    ids = []
-    section = ""
-    for tag, attributes in archive.elements(part):
-        if tag in ("numFmts", "cellStyleXfs", "cellXfs", "dxfs"):
-            section = tag
-        elif (section, tag) == ("numFmts", "numFmt"):
-            codes[attributes.get("numFmtId", "")] = attributes.get("formatCode", "")
-        elif (section, tag) == ("cellXfs", "xf"):
-            ids.append(attributes.get("numFmtId", "0"))
-    return [codes.get(each, each) for each in ids]
+    styles = fromstring(xml)
+    written = styles.iterfind("{*}numFmts/{*}numFmt")
+    codes = {each.get("numFmtId"): each.get("formatCode", "") for each in written}
+    ids = (style.get("numFmtId", "0") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {style: codes.get(each, each) for style, each in enumerate(ids)}

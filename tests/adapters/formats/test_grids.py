@@ -52,6 +52,11 @@ def test_encodings_are_told_from_the_content(encoding):
     assert cells("item,cost\nCafé,€5\n".encode(encoding))[1] == ("Café", "€5")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "cp1252"])
+def test_a_table_full_of_signs_is_text(encoding):
+    assert cells(("a,b,c\n" + "£5,€6,½\n" * 20).encode(encoding))[-1] == ("£5", "€6", "½")
+
+
 def test_an_encoding_can_be_named():
     file = InputFile("f", "Łódź".encode("cp1250"))
     assert file_text(file, ReadOptions(encoding="cp1250")) == "Łódź"
@@ -63,6 +68,7 @@ def test_an_encoding_can_be_named():
         ("Expenses, March\nitem;cost\nTaxi;12,50\nBus;3,10\n", ("Bus", "3,10")),
         ("item\tcost\nTaxi, late, wet\t12,50\n", ("Taxi, late, wet", "12,50")),
         ("item,cost\na;b;c;d,1\ne;f;g;h,2\n", ("e;f;g;h", "2")),
+        ("Expenses, March\nitem\tcost\nLunch; client\t872,70\n", ("Lunch; client", "872,70")),
         ("sep=|\ra,b|c\r1,2|3\r", ("1,2", "3")),
         ('item, cost\n"Taxi, late", "1,200.00"', ("Taxi, late", "1,200.00")),
         ('item,cost\n12" tube,1\n"Hilton" Leeds,2\n', ("Hilton Leeds", "2")),
@@ -138,6 +144,15 @@ def test_float_noise_a_wrong_dimension_and_rows_out_of_order():
     xml = '<row r="9"><c><v>0.30000000000000004</v></c></row><row r="2"><c><v>1E2</v></c></row>'
     found = rows(workbook_with(xml))
     assert [(row.number, str(row.cells[0])) for row in found] == [(9, "0.3"), (2, "100")]
+
+
+def test_a_workbook_saved_as_strict_open_xml_is_read():
+    with zipfile.ZipFile(io.BytesIO(SOUND)) as usual:
+        parts = {name: usual.read(name).decode() for name in usual.namelist()}
+    for kind in ("spreadsheetml", "officeDocument"):
+        names = f"schemas.openxmlformats.org/{kind}/2006/", f"purl.oclc.org/ooxml/{kind}/"
+        parts = {name: xml.replace(*names) for name, xml in parts.items()}
+    assert cells(archive(**parts)) == [("kept",)]
 
 
 def test_hidden_sheets_and_rows_are_read_and_one_sheet_can_be_chosen():
