@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 from adapters.formats import Limits, parse_claim
 from policy.claims.claim import Claim
+from policy.claims.state import State
 from policy.errors import ExpenseCheckError
 from policy.terms.engagement import Engagement
 
 if TYPE_CHECKING:  # The commands import this module for `--help`, which must not load Redis.
     from adapters.ledger import ClaimFilter, ClaimRecord, Store
+    from adapters.ledger.budget import GateStatus
 
 _POLL_SECONDS = 0.1
 
@@ -20,6 +22,11 @@ _POLL_SECONDS = 0.1
 class UnknownClaimError(ExpenseCheckError):
     def __init__(self, claim_id: str) -> None:
         super().__init__(f"no claim has the id {claim_id}")
+
+
+def overview(store: Store) -> tuple[dict[State, int], GateStatus]:
+    """How many claims are in each state, and whether model calls are allowed."""
+    return store.claims.counts(), store.gate.status()
 
 
 def look_up(store: Store, claim_id: str, *, sender: str | None = None) -> ClaimRecord:

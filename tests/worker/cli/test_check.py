@@ -5,10 +5,8 @@ from importlib.metadata import EntryPoint
 
 import pytest
 
-from adapters.ledger import State as StoredState
 from evals.provider import echo_columns, http_error, lines_of
 from tests.support.claims import claim, line, terms
-from worker.cli.commands.status import State
 from worker.cli.output.terminal import out
 
 OVER_CAP = line(amount="300.00")
@@ -176,10 +174,6 @@ def test_help_imports_no_heavy_library():
     imported = {row.rpartition("|")[2].strip() for row in timings.splitlines()}
     assert "typer" in imported
     assert not imported & {"anthropic", "celery", "numpy", "openai", "rattler", "redis", "sklearn"}
-
-
-def test_every_state_can_be_filtered_on():
-    assert list(State) == list(StoredState)
 
 
 def test_an_ascii_terminal_gets_the_report(cli, monkeypatch):

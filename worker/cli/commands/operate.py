@@ -36,7 +36,8 @@ def answer(
             by=by,
             inline_terms=settings.inline_terms,
         )
-    _confirm(claim_id, "answered", f"Line {line} of {claim_id} is answered.", as_json=as_json)
+    sentence = f"Line {line} of {claim_id} is answered."
+    _confirm(sentence, as_json, claim_id=claim_id, outcome="answered")
 
 
 def replay(
@@ -64,7 +65,7 @@ def replay(
             else:
                 replayed.append(claim_id)
     for claim_id in replayed:
-        _confirm(claim_id, "replayed", f"{claim_id} is queued again.", as_json=as_json)
+        _confirm(f"{claim_id} is queued again.", as_json, claim_id=claim_id, outcome="replayed")
     if refused:
         raise typer.Exit(1)
     if not replayed and not as_json:
@@ -77,31 +78,26 @@ def discard(claim_id: ClaimId, as_json: AsJson = False) -> None:
 
     with connected(load_settings()) as store:
         discard_claim(store, claim_id)
-    _confirm(claim_id, "discarded", f"{claim_id} is discarded.", as_json=as_json)
+    _confirm(f"{claim_id} is discarded.", as_json, claim_id=claim_id, outcome="discarded")
 
 
 def pause(as_json: AsJson = False) -> None:
     """Stop model calls on every worker. Claims that need one wait."""
     with connected(load_settings()) as store:
         store.gate.pause()
-    if as_json:
-        print_json({"paused": True})
-    else:
-        say("Model calls are paused. `expensecheck resume` starts them again.")
+    sentence = "Model calls are paused. `expensecheck resume` starts them again."
+    _confirm(sentence, as_json, paused=True)
 
 
 def resume(as_json: AsJson = False) -> None:
     """Allow model calls again."""
     with connected(load_settings()) as store:
         store.gate.resume()
-    if as_json:
-        print_json({"paused": False})
-    else:
-        say("Model calls are allowed again.")
+    _confirm("Model calls are allowed again.", as_json, paused=False)
 
 
-def _confirm(claim_id: str, outcome: str, sentence: str, *, as_json: bool) -> None:
+def _confirm(sentence: str, as_json: bool, **facts: object) -> None:
     if as_json:
-        print_json({"claim_id": claim_id, "outcome": outcome})
+        print_json(facts)
     else:
         say(sentence)

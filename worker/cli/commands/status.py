@@ -9,10 +9,10 @@ from policy.claims.state import State
 from policy.errors import UsageError
 from policy.results.result import Failure, Result
 from policy.text import counted
-from tasks.status import find_claims, look_up, status_of
+from tasks.status import find_claims, look_up, overview, status_of
 from worker.cli.options import AsJson, Client, Code, Since, Until, claim_filter
-from worker.cli.output import records
 from worker.cli.output.overview import print_overview
+from worker.cli.output.records import in_brief, unfinished_view
 from worker.cli.output.report import Report, print_failure, show
 from worker.cli.output.terminal import plain, print_json, print_table, say
 from worker.cli.output.views import failure_view, result_view
@@ -42,12 +42,10 @@ def status(
         if claim_id is not None:
             _print_claim(look_up(store, claim_id), as_json=as_json)
         elif filtered:
-            _print_list(
-                find_claims(store, claim_filter(client, since, until, state or (), code)),
-                as_json=as_json,
-            )
+            wanted = claim_filter(client, since, until, state or (), code)
+            _print_list(find_claims(store, wanted), as_json=as_json)
         else:
-            print_overview(store, as_json=as_json)
+            print_overview(*overview(store), as_json=as_json)
 
 
 def results(
@@ -93,7 +91,7 @@ def _print_claim(record: "ClaimRecord", *, as_json: bool) -> None:
         if record.reply:
             show(plain(f"The model's reply: {record.reply}", "dim"))
     else:
-        show(records.unfinished_view(record))
+        show(unfinished_view(record))
 
 
 def _print_list(found: Iterator["ClaimRecord"], *, as_json: bool) -> None:
@@ -102,14 +100,8 @@ def _print_list(found: Iterator["ClaimRecord"], *, as_json: bool) -> None:
             print_json(status_of(record))
         return
     rows = [
-        (
-            each.claim_id,
-            each.state,
-            each.client,
-            f"{each.updated_at:%Y-%m-%d %H:%M}",
-            records.in_brief(each),
-        )
-        for each in found
+        (x.claim_id, x.state, x.client, f"{x.updated_at:%Y-%m-%d %H:%M}", in_brief(x))
+        for x in found
     ]
     if rows:
         print_table(("Claim", "State", "Client", "Changed (UTC)", "Outcome"), rows)

@@ -4,15 +4,14 @@ from typing import TYPE_CHECKING
 
 from rich.table import Column, Table
 
+from policy.claims.state import State
 from worker.cli.output.terminal import out, plain, print_json, usd
 
 if TYPE_CHECKING:
-    from adapters.ledger import Store
     from adapters.ledger.budget import GateStatus
 
 
-def print_overview(store: "Store", *, as_json: bool) -> None:
-    counts, gate = store.claims.counts(), store.gate.status()
+def print_overview(counts: dict[State, int], gate: "GateStatus", *, as_json: bool) -> None:
     if as_json:
         print_json(
             {
