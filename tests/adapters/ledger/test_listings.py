@@ -12,7 +12,7 @@ from policy.errors import UsageError
 from policy.results.verdicts import Verdict
 from policy.review.concerns import Total
 from tasks.replay import WrongStateError
-from tasks.review.answer import answer
+from tasks.review.answer import answer as give_answer
 from tasks.submit.claims import submit as submit_payloads
 from tests.support.claims import claim, line, payload, terms
 from tests.support.ledger import backdate, drain, submit
@@ -82,7 +82,7 @@ def test_totals_equal_the_results_after_any_series_of_changes(store):
         record = store.claims.get(name)
         if record and record.result and rng.random() < 0.3:
             units = rng.randrange(3)
-            answer(store, Limits(), name, line=1, category="hotel", units=units, by="R")
+            give_answer(store, Limits(), name, line=1, category="hotel", units=units, by="R")
         else:
             submit(store, over_cap(name, rng.randint(-20, 40), client=rng.choice(["A", "B", None])))
         if rng.random() < 0.5:
@@ -150,7 +150,7 @@ def test_the_sender_is_known_to_a_worker_that_admits_the_entry_first(store):
 def test_of_two_answers_to_one_revision_the_second_is_stale(store):
     def answer(by):
         reading = {"line": 1, "category": "hotel", "units": 2}
-        answer(store, Limits(), "EX-1", **reading, by=by, revision=1)
+        give_answer(store, Limits(), "EX-1", **reading, by=by, revision=1)
 
     submit(store, over_cap("EX-1", 10))
     drain(store)
