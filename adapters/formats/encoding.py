@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,13 +9,6 @@ from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
 from policy.errors import CheckError, ErrorCode
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # Ahead of UTF-16's mark, with which it begins.
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
 _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "an old Excel file (.xls) or a workbook with a password",
     b"%PDF-": "a PDF",
@@ -25,66 +17,32 @@ _NOT_TEXT = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
-_WIDE = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
-_SAMPLE = 4096
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-# An accented Latin letter, a pound sign or typographic punctuation, as UTF-8 spells them.
-_SURELY_UTF8 = re.compile(rb"[\xc2\xc3][\xa0-\xbf]|\xe2[\x80\x82][\x80-\xbf]")
+_USUAL = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 def file_text(file: InputFile, options: ReadOptions) -> str:
-    """A whole file's text. A byte-order mark outranks `options.encoding`, and that a guess."""
-    content = file.content
-    for signature, kind in _NOT_TEXT.items():
-        if content.startswith(signature):
-            raise _not_text(file, kind)
-    marked = next((name for mark, name in _MARKS.items() if content.startswith(mark)), None)
-    encoding = marked or options.encoding or _guess(content)
-    if not encoding:
-        raise _not_text(file, "a binary file")
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError as error:
-        number = error.object.count(b"\n", 0, error.start) + 1
-        message = (
-            f"byte 0x{error.object[error.start]:02x} is not {encoding.upper()} text; "
-            "save the file as UTF-8, or name its encoding with --encoding"
-        )
-        raise CheckError(ErrorCode.MALFORMED, message, path=f"{file.name}: line {number}") from None
-    if len(_CONTROL.findall(text, 0, _SAMPLE)) > 2 + min(len(text), _SAMPLE) // 50:
-        raise _not_text(file, "a binary file")
-    # Old Windows programs end a file with Ctrl-Z.
-    return text.lstrip("\ufeff").removesuffix("\x1a")
-
-
-def _guess(content: bytes) -> str | None:
-    """Given every candidate, the library misreads short tables such as `Café,€5`.
-
-    It takes their UTF-8 for Windows-1252 and their Windows-1252 for UTF-16, and a file that
-    mixes the first two for Windows-1252. So UTF-8 goes first, and UTF-16 needs its zero bytes.
-    """
-    start = content[:_SAMPLE]
-    is_wide = start.count(0) > len(start) // 4
-    if not is_wide and (_SURELY_UTF8.search(content) or _is_utf8(content)):
-        return "utf-8"
-
+    """A whole file's text. `options.encoding` is for a file with no byte-order mark."""
     from charset_normalizer import from_bytes
 
-    # Under the usual threshold, a table full of currency signs is too untidy to be text.
-    best = from_bytes(content, cp_isolation=_WIDE if is_wide else ["cp1252"], threshold=100).best()
-    return best.encoding if best else None
-
-
-def _is_utf8(content: bytes) -> bool:
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
+    for signature, kind in _NOT_TEXT.items():
+        if file.content.startswith(signature):
+            raise _not_text(file, kind)
+    named = None if file.content.startswith(_MARKS) else options.encoding
+    # At the usual threshold a table full of currency signs is too untidy to be text, and the
+    # library's own ranking takes a short one such as "Café,€5" in UTF-8 for Windows-1252.
+    fits = from_bytes(
+        file.content, cp_isolation=[named] if named else _USUAL, threshold=2, enable_fallback=False
+    )
+    best = min(fits, key=lambda x: (x.encoding != "utf_8", x.encoding != "cp1252"), default=None)
+    if best is None:
+        raise _not_text(file, f"a binary file, or in another encoding than {named or 'UTF-8'}")
+    # Old Windows programs end a file with Ctrl-Z.
+    return str(best).lstrip("\ufeff").removesuffix("\x1a")
 
 
 def _not_text(file: InputFile, kind: str) -> CheckError:
-    message = f"this is {kind}, not text; save the table as CSV, or as XLSX with no password"
+    message = f"this is {kind}; save the table as CSV in UTF-8, or as XLSX with no password"
     return CheckError(ErrorCode.MALFORMED, message, path=file.name)
 
 

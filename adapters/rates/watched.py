@@ -1,6 +1,5 @@
 """A file or a folder, read again when it changes."""
 
-import re
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -20,8 +19,6 @@ SECONDS_BETWEEN_LOOKS = 3
 
 _TABLES = (".csv", ".tsv", ".xlsx")
 _HIDDEN_OR_LOCK = (".", "~$")
-# This option applies only to claim files.
-_ADVICE_ON_OPTIONS = re.compile(r"[;,] [a-z ]+ with --encoding\b.*")
 
 
 class _FileVersion(NamedTuple):
@@ -55,8 +52,7 @@ class WatchedFiles(Generic[Data]):
             place = error.filename or self._path
             raise UsageError(f"{self._setting}: {place}: {error.strerror}") from None
         except CheckError as error:
-            cause = _ADVICE_ON_OPTIONS.sub("", str(error))
-            raise UsageError(f"{self._setting}: {cause}") from None
+            raise UsageError(f"{self._setting}: {error}") from None
         self._stamps: list[_FileVersion] | None = stamps
         self._looked_at = clock()
 

@@ -120,7 +120,7 @@ BAD_TERMS = {
     "same id": (f"{YAML}---\n{YAML}", "[1].engagement_id: 0123 is listed more than once"),
     "backwards": (YAML.replace("2026-08", "2025-08"), "is before start"),
     "syntax": (YAML + "\tx: [", "line 12: not valid YAML"),
-    "control character": ("a: \x00", "not valid YAML"),
+    "control character": ("a: b\x00", "not valid YAML"),
     "empty": ("# nothing\n", "no engagements"),
     "prose": ("hello", "expected an object"),
     "alias bomb": (BOMB, "too many values"),

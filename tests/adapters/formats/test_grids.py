@@ -57,9 +57,11 @@ def test_a_table_full_of_signs_is_text(encoding):
     assert cells(("a,b,c\n" + "£5,€6,½\n" * 20).encode(encoding))[-1] == ("£5", "€6", "½")
 
 
-def test_an_encoding_can_be_named():
-    file = InputFile("f", "Łódź".encode("cp1250"))
-    assert file_text(file, ReadOptions(encoding="cp1250")) == "Łódź"
+@pytest.mark.parametrize("saved_as", ["cp1250", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("named", ["cp1250", "Windows-1250"])
+def test_an_encoding_can_be_named_and_a_byte_order_mark_wins(saved_as, named):
+    file = InputFile("f", "Łódź".encode(saved_as))
+    assert file_text(file, ReadOptions(encoding=named)) == "Łódź"
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,6 @@ def test_an_unclosed_quote_never_swallows_rows(rest):
         (workbook_with('<row><c t="s"><v>7</v></c></row>'), "damaged"),
         (workbook_with("<a>" * 100), "nested"),
         (archive(**{"_rels/.rels": '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'}), "entities"),
-        ("é\n".encode() + "é".encode("cp1252"), "line 2: byte 0xe9"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -83,9 +83,3 @@ def test_a_missing_or_oversized_file_is_refused_at_the_start(folder):
         reference(gsa=folder.path / "none.csv")
     with pytest.raises(UsageError, match=r"first\.csv: .*EXPENSECHECK_MAX_FILE_BYTES is 10$"):
         reference(statements=folder.path, limits=Limits(max_file_bytes=10))
-
-
-def test_no_option_for_claim_files_is_advised(tmp_path):
-    (tmp_path / "mixed.csv").write_bytes("é".encode() + b"\xe9")
-    with pytest.raises(UsageError, match=r"save the file as UTF-8$"):
-        reference(ecb=tmp_path)
