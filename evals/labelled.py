@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from adapters.archive.records import ClaimFilter
 from adapters.formats import Limits
 from adapters.formats.encoding import file_lines
-from adapters.ledger.claims import ClaimFilter
 from policy.claims.claim import MOST_UNITS
 from policy.errors import ExpenseCheckError
 from policy.terms.categories import CategoryName

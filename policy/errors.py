@@ -68,6 +68,7 @@ class WaitReason(StrEnum):
     PROVIDER = "provider"
     PAUSED = "paused"
     TERMS = "terms"
+    ARCHIVE = "archive"
 
 
 class NotYetError(CheckError):

@@ -14,6 +14,8 @@ from types import ModuleType
 
 MOVED = {
     "adapters.store": "adapters.ledger",
+    "adapters.store.address": "adapters.redis.address",
+    "adapters.store.server": "adapters.redis.server",
     "adapters.store.archive": "adapters.ledger.history",
     "monitoring.bands.measure:Sample": "monitoring.bands.measure:RunSample",
     "policy.answer": "policy.review.answer",

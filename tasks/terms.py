@@ -23,12 +23,12 @@ def read_terms(paths: Iterable[Path], limits: Limits) -> list[Engagement]:
 
 
 def register_terms(
-    store: Store, engagements: Sequence[Engagement], *, recheck: bool = False
+    store: Store, engagements: Sequence[Engagement], *, recheck: bool = False, by: str = ""
 ) -> list[Registration]:
     named = {terms.engagement_id: terms for terms in engagements if terms.engagement_id}
     if len(named) < len(engagements):
         raise ExpenseCheckError("each engagement needs an engagement_id of its own")
-    woken = {name: store.terms.add(name, terms) for name, terms in named.items()}
+    woken = {name: store.terms.add(name, terms, by) for name, terms in named.items()}
     rechecked = dict.fromkeys(named, 0)
     for record in store.claims.find(ClaimFilter(states=[State.DONE])) if recheck else ():
         name = record.engagement_id or ""

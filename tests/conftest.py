@@ -2,8 +2,9 @@ import os
 
 import pytest
 
-from adapters.ledger import Store, connect
-from adapters.ledger.server import LocalRedis
+from adapters.ledger import ArchiveOptions, Store, connect
+from adapters.redis.server import LocalRedis
+from evals.postgres import LocalPostgres
 from evals.provider import ScriptedProvider
 from tests.support.service import Worker
 from worker.settings import Settings
@@ -33,6 +34,27 @@ def store(redis_server):
         store = Store(redis)
         store.prepare()
         yield store
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with LocalPostgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.heavy)])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/archive/archive.sqlite"
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def lasting(store, database_url):
+    """A store with a lasting archive, whose Redis forgets a claim at `archiver.keep_up()`."""
+    lasting = Store(store.redis, archive_options=ArchiveOptions(url=database_url, hot_seconds=0))
+    yield lasting
+    lasting.archiver.database().close()
 
 
 @pytest.fixture

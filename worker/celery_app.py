@@ -6,7 +6,7 @@ from urllib.parse import quote
 from celery import Celery, signals
 
 from adapters.ledger import keys
-from adapters.ledger.address import Address
+from adapters.redis.address import Address
 
 
 def create_app(redis_url: str) -> Celery:

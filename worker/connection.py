@@ -43,7 +43,7 @@ def connected(settings: Settings) -> Iterator["Store"]:
 
 def address(settings: Settings) -> str:
     """Where Redis is, without its password."""
-    from adapters.ledger.address import Address
+    from adapters.redis.address import Address
     from worker.wiring import redis_url
 
     return str(Address.parse(redis_url(settings)))

@@ -14,9 +14,10 @@ from typing import NoReturn, Self
 import structlog
 from pydantic import SecretStr
 
-from adapters.ledger.server import LocalRedis
+from adapters.redis.server import LocalRedis
 from policy.errors import UsageError
 from worker.settings import PREFIX, Settings
+from worker.wiring import database_url
 
 log = structlog.get_logger()
 
@@ -130,11 +131,17 @@ def signals_as_interrupts() -> Iterator[None]:
 
 
 def using(redis: LocalRedis, settings: Settings) -> Settings:
-    return settings.model_copy(update={"redis_url": SecretStr(redis.url)})
+    """With our own Redis, and the archive that goes with it."""
+    archive = database_url(settings.model_copy(update={"redis_url": None})) or ""
+    return settings.model_copy(
+        update={"redis_url": SecretStr(redis.url), "database_url": SecretStr(archive)}
+    )
 
 
 def _as_environment(settings: Settings) -> Iterator[tuple[str, str]]:
-    for name, value in settings.model_dump(mode="json", exclude_none=True).items():
+    # Some settings mean more when they are set than their default does.
+    stated = settings.model_dump(mode="json", exclude_none=True, exclude_unset=True)
+    for name, value in stated.items():
         if isinstance(secret := getattr(settings, name), SecretStr):
             value = secret.get_secret_value()
         yield f"{PREFIX}{name.upper()}", value if isinstance(value, str) else json.dumps(value)

@@ -1,4 +1,4 @@
-"""Background work that carries on through Redis outages."""
+"""Background work that carries on through outages of Redis and of the archive."""
 
 import threading
 import time
@@ -7,6 +7,8 @@ from collections.abc import Callable
 import structlog
 from kombu.exceptions import KombuError
 from redis import RedisError
+
+from adapters.archive.records import ArchiveError
 
 log = structlog.get_logger()
 
@@ -44,9 +46,9 @@ class Loop(threading.Thread):
             self._last_turn = time.monotonic()
             try:
                 self._step()
-            except (RedisError, KombuError) as error:
+            except (RedisError, KombuError, ArchiveError) as error:
                 if not failing:
-                    log.warning("redis.unavailable", loop=self.name, error=type(error).__name__)
+                    self._report(error)
                 failing = True
             except Exception:
                 log.exception("loop.crashed", loop=self.name)
@@ -59,3 +61,9 @@ class Loop(threading.Thread):
                 self._stopping.wait(_SECONDS_AFTER_ERROR)
             elif not self._stopping.is_set():
                 self._nudged.wait(self._interval_seconds)
+
+    def _report(self, outage: Exception) -> None:
+        if isinstance(outage, ArchiveError):
+            log.warning("archive.unavailable", loop=self.name, cause=str(outage))
+        else:
+            log.warning("redis.unavailable", loop=self.name, error=type(outage).__name__)

@@ -7,6 +7,7 @@ import socket
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
 
 import structlog
@@ -18,6 +19,7 @@ from monitoring import metrics
 from monitoring.endpoint import serve_metrics
 from monitoring.logs import configure_logging
 from monitoring.shared import SharedGauges
+from tasks.archiving import keep_lasting_archive, refuse_wrong_archive
 from tasks.checking import check_claim
 from tasks.checking.runner import Runner
 from tasks.reporting import Reporter
@@ -32,6 +34,7 @@ log = structlog.get_logger()
 _LEAST_WINDOW = 64
 _IDLE_SECONDS = 0.2
 _UPKEEP_SECONDS = 2
+_ARCHIVE_SECONDS = 0.5
 
 
 def run_worker(settings: Settings) -> int:
@@ -60,9 +63,12 @@ class Service:
             Loop("intake", self._take_in, 0),
             Loop("upkeep", self._keep_up, _UPKEEP_SECONDS),
         )
+        # Not among the feeders: a database that hangs is no reason to restart the worker.
+        self._archiving = Loop("archive", partial(keep_lasting_archive, store), _ARCHIVE_SECONDS)
         self._renewal = Loop("renewal", self._runner.renew_leases, settings.lease_seconds / 4)
 
     def run(self) -> int:
+        refuse_wrong_archive(self._store)
         for warning in self._store.durability_warnings():
             log.warning("redis.not_durable", detail=warning)
         self._store.gate.announce(wiring.allowance(self._settings))
@@ -79,6 +85,7 @@ class Service:
         )
         worker.start()
         self._renewal.stop()
+        self._archiving.stop()
         log.info("worker.stopped")
         return int(worker.exitcode or 0)
 
@@ -86,7 +93,7 @@ class Service:
         # The libraries' objects live for ever, and a claim's are freed without the collector.
         gc.freeze()
         gc.set_threshold(20_000)
-        for loop in (*self._feeders, self._renewal):
+        for loop in (*self._feeders, self._archiving, self._renewal):
             loop.start()
         reader = self._pipeline.reader
         labels = reader.name, reader.model or "", reader.prompt_version or ""

@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     )
 
     redis_url: SecretStr | None = None
+    database_url: SecretStr | None = None
     data_dir: Path = Field(default_factory=lambda: user_data_path("expensecheck"))
     inline_terms: bool = True
     log_level: Literal["debug", "info", "warning", "error"] = "info"
@@ -61,6 +62,7 @@ class Settings(BaseSettings):
     shutdown_seconds: float = Field(default=25, ge=0)
     probe_seconds: float = Field(default=5, gt=0)
     retention_days: float = Field(default=90, gt=0)
+    hot_hours: float = Field(default=24, ge=0)
     metrics_host: str = "127.0.0.1"
     metrics_port: int = Field(default=9400, ge=0, le=65_535)
 

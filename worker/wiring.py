@@ -1,14 +1,15 @@
 """The one place where settings become objects."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import partial
 from typing import Any, Literal
+from urllib.parse import quote
 
 from adapters.formats import Limits
-from adapters.ledger import Store, Timing, connect
+from adapters.ledger import ArchiveOptions, Store, Timing, connect
 from adapters.ledger.receipts import StoredReceipts
-from adapters.ledger.server import LocalRedis
 from adapters.readers.base import Allowance, Reader
 from adapters.readers.columns import ColumnsReader
 from adapters.readers.hosted import HostedOptions, hosted_reader
@@ -16,6 +17,8 @@ from adapters.readers.local import LocalBudget, LocalReplyCache
 from adapters.receipts import ReceiptLimits, read_receipt
 from adapters.receipts.attaching import Attacher
 from adapters.receipts.local import LocalReceipts
+from adapters.redis.address import Address
+from adapters.redis.server import LocalRedis
 from policy.claims.receipt import Receipt
 from policy.errors import ExpenseCheckError, UsageError
 from policy.rules.reference import Reference
@@ -54,11 +57,33 @@ def redis_url(settings: Settings) -> str:
     )
 
 
+def database_url(settings: Settings) -> str | None:
+    """Only beside our own Redis is the data folder known to last, and to be the only one."""
+    if settings.database_url:
+        return settings.database_url.get_secret_value()
+    own = settings.data_dir.absolute() / "archive" / "archive.sqlite"
+    return None if settings.redis_url else f"sqlite:///{quote(str(own))}"
+
+
+def _archive_options(settings: Settings) -> ArchiveOptions:
+    address = Address.parse(redis_url(settings))
+    place = hashlib.sha256(f"{address}/{address.db}".encode())
+    options = ArchiveOptions(
+        url=database_url(settings),
+        copy_path=settings.data_dir / "copies" / f"{place.hexdigest()[:16]}.sqlite",
+        hot_seconds=settings.hot_hours * 3600,
+        trims_streams="hot_hours" in settings.model_fields_set,
+    )
+    if "retention_days" in settings.model_fields_set:
+        return replace(options, retention_seconds=settings.retention_days * 86_400)
+    return options
+
+
 def open_store(settings: Settings) -> Store:
     timing = Timing(
         settings.lease_seconds, settings.probe_seconds, settings.retention_days * 86_400
     )
-    store = Store(connect(redis_url(settings), connections=64), timing)
+    store = Store(connect(redis_url(settings), connections=64), timing, _archive_options(settings))
     store.prepare()
     return store
 

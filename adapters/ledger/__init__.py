@@ -1,22 +1,42 @@
 """Everything kept in Redis. The ledger is the truth; a Celery message is only a wake-up."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
 from redis import Redis, ResponseError
 
-from adapters.ledger import keys
+from adapters.archive.records import ClaimFilter, ClaimRecord, Page
+from adapters.ledger import keys, migration
+from adapters.ledger.archiving.journal import Journal
 from adapters.ledger.budget import Gate, SavedReplies, SharedBudget
-from adapters.ledger.claims import ClaimFilter, ClaimRecord, Claims
-from adapters.ledger.connection import Scripts, connect
+from adapters.ledger.claims import Claims
 from adapters.ledger.history import StoredHistoryIndex
 from adapters.ledger.inbox import Inbox
-from adapters.ledger.leases import Leases, Timing
-from adapters.ledger.listings import Listings, Page
+from adapters.ledger.leases import Leases
+from adapters.ledger.options import ArchiveOptions, Timing
 from adapters.ledger.receipts import StoredReceipts
+from adapters.ledger.scripts import Scripts
 from adapters.ledger.terms import TermsRegistry
 from adapters.readers.base import Allowance
+from adapters.redis.connection import connect
 from policy.claims.state import State
 from policy.errors import ExpenseCheckError
 
-__all__ = ["ClaimFilter", "ClaimRecord", "Page", "State", "Store", "Timing", "connect"]
+if TYPE_CHECKING:
+    from adapters.ledger.archiving.archiver import Archiver
+    from adapters.ledger.archiving.listings import Listings
+
+__all__ = [
+    "ArchiveOptions",
+    "ClaimFilter",
+    "ClaimRecord",
+    "Page",
+    "State",
+    "Store",
+    "Timing",
+    "connect",
+]
 
 _DURABLE = {
     "appendonly": ("yes", "a restart loses claims"),
@@ -27,37 +47,62 @@ _EXPIRY_BATCH = 500
 
 
 class Store:
-    def __init__(self, redis: Redis, timing: Timing | None = None) -> None:
+    def __init__(
+        self,
+        redis: Redis,
+        timing: Timing | None = None,
+        archive_options: ArchiveOptions | None = None,
+    ) -> None:
         self.redis = redis
         self.timing = timing or Timing()
+        self.archive_options = archive_options or ArchiveOptions()
         self._scripts = Scripts(redis)
+        self.journal = Journal(redis, self._scripts)
         self.inbox = Inbox(redis, self._scripts)
-        self.claims = Claims(redis, self._scripts)
+        self.claims = Claims(redis, self._scripts, lambda: self.listings)
         self.history = self.archive = StoredHistoryIndex(redis)  # Released as `archive`.
-        self.listings = Listings(redis, self.claims)
         self.leases = Leases(self._scripts, self.timing)
         self.terms = TermsRegistry(redis, self._scripts)
         self.receipts = StoredReceipts(redis, self._scripts)
         self.gate = Gate(redis, self._scripts)
         self.replies = SavedReplies(redis, self._scripts, self.timing.retention_seconds)
 
+    @cached_property
+    def archiver(self) -> "Archiver":
+        from adapters.ledger.archiving.archiver import Archiver  # Most commands need no SQL.
+
+        return Archiver(self.journal, self.terms, self.archive_options)
+
+    @cached_property
+    def listings(self) -> "Listings":
+        from adapters.ledger.archiving.listings import Listings
+
+        return Listings(self.archiver)
+
+    @property
+    def has_lasting_archive(self) -> bool:
+        return bool(self.archive_options.url or self.journal.binding().archive_id)
+
     def budget(self, allowance: Allowance) -> SharedBudget:
         return SharedBudget(self._scripts, allowance, self.timing.probe_seconds)
 
     def prepare(self) -> None:
-        """Set up an empty Redis, and refuse one that this release cannot use."""
+        """Set up an empty Redis, migrate an earlier format, and refuse a later one."""
         version = self.redis.info("server")["redis_version"]
         if int(str(version).partition(".")[0]) < 7:
             raise ExpenseCheckError(f"Redis {version} is too old: 7.0 or later is needed")
-        stored = self.redis.get(keys.FORMAT)
-        if stored is None:
-            self.redis.set(keys.FORMAT, keys.FORMAT_VERSION, nx=True)
-            self.inbox.create_group()
-        elif int(stored) > keys.FORMAT_VERSION:
+        stored = int(self.redis.get(keys.FORMAT) or 0)
+        if stored > keys.FORMAT_VERSION:
             raise ExpenseCheckError(
-                f"this Redis holds stored format {int(stored)}, and this release reads up to "
+                f"this Redis holds stored format {stored}, and this release reads up to "
                 f"{keys.FORMAT_VERSION}: upgrade expensecheck"
             )
+        if stored < keys.FORMAT_VERSION:
+            migration.refuse_beside_old_workers(self.redis)
+            self._scripts.run("prepare", keys.FORMAT_VERSION, uuid4().hex, keys.INTAKE_GROUP)
+        if self.redis.exists(keys.MIGRATING):
+            migration.migrate(self.redis, self._scripts)
+            self.redis.delete(keys.MIGRATING)
 
     def durability_warnings(self) -> list[str]:
         try:
@@ -81,13 +126,19 @@ class Store:
 
     def tidy(self) -> None:
         """Drop admitted stream entries, and what is past its retention."""
-        retention = self.timing.retention_seconds
+        retention = in_streams = self.timing.retention_seconds
+        if self.has_lasting_archive:
+            retention = self.archive_options.retention_seconds
+            if self.archive_options.trims_streams:
+                in_streams = min(in_streams, self.archive_options.hot_seconds)
+        else:
+            self.journal.trim()
         self._scripts.run_each(
             "trim",
             [
                 (keys.CLAIMS, 0, keys.INTAKE_GROUP),
-                (keys.RESULTS, retention),
-                (keys.FAILED, retention),
+                (keys.RESULTS, in_streams),
+                (keys.FAILED, in_streams),
             ],
         )
         while self._scripts.run("expire", retention, _EXPIRY_BATCH) == _EXPIRY_BATCH:

@@ -9,7 +9,7 @@ from uuid import uuid4
 from redis import Redis
 
 from adapters.ledger import keys
-from adapters.ledger.connection import Scripts
+from adapters.ledger.scripts import Scripts
 from adapters.readers.base import Allowance, Reservation
 from policy.errors import NotYetError, WaitReason
 

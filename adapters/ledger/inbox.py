@@ -10,7 +10,7 @@ from redis import Redis, ResponseError
 
 from adapters.formats import Identity
 from adapters.ledger import history, keys
-from adapters.ledger.connection import Argument, Scripts
+from adapters.ledger.scripts import Argument, Scripts
 
 _BATCH = 64
 # Prefixed, so that a field which a producer adds for its own ends is never taken for it.

@@ -16,10 +16,13 @@ GATE = f"{PREFIX}gate"
 OPEN = f"{PREFIX}open"
 PAUSED = f"{PREFIX}paused"
 HISTORY = f"{PREFIX}history"
-REVIEW_CLIENTS = f"{PREFIX}review-clients"
+JOURNAL = f"{PREFIX}journal"
+ARCHIVE = f"{PREFIX}archive"
+MIGRATING = f"{PREFIX}migrating"
+REPORTER = f"{PREFIX}reporter"
 ALLOWANCE = f"{PREFIX}allowance"
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """Of everything stored. A release that changes what is stored raises it and migrates."""
 
 
@@ -27,12 +30,8 @@ def record(claim_id: str) -> str:
     return f"{PREFIX}claim:{claim_id}"
 
 
-def answers(claim_id: str) -> str:
-    return f"{PREFIX}answers:{claim_id}"
-
-
-def revisions(claim_id: str) -> str:
-    return f"{PREFIX}revisions:{claim_id}"
+def terms_log(engagement_id: str) -> str:
+    return f"{PREFIX}terms-log:{engagement_id}"
 
 
 def versions(claim_id: str) -> str:
@@ -41,18 +40,6 @@ def versions(claim_id: str) -> str:
 
 def place(name: str) -> str:
     return f"{PREFIX}place:{name}"
-
-
-def review(concern: str, scope: str) -> str:
-    return f"{PREFIX}review:{concern}:{scope}"
-
-
-def review_totals(scope: str) -> str:
-    return f"{PREFIX}review-totals:{scope}"
-
-
-def sent_by(sender: str) -> str:
-    return f"{PREFIX}sent-by:{sender}"
 
 
 def budget(days_since_epoch: int) -> str:

@@ -6,22 +6,19 @@ from uuid import uuid4
 
 from pydantic import TypeAdapter
 
-from adapters.ledger import keys, review, revisions
-from adapters.ledger.connection import Argument, Scripts
+from adapters.archive.records import LogEntry, concerns_as_text
+from adapters.ledger import keys, revisions
+from adapters.ledger.claims import answers_in
+from adapters.ledger.options import Timing
+from adapters.ledger.scripts import Argument, Scripts
 from adapters.ledger.terms import parse_terms
 from policy.errors import NotYetError, ProviderDownError
 from policy.results.result import Cause, ExchangeRate, Failure, Result
 from policy.review.answer import Answer
+from policy.review.concerns import concerns_of
 from policy.terms.engagement import Engagement
 
 _RATES: TypeAdapter[tuple[ExchangeRate, ...]] = TypeAdapter(tuple[ExchangeRate, ...])
-
-
-@dataclass(frozen=True, slots=True)
-class Timing:
-    lease_seconds: float = 30
-    probe_seconds: float = 5
-    retention_seconds: float = 90 * 86_400
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,17 +34,21 @@ class Lease:
 
     claim_id: str
     token: str
-    payload: bytes
     fault: str
     cause: Cause
     waited_seconds: float
+    payload: bytes
+    """Empty if only the archive has it."""
+    version: int
     revision: int
     crashes: int
     stored_terms: bytes
     terms_version: bytes
-    stored_answers: list[bytes]
+    stored_log: list[bytes]
     stored_as_of: bytes
     stored_rates: bytes
+    is_partly_archived: int
+    """Redis has forgotten this claim before, so its earlier answers and rates are not here."""
 
     @property
     def as_of(self) -> str:
@@ -65,7 +66,7 @@ class Lease:
 
     @property
     def answers(self) -> list[Answer]:
-        return [Answer.model_validate_json(answer) for answer in self.stored_answers]
+        return answers_in([LogEntry.model_validate_json(entry) for entry in self.stored_log])
 
 
 class Leases:
@@ -91,10 +92,8 @@ class Leases:
         granted = self._scripts.run("start", claim_id, token, self._timing.lease_seconds)
         if granted is None:
             return None
-        payload, fault, cause, waited, *rest = granted
-        return Lease(
-            claim_id, token, payload, fault.decode(), Cause(cause.decode()), float(waited), *rest
-        )
+        fault, cause, waited, *rest = granted
+        return Lease(claim_id, token, fault.decode(), Cause(cause.decode()), float(waited), *rest)
 
     def renew(self, leases: Collection[Lease]) -> None:
         pairs = (each for lease in leases for each in (lease.claim_id, lease.token))
@@ -104,7 +103,7 @@ class Leases:
         self._scripts.run_each("release", [(lease.claim_id, lease.token) for lease in leases])
 
     def publish(self, lease: Lease, result: Result) -> bool:
-        filing = (result.revision, result.client or "", review.listing(result))
+        filing = (result.revision, result.client or "", concerns_as_text(concerns_of(result)))
         rates = _RATES.dump_json(result.exchange_rates)
         stored = (rates, revisions.summary(result), result.model_dump_json())
         return self._conclude("publish", lease, *filing, *stored)

@@ -5,7 +5,7 @@ from typing import Any, cast
 from redis import OutOfMemoryError, Redis
 
 from adapters.ledger import keys
-from adapters.ledger.connection import Scripts
+from adapters.ledger.scripts import Scripts
 from adapters.receipts.files import ReceiptFile
 from policy.audit.history.charges import receipt_key
 from policy.claims.receipt import Receipt

@@ -1,11 +1,11 @@
 """What is kept of each revision beside its result, so that a history reads no whole result."""
 
-import datetime as dt
 from dataclasses import dataclass
 from decimal import Decimal
 
 from pydantic import TypeAdapter
 
+from adapters.archive.records import LogEntry
 from policy.claims.reading import PERSON
 from policy.results.result import Cause, Result
 
@@ -43,9 +43,5 @@ def summary(result: Result) -> bytes:
     )
 
 
-def published_in(stored: bytes) -> list[tuple[RevisionSummary, dt.datetime]]:
-    """`lua/publish.lua` adds a line for each revision: the time, a space and the summary."""
-    return [
-        (_SUMMARY.validate_json(stated), dt.datetime.fromtimestamp(int(seconds), dt.UTC))
-        for seconds, stated in (line.split(b" ", 1) for line in stored.splitlines())
-    ]
+def summary_in(entry: LogEntry) -> RevisionSummary:
+    return _SUMMARY.validate_json(entry.data)

@@ -16,7 +16,7 @@ from typing import Any
 from uuid import uuid4
 
 from adapters.ledger import Store, connect, keys
-from adapters.ledger.server import LocalRedis
+from adapters.redis.server import LocalRedis
 from evals.corpus import generate
 from worker.settings import PREFIX
 

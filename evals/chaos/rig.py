@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from adapters.ledger import State, Store, connect, keys
-from adapters.ledger.server import LocalRedis
+from adapters.redis.server import LocalRedis
 from evals.chaos.fleet import Fleet, Worker
 from evals.chaos.model import Model
 from evals.chaos.workload import Producer, Stay

@@ -8,13 +8,14 @@ import structlog
 from redis import RedisError
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
+from adapters.archive.records import ArchiveError
 from adapters.formats import identify
 from adapters.ledger import Store
 from adapters.ledger.history import order_of
 from adapters.ledger.leases import Lease
 from monitoring import metrics
 from monitoring.metrics import RunOutcome
-from policy.errors import CheckError, ErrorCode, NotYetError
+from policy.errors import CheckError, ErrorCode, NotYetError, WaitReason
 from policy.results.result import Failure, Result
 from tasks.checking.history import CaughtUpHistoryIndex
 from tasks.checking.pipeline import ClaimContext, Pipeline
@@ -81,7 +82,7 @@ class Runner:
             return CheckError(ErrorCode.WORKER_LOST, message)
         try:
             return self._pipeline.check(
-                lease.payload,
+                self._payload(lease),
                 lambda _: lease.terms,
                 past=self._context(lease),
                 revision=lease.revision,
@@ -89,6 +90,8 @@ class Runner:
             )
         except CheckError as error:
             return error
+        except ArchiveError:
+            return NotYetError(WaitReason.ARCHIVE, "it goes on when the archive answers again")
         except RedisError:
             raise
         except Exception as error:
@@ -98,7 +101,17 @@ class Runner:
 
     def _context(self, lease: Lease) -> ClaimContext:
         history = CaughtUpHistoryIndex(self._store, self._pipeline.limits, lease.as_of)
-        return ClaimContext(history, order_of(lease.as_of), lease.answers, lease.exchange_rates)
+        answers, rates = lease.answers, lease.exchange_rates
+        if lease.is_partly_archived:
+            answers = self._store.claims.answers(lease.claim_id)
+            last = self._store.claims.result_at(lease.claim_id, lease.revision - 1)
+            rates = last.exchange_rates if last else ()
+        return ClaimContext(history, order_of(lease.as_of), answers, rates)
+
+    def _payload(self, lease: Lease) -> bytes:
+        if lease.payload or not lease.is_partly_archived:
+            return lease.payload
+        return self._store.claims.payload(lease.claim_id, lease.version) or b""
 
     def _conclude(self, lease: Lease, outcome: Result | CheckError) -> None:
         if isinstance(outcome, Result):
@@ -133,7 +146,9 @@ class Runner:
         return parked
 
     def _fail(self, lease: Lease, error: CheckError) -> bool:
-        metadata = identify(lease.payload, self._pipeline.limits).metadata
+        metadata = {}
+        with suppress(ArchiveError):  # A failure without its metadata is better than none.
+            metadata = identify(self._payload(lease), self._pipeline.limits).metadata
         failure = Failure.of(error, lease.claim_id, metadata)
         if failed := self._store.leases.fail(lease, failure, error.reply):
             metrics.series(metrics.FAILURES, error.code).inc()

@@ -6,7 +6,7 @@ import pytest
 from redis import ConnectionError as RedisConnectionError
 
 from adapters.ledger import Store, connect
-from adapters.ledger.address import Address
+from adapters.redis.address import Address
 from tests.support.claims import claim
 from tests.support.redis_servers import Authority, Server
 from tests.support.service import enqueue, results, until

@@ -11,7 +11,7 @@ from monitoring.logs import configure_logging
 from policy.errors import ExpenseCheckError
 from worker.connection import connected
 from worker.settings import load_settings
-from worker.web.server import build_server
+from worker.web.server import run_server
 
 
 def main(descriptor: int, parent: int) -> None:
@@ -20,7 +20,7 @@ def main(descriptor: int, parent: int) -> None:
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     try:
         with socket.socket(fileno=descriptor) as listener, connected(settings) as store:
-            build_server(settings, store).run([listener])
+            run_server(settings, store, listener)
     except ExpenseCheckError as error:
         raise SystemExit(str(error)) from None
 

@@ -11,6 +11,7 @@ from redis import OutOfMemoryError, RedisError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from adapters.archive.records import ArchiveError, WrongArchiveError
 from policy.errors import CheckError, ErrorCode, UsageError, json_path
 from tasks.replay import WrongStateError
 from tasks.review.answer import InvalidAnswerError
@@ -70,6 +71,15 @@ def _as_refusal(error: Exception) -> RefusedError:
             log.error("web.store_unavailable", error=type(error).__name__)
             fault = "is full" if isinstance(error, OutOfMemoryError) else "is not available"
             return RefusedError(HttpCode.STORE_UNAVAILABLE, f"Redis {fault}: try again shortly")
+        case ArchiveError():
+            log.error("web.archive_unavailable", cause=str(error))
+            is_wrong = isinstance(error, WrongArchiveError)
+            fault = (
+                "does not match Redis: see the log"
+                if is_wrong
+                else "is not available: try again shortly"
+            )
+            return RefusedError(HttpCode.STORE_UNAVAILABLE, f"The archive {fault}")
         case _ if type(error) in _CODES:
             return RefusedError(_CODES[type(error)], str(error))
     log.error("web.internal_error", exc_info=(type(error), error, error.__traceback__))

@@ -27,13 +27,12 @@ elseif is_withdrawn or is_stale() then
   outcome = 'stale'
 else
   leave(id)
+  set_body_aside(id, 'version')
   set(id, 'format', format, 'entry', entry, 'admitted', entry, 'as_of', entry, 'digest', digest,
       'engagement', engagement, 'client', client, 'fault', fault, 'payload', payload)
   local owner = known_sender or sender
-  if owner ~= '' then
-    set(id, 'sender', owner)
-    redis.call('ZADD', key('sent-by:' .. owner), 'NX', now, id)
-  end
+  if owner ~= '' then set(id, 'sender', owner) end
+  add_to_log(id, {kind = 'version', number = redis.call('HINCRBY', record(id), 'version', 1), by = sender})
   local ms, sequence = entry:match('(%d+)-(%d+)')
   reopen(id, 'submitted', math.min(now, ms / 1e3 + sequence / 1e6))
   outcome = 'accepted'

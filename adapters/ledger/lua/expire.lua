@@ -1,11 +1,4 @@
--- Forgets finished claims past their retention, but for what recognises a repeat or a stale
--- submission and numbers the next revision.
+-- Forgets finished claims past their retention. One with open items is in another place, and stays.
 local expired = first('done', now - tonumber(ARGV[1]), tonumber(ARGV[2]))
-for _, id in ipairs(expired) do
-  leave(id)
-  unlist_sent(id)
-  unset(id, 'payload', 'result', 'published', 'client', 'engagement', 'fault', 'cause', 'since',
-        'concluded', 'as_of', 'rates')
-  redis.call('DEL', key('answers:' .. id), key('revisions:' .. id))
-end
+for _, id in ipairs(expired) do expire(id) end
 return #expired

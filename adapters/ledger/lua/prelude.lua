@@ -22,45 +22,91 @@ local function as_table(flat)
   return named
 end
 
+local function is_before(entry, other)
+  local ms, sequence = entry:match('(%d+)-(%d+)')
+  local other_ms, other_sequence = other:match('(%d+)-(%d+)')
+  if ms ~= other_ms then return tonumber(ms) < tonumber(other_ms) end
+  return tonumber(sequence) < tonumber(other_sequence)
+end
+
 local function first(place, until_score, count)
   return redis.call('ZRANGE', place_key(place), '-inf', until_score, 'BYSCORE', 'LIMIT', 0, count)
 end
 
--- Puts a claim into the review lists and their totals, or takes it out. See review.py.
-local function file_for_review(id, stored, is_entering)
-  local listing = cjson.decode(stored)
-  for _, scope in ipairs(listing.scopes) do
-    for _, concern in ipairs(listing.concerns) do
-      local list = key('review:' .. concern .. ':' .. scope)
-      if is_entering then redis.call('ZADD', list, listing.rank, id) else redis.call('ZREM', list, id) end
-    end
-    local totals = key('review-totals:' .. scope)
-    for name, number in pairs(listing.tallies) do
-      local total = redis.call('HINCRBY', totals, name, is_entering and number or -number)
-      if total == 0 then redis.call('HDEL', totals, name) end
-    end
-    if redis.call('EXISTS', totals) == 0 then
-      redis.call('HDEL', key('review-clients'), scope)
-    elseif is_entering and scope ~= '' then
-      redis.call('HSET', key('review-clients'), scope, listing.client)
-    end
+-- The journal only says what has changed. An archive then asks for its present state.
+local function journal(kind, name) return redis.call('XADD', key('journal'), '*', kind, name) end
+
+local function mark_changed(id)
+  local change = journal('claim', id)
+  set(id, 'change', change)
+  return change
+end
+
+-- See LogEntry in adapters/archive/records.py.
+local function add_to_log(id, entry)
+  entry.change, entry.at = mark_changed(id), entry.at or now
+  entry.version = entry.version or tonumber(get(id, 'version') or 0)
+  redis.call('RPUSH', key('log:' .. id), cjson.encode(entry))
+end
+
+-- The latest version's payload and the latest revision's result are fields of the claim's record,
+-- beside a counter that is named after their kind. Earlier ones are set aside.
+local BODY_FIELDS = {version = 'payload', revision = 'result'}
+
+local function set_body_aside(id, kind)
+  local number, body = get(id, kind, BODY_FIELDS[kind])
+  if body then redis.call('HSET', key('bodies:' .. id), kind .. ':' .. number, body) end
+end
+
+local function body_of(id, kind, number)
+  if not BODY_FIELDS[kind] then return false end
+  local latest, body = get(id, kind, BODY_FIELDS[kind])
+  if tonumber(latest or 0) == tonumber(number) then return body end
+  return redis.call('HGET', key('bodies:' .. id), kind .. ':' .. number)
+end
+
+-- Leaves of a claim only the named fields. A new hash is far smaller than one that has shrunk.
+local function keep_only(id, ...)
+  local names, values, kept = {...}, {get(id, ...)}, {}
+  for i, name in ipairs(names) do
+    if values[i] then table.insert(kept, name); table.insert(kept, values[i]) end
   end
+  redis.call('DEL', record(id), key('log:' .. id), key('bodies:' .. id))
+  set(id, unpack(kept))
+end
+
+-- What recognises a repeat or a stale submission, and numbers the next version and revision.
+local function keep_identity_and(id, ...)
+  keep_only(id, 'format', 'entry', 'admitted', 'digest', 'source_version', 'sender', 'version',
+            'revision', 'updated', 'change', 'purged', 'operation', 'concluded', ...)
 end
 
 -- A claim is in one place at a time. Leaving a place revokes the lease and the reason for waiting.
+-- Each place is a sorted set, but for 'archived', whose claims are only counted.
 local function leave(id)
-  local place, engagement, listing = get(id, 'place', 'engagement', 'listing')
+  local place, engagement = get(id, 'place', 'engagement')
   if not place then return end
-  if listing then file_for_review(id, listing, false) end
-  redis.call('ZREM', place_key(place), id)
+  if place == 'archived' then
+    redis.call('HINCRBY', key('archive'), 'claims', -1)
+  else
+    redis.call('ZREM', place_key(place), id)
+  end
   if place == 'unregistered' then redis.call('SREM', key('awaiting:' .. engagement), id) end
-  unset(id, 'place', 'token', 'reason', 'detail', 'listing')
+  unset(id, 'place', 'token', 'reason', 'detail', 'concerns')
 end
 
 local function move(id, place, score)
   leave(id)
   redis.call('ZADD', place_key(place), score, id)
   set(id, 'place', place, 'updated', now)
+  if place ~= 'sent' then mark_changed(id) end -- It was queued, and still is.
+end
+
+-- Forgets a finished claim, here and in the archive.
+local function expire(id)
+  leave(id)
+  keep_identity_and(id)
+  set(id, 'purged', mark_changed(id))
 end
 
 -- Two lost leases make a claim a suspect. Suspects run one at a time, so that a claim which kills
@@ -82,11 +128,6 @@ local function close(id, place)
   redis.call('ZREM', key('open'), id)
 end
 
-local function unlist_sent(id)
-  local sender = get(id, 'sender')
-  if sender then redis.call('ZREM', key('sent-by:' .. sender), id) end
-end
-
 local function terms_version(engagement)
   return redis.call('HGET', key('terms-versions'), engagement) or ''
 end
@@ -104,11 +145,4 @@ local function conclude(id, token, terms_seen, write)
   write(engagement)
   set(id, 'concluded', token)
   return 1
-end
-
-local function is_before(entry, other)
-  local ms, sequence = entry:match('(%d+)-(%d+)')
-  local other_ms, other_sequence = other:match('(%d+)-(%d+)')
-  if ms ~= other_ms then return tonumber(ms) < tonumber(other_ms) end
-  return tonumber(sequence) < tonumber(other_sequence)
 end

@@ -1,16 +1,12 @@
--- Appends a result and marks the claim done, in one step. `listing` is empty unless it needs review.
-local id, token, terms_seen, revision, client, listing, rates, summary, result = unpack(ARGV)
+-- Appends a result and marks the claim done, in one step. `concerns` is empty unless it needs review.
+local id, token, terms_seen, revision, client, concerns, rates, summary, result = unpack(ARGV)
 
 return conclude(id, token, terms_seen, function()
   redis.call('XADD', key('results'), '*', 'claim_id', id, 'result', result)
-  local earlier, published = get(id, 'result', 'published')
-  if earlier then redis.call('RPUSH', key('revisions:' .. id), earlier) end
-  set(id, 'revision', revision, 'client', client, 'result', result,
-      'published', (published or '') .. clock[1] .. ' ' .. summary .. '\n')
+  set_body_aside(id, 'revision')
+  set(id, 'revision', revision, 'client', client, 'result', result)
   if rates ~= '[]' then set(id, 'rates', rates) end
-  close(id, 'done')
-  if listing ~= '' then
-    set(id, 'listing', listing)
-    file_for_review(id, listing, true)
-  end
+  add_to_log(id, {kind = 'revision', number = tonumber(revision), data = summary})
+  close(id, concerns == '' and 'done' or 'review')
+  set(id, 'concerns', concerns)
 end)

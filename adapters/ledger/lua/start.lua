@@ -11,10 +11,10 @@ if held ~= token then
   set(id, 'token', token)
 end
 
-local payload, fault, cause, revision, crashes, since, as_of, rates = get(
-  id, 'payload', 'fault', 'cause', 'revision', 'crashes', 'since', 'as_of', 'rates')
+local payload, fault, cause, version, revision, crashes, since, as_of, rates, cooled = get(
+  id, 'payload', 'fault', 'cause', 'version', 'revision', 'crashes', 'since', 'as_of', 'rates', 'cooled')
 return {
-  payload, fault, cause, tostring(now - since), tonumber(revision or 0) + 1, tonumber(crashes or 0),
-  redis.call('HGET', key('terms'), engagement) or '', terms_version(engagement),
-  redis.call('LRANGE', key('answers:' .. id), 0, -1), as_of, rates or '[]',
+  fault or '', cause, tostring(now - since), payload or '', tonumber(version), tonumber(revision or 0) + 1,
+  tonumber(crashes or 0), redis.call('HGET', key('terms'), engagement) or '', terms_version(engagement),
+  redis.call('LRANGE', key('log:' .. id), 0, -1), as_of, rates or '[]', cooled and 1 or 0,
 }

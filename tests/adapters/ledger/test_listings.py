@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from adapters.formats import Limits
-from adapters.ledger import ClaimFilter, State
+from adapters.ledger import ArchiveOptions, ClaimFilter, State, Store
 from policy.errors import UsageError
 from policy.results.verdicts import Verdict
 from policy.review.concerns import Total
@@ -18,6 +18,14 @@ from tests.support.claims import claim, line, payload, terms
 from tests.support.ledger import backdate, drain, submit
 
 REVIEW = ClaimFilter(needs_review=True)
+
+
+@pytest.fixture
+def store(store, database_url):
+    """The same Redis, with each kind of database behind it."""
+    lasting = Store(store.redis, archive_options=ArchiveOptions(url=database_url))
+    yield lasting
+    lasting.archiver.database().close()
 
 
 def over_cap(claim_id, excess, **changes):

@@ -3,7 +3,7 @@ import csv
 import pytest
 from openpyxl import load_workbook
 
-from adapters.ledger.server import LocalRedis
+from adapters.redis.server import LocalRedis
 from tests.support.claims import claim, line
 from tests.support.ledger import drain, submit
 from worker.settings import load_settings

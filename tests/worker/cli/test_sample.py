@@ -4,7 +4,7 @@ import re
 import pytest
 from openpyxl import load_workbook
 
-from adapters.ledger.server import LocalRedis
+from adapters.redis.server import LocalRedis
 from tests.support.checking import check
 from tests.support.claims import claim, line
 from tests.support.ledger import drain, submit

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from adapters.ledger.server import LocalRedis
+from adapters.redis.server import LocalRedis
 from policy.results.verdicts import Verdict
 from tests.support.claims import claim, line, terms
 

@@ -1,5 +1,6 @@
 """`terms init`, `add` and `list`: a first terms file, and the engagements the service knows."""
 
+import getpass
 from dataclasses import asdict
 from operator import attrgetter
 from pathlib import Path
@@ -55,6 +56,9 @@ def add_terms(
     recheck: Annotated[
         bool, typer.Option("--recheck", help="Check their finished claims again.")
     ] = False,
+    by: Annotated[
+        str, typer.Option(metavar="NAME", help="Who registers them. By default, your login.")
+    ] = "",
     as_json: AsJson = False,
 ) -> None:
     """Register engagements, and wake the claims that are waiting for them."""
@@ -64,7 +68,7 @@ def add_terms(
     settings = load_settings()
     engagements = read_terms(files, limits(settings))
     with connected(settings) as store:
-        registrations = register_terms(store, engagements, recheck=recheck)
+        registrations = register_terms(store, engagements, recheck=recheck, by=by or _user())
     for each in registrations:
         if as_json:
             print_json(asdict(each))
@@ -87,3 +91,10 @@ def list_terms(as_json: AsJson = False) -> None:
         print_table(tuple(_COLUMNS), rows)
     else:
         say("No engagements are registered. Add some with `expensecheck terms add FILE`.")
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return ""

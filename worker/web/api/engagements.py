@@ -13,9 +13,9 @@ router = api_router("terms")
 
 @router.put("/v1/engagements/{engagement_id:text}", openapi_extra=takes(Engagement))
 def put_engagement(
-    _: ApiAdmin, engagement_id: str, body: RawBody, context: WithContext, recheck: bool = False
+    caller: ApiAdmin, engagement_id: str, body: RawBody, context: WithContext, recheck: bool = False
 ) -> Registered:
     """Register or replace terms, and wake their claims. `recheck` redoes finished ones too."""
     terms = parse_terms(body, engagement_id, context.limits)
-    [registration] = register_terms(context.store, [terms], recheck=recheck)
+    [registration] = register_terms(context.store, [terms], recheck=recheck, by=caller.name or "")
     return Registered.model_validate(registration, from_attributes=True)

@@ -35,7 +35,7 @@ class _Probe:
 
 def preflight(reader: Reader = None, as_json: AsJson = False) -> None:
     """Make the smallest real call to Redis and to the reader, and show seconds and cost."""
-    from adapters.ledger.server import LocalRedis
+    from adapters.redis.server import LocalRedis
     from monitoring.logs import configure_logging
     from worker.wiring import open_store
 

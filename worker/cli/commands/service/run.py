@@ -33,7 +33,7 @@ def demo(
     ] = False,
 ) -> None:
     """Send the example claims through a real queue, show the results and stop."""
-    from adapters.ledger.server import LocalRedis
+    from adapters.redis.server import LocalRedis
     from monitoring.logs import configure_logging
     from worker.local import server_process, signals_as_interrupts, supervise, using, worker_process
 
@@ -83,7 +83,7 @@ def _run_examples(settings: Settings, process: "Child", *, as_json: bool) -> Non
 
 def up(reader: Reader = None) -> None:
     """Run the whole service until stopped, with its own Redis if none is configured."""
-    from adapters.ledger.server import LocalRedis
+    from adapters.redis.server import LocalRedis
     from monitoring.logs import configure_logging
     from worker.local import server_process, signals_as_interrupts, supervise, using, worker_process
 
@@ -128,7 +128,7 @@ def serve(
     """Run the HTTP API and the review board. Workers check the claims."""
     from monitoring.logs import configure_logging
     from worker.local import signals_as_interrupts
-    from worker.web.server import build_server
+    from worker.web.server import run_server
 
     settings = load_settings(host=host, port=port)
     configure_logging(settings.log_level)
@@ -139,7 +139,7 @@ def serve(
         connected(settings) as store,
     ):
         _announce(listener)
-        build_server(settings, store).run([listener])
+        run_server(settings, store, listener)
 
 
 def _listen(settings: Settings) -> "socket":

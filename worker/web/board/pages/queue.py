@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from fastapi import APIRouter, Request, Response
 
+from adapters.archive.records import Totals
 from adapters.exports import phrases
 from adapters.ledger import ClaimFilter, ClaimRecord, State
-from adapters.ledger.review import Totals
 from policy.errors import UsageError
 from policy.results.result import Result
 from policy.review.concerns import CONCERNS, Concern, Total

@@ -1,0 +1,67 @@
+"""Reading claims and their logs from the archive."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from adapters.archive.records import ClaimRecord, EntryKind, LogEntry, concerns_from_text
+from adapters.archive.tables import claim_log, claims
+from policy.claims.state import State
+from policy.errors import ErrorCode, WaitReason
+
+_WITH_RESULT = select(claims, claim_log.c.body).outerjoin(
+    claim_log, claim_log.c.change == claims.c.result_change
+)
+
+
+def records(connection: Connection, claim_ids: Sequence[str]) -> list[ClaimRecord]:
+    """Those of the ids that are here, in the order asked for."""
+    rows = connection.execute(_WITH_RESULT.where(claims.c.claim_id.in_(claim_ids)))
+    found = {row.claim_id: _record(row) for row in rows}
+    return [found[claim_id] for claim_id in claim_ids if claim_id in found]
+
+
+def log(connection: Connection, claim_id: str) -> list[LogEntry]:
+    """Oldest first."""
+    query = select(*(claim_log.c[name] for name in LogEntry.model_fields))
+    rows = connection.execute(query.where(claim_log.c.claim_id == claim_id).order_by("change"))
+    return [LogEntry.model_validate(row) for row in rows.mappings()]
+
+
+def body(
+    connection: Connection, claim_id: str, kind: EntryKind, number: int
+) -> tuple[str, bytes] | None:
+    """With its change. If a failover made Redis use a number again, the later entry stands."""
+    entry = claim_log.c
+    query = select(entry.change, entry.body).filter_by(claim_id=claim_id, kind=kind, number=number)
+    found = connection.execute(query.order_by(entry.change.desc()).limit(1)).first()
+    return (found.change, found.body) if found else None
+
+
+def closed_before(connection: Connection, seconds: float, most: int) -> list[tuple[str, str]]:
+    """The id and the last change of claims that have had nothing open since then."""
+    query = select(claims.c.claim_id, claims.c.change).where(claims.c.closed < seconds)
+    return [(row.claim_id, row.change) for row in connection.execute(query.limit(most))]
+
+
+def _record(row: Row[Any]) -> ClaimRecord:
+    return ClaimRecord(
+        claim_id=row.claim_id,
+        state=State(row.state),
+        reason=row.reason and WaitReason(row.reason),
+        detail=row.detail,
+        revision=row.revision,
+        digest=row.digest,
+        updated_at=dt.datetime.fromtimestamp(row.updated, dt.UTC),
+        client=row.client,
+        engagement_id=row.engagement_id,
+        sender=row.sender,
+        code=row.code and ErrorCode(row.code),
+        concerns=concerns_from_text(row.concerns),
+        expired=False,
+        result_json=row.body and row.body.decode(),
+        failure_json=row.failure,
+        reply=row.reply,
+    )

@@ -1,0 +1,102 @@
+"""The first tables."""
+
+from uuid import uuid4
+
+import sqlalchemy as sa
+from alembic import op
+
+from adapters.archive.records import BEGINNING
+from adapters.archive.tables import AnyText
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "claim_log",
+        sa.Column("change", AnyText, nullable=False),
+        sa.Column("claim_id", AnyText, nullable=False),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("at", sa.Double, nullable=False),
+        sa.Column("number", sa.Integer, nullable=False),
+        sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("by", AnyText, nullable=False),
+        sa.Column("data", AnyText, nullable=False),
+        sa.Column("body", sa.LargeBinary()),
+        sa.PrimaryKeyConstraint("change"),
+    )
+    op.create_index("ix_claim_log_claim_id", "claim_log", ["claim_id"])
+    op.create_table(
+        "claims",
+        sa.Column("claim_id", AnyText, nullable=False),
+        sa.Column("change", AnyText, nullable=False),
+        sa.Column("state", sa.Text, nullable=False),
+        sa.Column("reason", sa.Text),
+        sa.Column("detail", AnyText),
+        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("digest", sa.Text, nullable=False),
+        sa.Column("updated", sa.Double, nullable=False),
+        sa.Column("closed", sa.Double),
+        sa.Column("client", AnyText),
+        sa.Column("client_key", sa.Text, nullable=False),
+        sa.Column("engagement_id", AnyText),
+        sa.Column("sender", AnyText),
+        sa.Column("code", sa.Text),
+        sa.Column("failure", AnyText),
+        sa.Column("reply", AnyText),
+        sa.Column("concerns", sa.Text, nullable=False),
+        sa.Column("result_change", AnyText),
+        sa.PrimaryKeyConstraint("claim_id"),
+    )
+    op.create_index("claims_by_client", "claims", ["client_key", "state", "updated", "claim_id"])
+    op.create_index("claims_by_closing", "claims", ["closed"])
+    op.create_index("claims_by_sender", "claims", ["sender", "state", "updated", "claim_id"])
+    op.create_index("claims_by_state", "claims", ["state", "updated", "claim_id"])
+    op.create_table(
+        "progress",
+        sa.Column("archive_id", sa.Text, nullable=False),
+        sa.Column("ledger_id", sa.Text, nullable=False),
+        sa.Column("position", sa.Text, nullable=False),
+        sa.PrimaryKeyConstraint("archive_id"),
+    )
+    op.create_table(
+        "queue",
+        sa.Column("claim_id", AnyText, nullable=False),
+        sa.Column("concern", sa.Text, nullable=False),
+        sa.Column("client_key", sa.Text, nullable=False),
+        sa.Column("rank", sa.Double, nullable=False),
+        sa.Column("currency", sa.Text, nullable=False),
+        sa.Column("lines", sa.Integer, nullable=False),
+        sa.Column("at_issue", sa.Text, nullable=False),
+        sa.PrimaryKeyConstraint("claim_id", "concern"),
+    )
+    op.create_index("queue_by_client", "queue", ["client_key", "concern", "rank", "claim_id"])
+    op.create_index("queue_in_order", "queue", ["concern", "rank", "claim_id"])
+    op.create_table(
+        "queue_totals",
+        sa.Column("client_key", sa.Text, nullable=False),
+        sa.Column("concern", sa.Text, nullable=False),
+        sa.Column("currency", sa.Text, nullable=False),
+        sa.Column("client", AnyText),
+        sa.Column("claims", sa.Integer, nullable=False),
+        sa.Column("lines", sa.Integer, nullable=False),
+        sa.Column("at_issue", sa.Text, nullable=False),
+        sa.PrimaryKeyConstraint("client_key", "concern", "currency"),
+    )
+    op.create_table(
+        "terms_log",
+        sa.Column("change", AnyText, nullable=False),
+        sa.Column("engagement_id", AnyText, nullable=False),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("at", sa.Double, nullable=False),
+        sa.Column("number", sa.Integer, nullable=False),
+        sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("by", AnyText, nullable=False),
+        sa.Column("data", AnyText, nullable=False),
+        sa.Column("body", sa.LargeBinary()),
+        sa.PrimaryKeyConstraint("change"),
+    )
+    op.create_index("ix_terms_log_engagement_id", "terms_log", ["engagement_id"])
+    first = sa.text("INSERT INTO progress VALUES (:archive_id, '', :position)")
+    op.execute(first.bindparams(archive_id=uuid4().hex, position=BEGINNING))

@@ -1,0 +1,117 @@
+"""Putting the ledger's changes into the archive. Doing so twice changes nothing."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, delete, select, update
+
+from adapters.archive import claims as stored
+from adapters.archive.database import upsert
+from adapters.archive.queue import refile
+from adapters.archive.records import ClaimRecord, ClaimUpdate, EntryKind, LogEntry, concerns_as_text
+from adapters.archive.tables import claim_log, claims, metadata, name_key, progress, terms_log
+from policy.claims.state import State
+from policy.results.result import Result
+from policy.review.concerns import concerns_of
+
+
+class Progress(NamedTuple):
+    archive_id: str
+    ledger_id: str
+    """Empty until the archive is first filled."""
+    position: str
+
+
+def progress_of(connection: Connection) -> Progress:
+    return Progress(*connection.execute(select(progress)).one())
+
+
+def advance(connection: Connection, ledger_id: str, position: str) -> None:
+    connection.execute(update(progress).values(ledger_id=ledger_id, position=position))
+
+
+def empty(connection: Connection) -> None:
+    for table in reversed(metadata.sorted_tables):
+        if table is not progress:
+            connection.execute(delete(table))
+
+
+def last_changes(connection: Connection, claim_ids: Sequence[str]) -> dict[str, str]:
+    query = select(claims.c.claim_id, claims.c.change).where(claims.c.claim_id.in_(claim_ids))
+    return {row.claim_id: row.change for row in connection.execute(query)}
+
+
+def put_terms(connection: Connection, engagement_id: str, versions: Iterable[LogEntry]) -> None:
+    rows = [_entry_row(each, engagement_id=engagement_id) for each in versions]
+    upsert(connection, terms_log, rows)
+
+
+def put_claims(connection: Connection, updates: Sequence[ClaimUpdate]) -> None:
+    for each in updates:
+        if each.record is None or each.purged:
+            _purge(connection, each)
+    entries = [
+        _entry_row(entry, claim_id=each.claim_id, body=body)
+        for each in updates
+        for entry, body in each.entries
+    ]
+    upsert(connection, claim_log, entries)
+
+    rows = []
+    results: dict[str, Result | None] = {}
+    for each in updates:
+        result_change, results[each.claim_id] = _current_result(connection, each)
+        if each.record:
+            row = _claim_row(each.record, results[each.claim_id])
+            rows.append(row | {"change": each.change, "result_change": result_change})
+    upsert(connection, claims, rows)
+    refile(connection, results)
+
+
+def _purge(connection: Connection, claim: ClaimUpdate) -> None:
+    entries = delete(claim_log).filter_by(claim_id=claim.claim_id)
+    if claim.record:
+        connection.execute(entries.where(claim_log.c.change < claim.purged))
+    else:
+        connection.execute(entries)
+        connection.execute(delete(claims).filter_by(claim_id=claim.claim_id))
+
+
+def _current_result(
+    connection: Connection, claim: ClaimUpdate
+) -> tuple[str, Result] | tuple[None, None]:
+    if claim.record is None or claim.record.state is not State.DONE:
+        return None, None
+    new = [(x.change, body) for x, body in claim.entries if x.kind is EntryKind.REVISION and body]
+    revision = claim.record.revision
+    found = (
+        new[-1] if new else stored.body(connection, claim.claim_id, EntryKind.REVISION, revision)
+    )
+    return (found[0], Result.model_validate_json(found[1])) if found else (None, None)
+
+
+def _entry_row(entry: LogEntry, **more: object) -> dict[str, Any]:
+    return {**vars(entry), "at": entry.at.timestamp(), **more}
+
+
+def _claim_row(record: ClaimRecord, result: Result | None) -> dict[str, Any]:
+    updated = record.updated_at.timestamp()
+    concerns = concerns_of(result) if result else {}
+    return {
+        "claim_id": record.claim_id,
+        "state": record.state,
+        "reason": record.reason,
+        "detail": record.detail,
+        "revision": record.revision,
+        "digest": record.digest,
+        "updated": updated,
+        "closed": updated if record.state is State.DONE and not concerns else None,
+        "client": record.client,
+        "client_key": name_key(record.client),
+        "engagement_id": record.engagement_id,
+        "sender": record.sender,
+        "code": record.code,
+        "failure": record.failure_json,
+        "reply": record.reply,
+        "concerns": concerns_as_text(concerns),
+    }

@@ -1,0 +1,1 @@
+"""From the ledger into the archive, and back out of it."""

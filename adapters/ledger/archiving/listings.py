@@ -1,0 +1,53 @@
+"""What is asked of the archive. For a list or a total it first catches up with the ledger."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from adapters.archive import claims, listings, queue
+from adapters.archive.records import ClaimFilter, ClaimRecord, EntryKind, LogEntry, Page, Totals
+from adapters.ledger.archiving.archiver import Archiver
+from adapters.ledger.records import BATCH
+
+
+class Listings:
+    def __init__(self, archiver: Archiver) -> None:
+        self._archiver = archiver
+
+    def page(self, wanted: ClaimFilter, cursor: str | None = None, size: int = 50) -> Page:
+        """Claims that need review come largest first, and others newest first within a state."""
+        with self._archiver.caught_up() as archive:
+            return listings.page(archive, wanted, cursor, size)
+
+    def next_for_review(self, at_issue: Decimal, claim_id: str) -> str | None:
+        """The claim that follows a place in the review queue, other than the one that held it."""
+        with self._archiver.caught_up() as archive:
+            return listings.next_for_review(archive, at_issue, claim_id)
+
+    def totals(self, client: str | None = None) -> Totals:
+        with self._archiver.caught_up() as archive:
+            return queue.totals(archive, client)
+
+    def clients(self) -> list[str]:
+        """Those that have a claim in need of review."""
+        with self._archiver.caught_up() as archive:
+            return queue.clients(archive)
+
+    def find(self, wanted: ClaimFilter) -> Iterator[ClaimRecord]:
+        """Those that match now, oldest first within each state, less any that change meanwhile."""
+        with self._archiver.caught_up() as archive:
+            ids = listings.matching_ids(archive, wanted)
+        batches = (self.records(ids[start : start + BATCH]) for start in range(0, len(ids), BATCH))
+        return (record for batch in batches for record in batch.values() if wanted.admits(record))
+
+    def records(self, claim_ids: Sequence[str]) -> dict[str, ClaimRecord]:
+        with self._archiver.as_it_stands() as archive:
+            return {record.claim_id: record for record in claims.records(archive, claim_ids)}
+
+    def log(self, claim_id: str) -> list[LogEntry]:
+        with self._archiver.as_it_stands() as archive:
+            return claims.log(archive, claim_id)
+
+    def body(self, claim_id: str, kind: EntryKind, number: int) -> bytes | None:
+        with self._archiver.as_it_stands() as archive:
+            found = claims.body(archive, claim_id, kind, number)
+        return found[1] if found else None

@@ -1,0 +1,50 @@
+"""Running the scripts in `lua/`."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from redis import (
+    Redis,
+)
+from redis.commands.core import Script
+from redis.exceptions import NoScriptError
+
+Argument = str | bytes | int | float
+
+
+class Scripts:
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+        self._registered: dict[str, Script] = {}
+
+    def run(self, name: str, *arguments: Argument) -> Any:
+        return self._script(name)(args=arguments)
+
+    def run_each(self, name: str, calls: Iterable[Sequence[Argument]]) -> list[Any]:
+        """Run a script many times for one round trip and one fsync."""
+        script, calls = self._script(name), list(calls)
+
+        def send() -> list[Any]:
+            pipeline = self._redis.pipeline(transaction=False)
+            for arguments in calls:
+                pipeline.evalsha(script.sha, 0, *arguments)
+            return pipeline.execute()
+
+        try:
+            return send()
+        except NoScriptError:
+            self._redis.script_load(_source(name))
+            return send()
+
+    def _script(self, name: str) -> Script:
+        if name not in self._registered:
+            self._registered[name] = self._redis.register_script(_source(name))
+        return self._registered[name]
+
+
+@cache
+def _source(name: str) -> str:
+    folder = files(__package__) / "lua"
+    return "\n".join((folder / f"{part}.lua").read_text("utf-8") for part in ("prelude", name))

@@ -1,0 +1,54 @@
+"""The migrations give the tables that the code expects, whoever runs them first."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+
+from adapters.archive.database import Database
+from adapters.archive.records import WrongArchiveError
+from adapters.archive.tables import SCHEMA_REVISION, metadata
+from adapters.archive.writing import progress_of
+from policy.errors import UsageError
+
+
+def archive_id(url):
+    with Database(url).reading() as archive:
+        return progress_of(archive).archive_id
+
+
+def test_the_migrations_end_at_the_tables_in_the_code(database_url):
+    with Database(database_url).reading() as archive:
+        context = MigrationContext.configure(archive, opts={"compare_type": False})
+
+        assert context.get_current_revision() == SCHEMA_REVISION
+        assert compare_metadata(context, metadata) == []
+
+
+def test_several_that_start_together_make_one_archive(database_url):
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(archive_id, [database_url] * 4))) == 1
+
+
+def test_an_archive_of_a_later_release_is_refused(database_url):
+    with Database(database_url).writing() as archive:
+        archive.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+
+    with pytest.raises(WrongArchiveError, match="upgrade"):
+        archive_id(database_url)
+
+
+@pytest.mark.parametrize("url", ["secret", "mysql://me:secret@localhost/db", "sqlite://"])
+def test_a_wrong_url_is_refused_without_being_repeated(url):
+    with pytest.raises(UsageError, match="DATABASE_URL") as raised:
+        Database(url)
+
+    assert "secret" not in str(raised.value)
+
+
+def test_a_path_may_hold_any_character_and_only_its_owner_can_read_it(tmp_path):
+    database = Database(f"sqlite:///{tmp_path}/50%25%20%3F/a.sqlite")
+    with database.reading():
+        assert (tmp_path / "50% ?" / "a.sqlite").stat().st_mode & 0o077 == 0
