@@ -24,4 +24,4 @@ def refuse_wrong_archive(store: Store) -> None:
 def keep_lasting_archive(store: Store) -> None:
     """A worker keeps no copy: it has no use for one."""
     if store.has_lasting_archive:
-        store.archiver.keep_up()
+        store.archiver.keep_up(is_short_of_room=store.room().is_short)

@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import quote
 
 from celery import Celery, signals
+from kombu import Queue
 
 from adapters.ledger import keys
 from adapters.redis.address import Address
@@ -33,6 +34,8 @@ def create_app(redis_url: str) -> Celery:
         broker_channel_error_retry=True,  # Or the worker exits when Redis is out of memory.
         accept_content=["json"],
         task_default_queue=keys.QUEUE,
+        # A list needs no declaring, and a full Redis would refuse it at each start, for ever.
+        task_queues=[Queue(keys.QUEUE, no_declare=True)],
         task_ignore_result=True,
         task_acks_late=True,
         worker_prefetch_multiplier=1,

@@ -138,6 +138,7 @@ class Service:
             self._scheduler.nudge()
 
     def _take_in(self) -> None:
+        self._intake.watch_memory()
         if self._intake.paused:
             time.sleep(_IDLE_SECONDS)
         elif self._intake.take_new(wait_seconds=1):
@@ -149,9 +150,8 @@ class Service:
             log.warning("claim.lease_lapsed", claim_id=claim_id)
             metrics.LAPSED_LEASES.inc()
         if dispatch.to_wake:
-            check_claim.send_wake_ups(self._app, dispatch.to_wake)
+            self._store.leases.wake(map(check_claim.wake_up, dispatch.to_wake))
 
     def _keep_up(self) -> None:
-        self._intake.watch_memory()
         self._store.tidy()
         self._intake.take_strays()

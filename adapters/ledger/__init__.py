@@ -16,6 +16,7 @@ from adapters.ledger.inbox import Inbox
 from adapters.ledger.leases import Leases
 from adapters.ledger.options import ArchiveOptions, Timing
 from adapters.ledger.receipts import StoredReceipts
+from adapters.ledger.room import Room
 from adapters.ledger.scripts import Scripts
 from adapters.ledger.terms import TermsRegistry
 from adapters.readers.base import Allowance
@@ -119,6 +120,9 @@ class Store:
         """Bytes in use, and the limit (0 for none)."""
         info = self.redis.info("memory")
         return info["used_memory"], info["maxmemory"]
+
+    def room(self) -> Room:
+        return Room.measure(self._scripts)
 
     def elect(self, worker: str, seconds: int) -> bool:
         """Whether this worker is, for so many seconds, the one that reports shared gauges."""

@@ -75,7 +75,7 @@ class Gate:
         self._scripts = scripts
 
     def pause(self) -> None:
-        self._redis.set(keys.PAUSED, 1)
+        self._scripts.run("pause")
 
     def resume(self) -> None:
         self._redis.delete(keys.PAUSED)

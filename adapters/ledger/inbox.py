@@ -1,5 +1,6 @@
 """The claims stream, and admission from it into the ledger."""
 
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,9 +11,11 @@ from redis import Redis, ResponseError
 
 from adapters.formats import Identity
 from adapters.ledger import history, keys
+from adapters.ledger.room import Room
 from adapters.ledger.scripts import Argument, Scripts
 
 _BATCH = 64
+_LOOK_AGAIN_SECONDS = 0.2
 # Prefixed, so that a field which a producer adds for its own ends is never taken for it.
 _SENDER = b"expensecheck:sender"
 
@@ -53,8 +56,14 @@ class Inbox:
     def __init__(self, redis: Redis, scripts: Scripts) -> None:
         self._redis = redis
         self._scripts = scripts
+        self.patience_seconds = 0.0
+        """How long `append` waits for workers to make room."""
 
     def append(self, payloads: Sequence[bytes], sender: str = "") -> list[StreamEntry]:
+        """Raises `OutOfMemoryError` for want of room."""
+        if not payloads:
+            return []
+        self._wait_for_room()
         signed: dict[Any, Any] = {_SENDER: sender} if sender else {}
         pipeline = self._redis.pipeline(transaction=False)
         for payload in payloads:
@@ -63,6 +72,13 @@ class Inbox:
         return [
             StreamEntry(entry_id.decode(), payload, sender=sender) for entry_id, payload in added
         ]
+
+    def _wait_for_room(self) -> None:
+        deadline = time.monotonic() + self.patience_seconds
+        while not (room := Room.measure(self._scripts)).takes_claims:
+            if time.monotonic() >= deadline:
+                room.require()
+            time.sleep(_LOOK_AGAIN_SECONDS)
 
     def take(self, consumer: str, *, wait_seconds: float) -> list[StreamEntry]:
         """Entries that no worker has seen. They stay pending until they are admitted."""

@@ -1,6 +1,6 @@
 """A claim's way through a worker: dispatched, leased, then published, failed or left to wait."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from uuid import uuid4
 
@@ -18,6 +18,7 @@ from policy.review.answer import Answer
 from policy.review.concerns import concerns_of
 from policy.terms.engagement import Engagement
 
+_BROKER_LIST = keys.BROKER_PREFIX + keys.QUEUE
 _RATES: TypeAdapter[tuple[ExchangeRate, ...]] = TypeAdapter(tuple[ExchangeRate, ...])
 
 
@@ -83,9 +84,12 @@ class Leases:
             window,
             self._timing.lease_seconds,
             self._timing.probe_seconds,
-            keys.BROKER_PREFIX + keys.QUEUE,
+            _BROKER_LIST,
         )
         return Dispatch([each.decode() for each in chosen], [each.decode() for each in lapsed])
+
+    def wake(self, messages: Iterable[str]) -> None:
+        self._scripts.run("wake", _BROKER_LIST, *messages)
 
     def start(self, claim_id: str) -> Lease | None:
         token = uuid4().hex

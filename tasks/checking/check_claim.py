@@ -1,10 +1,13 @@
 """The Celery task. Its message holds only an id: a wake-up that may be lost or repeated."""
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from celery import Celery, shared_task
+
+from adapters.ledger import keys
 
 if TYPE_CHECKING:
     from celery import Task
@@ -22,14 +25,21 @@ def check_claim(task: "Task[Any, None]", claim_id: str) -> None:
     task.app.conf.expensecheck_run(claim_id)
 
 
-def send_wake_ups(app: Celery, claim_ids: Sequence[str]) -> None:
-    """Write Celery's message protocol 2 directly: `apply_async` took a fifth of a worker's time."""
-    queue = app.conf.task_default_queue
-    with app.producer_or_acquire() as producer, producer.batch():
-        for claim_id in claim_ids:
-            producer.publish(
-                ([claim_id], {}, None),
-                headers={"lang": "py", "task": _NAME, "id": uuid4().hex},
-                routing_key=queue,
-                serializer="json",
-            )
+def wake_up(claim_id: str) -> str:
+    """Celery's message protocol 2, as kombu keeps it in Redis.
+
+    `apply_async` took a fifth of a worker's time, and a full Redis refuses what kombu sends.
+    """
+    task_id = uuid4().hex
+    return json.dumps(
+        {
+            "body": json.dumps([[claim_id], {}, None]),
+            "content-type": "application/json",
+            "content-encoding": "utf-8",
+            "headers": {"lang": "py", "task": _NAME, "id": task_id},
+            "properties": {
+                "delivery_tag": task_id,
+                "delivery_info": {"exchange": "", "routing_key": keys.QUEUE},
+            },
+        }
+    )

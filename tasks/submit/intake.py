@@ -11,9 +11,6 @@ from monitoring import metrics
 
 log = structlog.get_logger()
 
-# What is already admitted needs the rest of the memory for its results.
-_PAUSE_AT_MEMORY_SHARE = 0.85
-
 
 def admit(store: Store, entries: Sequence[StreamEntry], limits: Limits) -> list[Acknowledgement]:
     return store.inbox.admit((entry, identify(entry.payload, limits)) for entry in entries)
@@ -36,10 +33,11 @@ class Intake:
             pass
 
     def watch_memory(self) -> None:
-        used, limit = self._store.memory()
-        paused = bool(limit) and used > _PAUSE_AT_MEMORY_SHARE * limit
+        room = self._store.room()
+        paused = not room.allows_intake
         if paused != self.paused:
-            log.warning("intake.paused" if paused else "intake.resumed", used=used, limit=limit)
+            event = "intake.paused" if paused else "intake.resumed"
+            log.warning(event, used=room.used, limit=room.limit)
         self.paused = paused
         metrics.INTAKE_PAUSED.set(paused)
 

@@ -75,12 +75,13 @@ class Archiver:
         if database is self._lasting and binding.committed < position:
             self._journal.committed(position)  # Its writer may have died before it could say so.
 
-    def keep_up(self) -> None:
+    def keep_up(self, *, is_short_of_room: bool = False) -> None:
         """Catch up, then let Redis forget what is safe, and both what is past its retention."""
         self.catch_up()
         if self._lasting is None:
             return
-        while self._journal.cool(self._options.hot_seconds, BATCH) >= BATCH:
+        hot_seconds = 0 if is_short_of_room else self._options.hot_seconds
+        while self._journal.cool(hot_seconds, BATCH) >= BATCH:
             pass
         with self._lasting.reading() as archive:
             cutoff = time.time() - self._options.retention_seconds

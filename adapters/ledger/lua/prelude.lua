@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
--- Heads every script. A full Redis refuses new claims and wake-ups, but work that has been paid
--- for must still be recorded, hence allow-oom.
+-- Heads every script. Work that is admitted must be able to finish and free its memory in a full
+-- Redis, hence allow-oom. So every write but a new claim is a script; room.py keeps new claims out.
 --
 -- Lua does not roll back, so each script checks before its first write. Each is safe to repeat
 -- after a lost reply, and treats payloads as opaque bytes.

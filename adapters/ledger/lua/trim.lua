@@ -6,7 +6,9 @@ if redis.call('EXISTS', stream) == 0 then return 0 end
 local keep_from = string.format('%.0f-0', math.max(0, math.floor((now - age) * 1000)))
 for _, flat in ipairs(redis.call('XINFO', 'GROUPS', stream)) do
   local group = as_table(flat)
-  local needed = redis.call('XPENDING', stream, group.name)[2] or group['last-delivered-id']
+  local ms, sequence = group['last-delivered-id']:match('(%d+)-(%d+)')
+  local first_unread = string.format('%s-%.0f', ms, sequence + 1)
+  local needed = redis.call('XPENDING', stream, group.name)[2] or first_unread
   if is_before(needed, keep_from) then keep_from = needed end
   if group.name == awaited then awaited = nil end
 end

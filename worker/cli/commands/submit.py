@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 
 _WATCH_SECONDS = 0.5
+_WAIT_FOR_ROOM_SECONDS = 30
 
 
 def submit(
@@ -72,6 +73,7 @@ def send_files(
     from worker.wiring import attacher
 
     documents = read_claims(paths, reading, attacher(settings, store.receipts), on_remark=note)
+    store.inbox.patience_seconds = _WAIT_FOR_ROOM_SECONDS
     sent = []
     with progress("Submitting") as advance:
         for each in send(store, documents, reading.limits):

@@ -22,6 +22,6 @@ async def live() -> Health:
 
 @router.get("/readyz")
 def ready(context: WithContext) -> Health:
-    """Redis answers too."""
-    context.store.redis.ping()
+    """A claim would be taken: Redis answers, takes writes and has room."""
+    context.store.room().require()
     return Health(status="ok")
