@@ -40,6 +40,12 @@ def body(
     return (found.change, found.body) if found else None
 
 
+def latest_payload(connection: Connection, claim_id: str) -> bytes | None:
+    query = select(claim_log.c.body).filter_by(claim_id=claim_id, kind=EntryKind.VERSION)
+    payload: bytes | None = connection.scalar(query.order_by(claim_log.c.change.desc()).limit(1))
+    return payload
+
+
 def closed_before(connection: Connection, seconds: float, most: int) -> list[tuple[str, str]]:
     """The id and the last change of claims that have had nothing open since then."""
     query = select(claims.c.claim_id, claims.c.change).where(claims.c.closed < seconds)

@@ -99,6 +99,15 @@ def _log(name: str, subject: str) -> Table:
 claim_log = _log("claim_log", "claim_id")
 terms_log = _log("terms_log", "engagement_id")
 
+# The migration adds each database's own full-text index on `words`.
+claim_words = Table(
+    "claim_words",
+    metadata,
+    Column("number", Integer, primary_key=True),  # Higher for a claim that was indexed later.
+    Column("claim_id", AnyText, nullable=False, unique=True),
+    Column("words", Text, nullable=False),
+)
+
 queue = Table(
     "queue",
     metadata,

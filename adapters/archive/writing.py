@@ -1,15 +1,17 @@
 """Putting the ledger's changes into the archive. Doing so twice changes nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
 
 from adapters.archive import claims as stored
+from adapters.archive import search
 from adapters.archive.database import upsert
 from adapters.archive.queue import refile
 from adapters.archive.records import ClaimRecord, ClaimUpdate, EntryKind, LogEntry, concerns_as_text
 from adapters.archive.tables import claim_log, claims, metadata, name_key, progress, terms_log
+from adapters.archive.words import words_of
 from policy.claims.state import State
 from policy.results.result import Result
 from policy.review.concerns import concerns_of
@@ -66,6 +68,8 @@ def put_claims(connection: Connection, updates: Sequence[ClaimUpdate]) -> None:
             rows.append(row | {"change": each.change, "result_change": result_change})
     upsert(connection, claims, rows)
     refile(connection, results)
+    reworded = (each for each in updates if each.entries or each.record is None)
+    search.index(connection, {x.claim_id: _words(connection, x, results) for x in reworded})
 
 
 def _purge(connection: Connection, claim: ClaimUpdate) -> None:
@@ -88,6 +92,16 @@ def _current_result(
         new[-1] if new else stored.body(connection, claim.claim_id, EntryKind.REVISION, revision)
     )
     return (found[0], Result.model_validate_json(found[1])) if found else (None, None)
+
+
+def _words(
+    connection: Connection, claim: ClaimUpdate, results: Mapping[str, Result | None]
+) -> str | None:
+    if claim.record is None:
+        return None
+    sent = [body for entry, body in claim.entries if entry.kind is EntryKind.VERSION]
+    payload = sent[-1] if sent else stored.latest_payload(connection, claim.claim_id)
+    return words_of(claim.record, payload, results[claim.claim_id])
 
 
 def _entry_row(entry: LogEntry, **more: object) -> dict[str, Any]:

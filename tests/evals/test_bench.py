@@ -42,10 +42,10 @@ def test_the_service_benchmarks_run():
 
 
 @pytest.mark.heavy
-def test_the_queue_page_is_measured_at_two_sizes():
+def test_the_board_is_measured_at_two_sizes():
     figures = list(board.measure(few=20, many=200, requests=3))
 
-    assert [figure.target for figure in figures if figure.target] == [Under(2), Under(2)]
+    assert [figure.target for figure in figures if figure.target] == [Under(2)] * 5
     assert all(figure.value > 0 for figure in figures)
 
 

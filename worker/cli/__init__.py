@@ -27,6 +27,7 @@ _COMMANDS = {
     "Use the service": (
         submit.submit,
         status.status,
+        status.search,
         status.results,
         status.failed,
         export.export,

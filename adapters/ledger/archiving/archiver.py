@@ -20,7 +20,7 @@ from adapters.archive import claims, writing
 from adapters.archive.database import Database
 from adapters.archive.records import BEGINNING, ArchiveError, WrongArchiveError
 from adapters.archive.writing import Progress
-from adapters.ledger.archiving.journal import Binding, Changes, Journal
+from adapters.ledger.archiving.journal import Binding, Journal, JournalBatch
 from adapters.ledger.options import ArchiveOptions
 from adapters.ledger.records import BATCH
 from adapters.ledger.terms import TermsRegistry
@@ -154,7 +154,9 @@ class Archiver:
         finally:
             self._applying.release()
 
-    def _put_everything(self, archive: Connection, database: Database, changes: Changes) -> str:
+    def _put_everything(
+        self, archive: Connection, database: Database, changes: JournalBatch
+    ) -> str:
         if database is not self._lasting:
             writing.empty(archive)
         self._put(archive, self._journal.all_claim_ids(), self._terms.ids())

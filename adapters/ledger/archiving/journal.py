@@ -46,7 +46,7 @@ class Binding:
 
 
 @dataclass(frozen=True, slots=True)
-class Changes:
+class JournalBatch:
     binding: Binding
     is_unbroken: bool
     """Whether the journal still leads on from the position that was asked for."""
@@ -71,10 +71,10 @@ class Journal:
         """False if another archive is the lasting one."""
         return bool(self._scripts.run("bind", archive_id, str(file or "")) == archive_id.encode())
 
-    def after(self, position: str, most: int) -> Changes:
+    def after(self, position: str, most: int) -> JournalBatch:
         flat, is_unbroken, end, entries = self._scripts.run("changes", position, most)
         subjects = dict.fromkeys((kind, name.decode()) for _, (kind, name) in entries)
-        return Changes(
+        return JournalBatch(
             binding=Binding.of(dict(zip(flat[::2], flat[1::2], strict=True))),
             is_unbroken=bool(is_unbroken),
             end=sortable(end.decode()),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from adapters.archive import claims, listings, queue
+from adapters.archive import claims, listings, queue, search
 from adapters.archive.records import ClaimFilter, ClaimRecord, EntryKind, LogEntry, Page, Totals
 from adapters.ledger.archiving.archiver import Archiver
 from adapters.ledger.records import BATCH
@@ -38,6 +38,10 @@ class Listings:
             ids = listings.matching_ids(archive, wanted)
         batches = (self.records(ids[start : start + BATCH]) for start in range(0, len(ids), BATCH))
         return (record for batch in batches for record in batch.values() if wanted.admits(record))
+
+    def search(self, text: str, most: int) -> list[ClaimRecord]:
+        with self._archiver.caught_up() as archive:
+            return claims.records(archive, search.matching_ids(archive, text, most))
 
     def records(self, claim_ids: Sequence[str]) -> dict[str, ClaimRecord]:
         with self._archiver.as_it_stands() as archive:

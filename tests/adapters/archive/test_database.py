@@ -21,7 +21,9 @@ def archive_id(url):
 
 def test_the_migrations_end_at_the_tables_in_the_code(database_url):
     with Database(database_url).reading() as archive:
-        context = MigrationContext.configure(archive, opts={"compare_type": False})
+        # The full-text index is each database's own, and so is not among the tables in the code.
+        options = {"compare_type": False, "include_name": lambda x, *_: "word_index" not in str(x)}
+        context = MigrationContext.configure(archive, opts=options)
 
         assert context.get_current_revision() == SCHEMA_REVISION
         assert compare_metadata(context, metadata) == []

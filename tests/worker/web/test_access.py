@@ -30,6 +30,7 @@ API = {
     "POST /v1/files": (SUBMITTERS, 202, {"json": claim(), "params": {"name": "a.json"}}),
     "POST /v1/receipts": (SUBMITTERS, 200, {"content": RECEIPT.content}),
     "GET /v1/claims": (SUBMITTERS, 200, {}),
+    "GET /v1/search": (REVIEWERS, 200, {"params": {"text": "hotel"}}),
     "GET /v1/claims/{claim_id}": (SUBMITTERS, 200, {}),
     "POST /v1/claims/{claim_id}/replay": (REVIEWERS, 202, {"params": {"force": True}}),
     "POST /v1/claims/{claim_id}/answers": (REVIEWERS, 202, {"json": ANSWER}),
@@ -40,6 +41,7 @@ API = {
 }
 BOARD = {
     "GET /": (REVIEWERS, 200, {}),
+    "GET /search": (REVIEWERS, 200, {"params": {"text": "hotel"}}),
     "GET /attention": (REVIEWERS, 200, {}),
     "POST /attention/replay": (REVIEWERS, 303, {}),
     "GET /claim": (REVIEWERS, 200, OF_THE_CLAIM),

@@ -1,6 +1,6 @@
-"""`status`, `results` and `failed`: looking claims up."""
+"""`status`, `search`, `results` and `failed`: looking claims up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,12 +9,13 @@ from policy.claims.state import State
 from policy.errors import UsageError
 from policy.results.result import Failure, Result
 from policy.text import counted
+from tasks import search as searching
 from tasks.status import find_claims, look_up, overview, status_of
 from worker.cli.options import AsJson, Client, Code, Since, Until, claim_filter
 from worker.cli.output.overview import print_overview
 from worker.cli.output.records import in_brief, unfinished_view
 from worker.cli.output.report import Report, print_failure, show
-from worker.cli.output.terminal import plain, print_json, print_table, say
+from worker.cli.output.terminal import err, plain, print_json, print_table, say
 from worker.cli.output.views import failure_view, result_view
 from worker.connection import connected
 from worker.settings import load_settings
@@ -46,6 +47,24 @@ def status(
             _print_list(find_claims(store, wanted), as_json=as_json)
         else:
             print_overview(*overview(store), as_json=as_json)
+
+
+def search(
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar="TEXT", help="An id, a name, a merchant, some words or an amount."),
+    ],
+    limit: Annotated[
+        int, typer.Option(min=1, max=searching.LARGEST_LIMIT, help="The most claims to show.")
+    ] = searching.USUAL_LIMIT,
+    as_json: AsJson = False,
+) -> None:
+    """Find the claims that hold every word of a text, the latest first."""
+    with connected(load_settings()) as store:
+        found = searching.search(store, " ".join(words), limit)
+    _print_list(found.records, as_json=as_json)
+    if found.has_more:
+        err.print(f"More than {limit} claims match. Add a word, or raise --limit.")
 
 
 def results(
@@ -94,7 +113,7 @@ def _print_claim(record: "ClaimRecord", *, as_json: bool) -> None:
         show(unfinished_view(record))
 
 
-def _print_list(found: Iterator["ClaimRecord"], *, as_json: bool) -> None:
+def _print_list(found: Iterable["ClaimRecord"], *, as_json: bool) -> None:
     if as_json:
         for record in found:
             print_json(status_of(record))

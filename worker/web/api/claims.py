@@ -18,11 +18,12 @@ from policy.review.status import Submission
 from tasks.privacy import as_seen_by
 from tasks.replay import replay
 from tasks.review.answer import answer
+from tasks.search import USUAL_LIMIT, search
 from tasks.status import look_up
 from tasks.submit.claims import submit
 from worker.web.access import ApiReviewer, ApiSubmitter, Caller
 from worker.web.api.routing import RawBody, api_router, takes
-from worker.web.api.shapes import Listing, NewAnswer, Queued, Status
+from worker.web.api.shapes import Listing, NewAnswer, Queued, SearchResults, Status
 from worker.web.context import WithContext
 from worker.web.refusals import HttpCode, RefusedError
 
@@ -72,6 +73,20 @@ def list_claims(
     page = context.store.listings.page(wanted, query.cursor, query.limit)
     claims = [_status(record, caller, context.store) for record in page.records]
     return Listing(claims=claims, next_cursor=page.next_cursor)
+
+
+@router.get("/v1/search")
+def search_claims(
+    caller: ApiReviewer,
+    text: str,
+    context: WithContext,
+    limit: Annotated[int, Query(ge=1, le=200)] = USUAL_LIMIT,
+) -> SearchResults:
+    """The claims that hold every word of the text, the latest first."""
+    records, has_more = search(context.store, text, limit)
+    return SearchResults(
+        claims=[_status(x, caller, context.store) for x in records], has_more=has_more
+    )
 
 
 @router.get("/v1/claims/{claim_id:text}")

@@ -42,6 +42,11 @@ class Listing(BaseModel):
     next_cursor: str | None = Field(description="Null on the last page.")
 
 
+class SearchResults(BaseModel):
+    claims: list[Status]
+    has_more: bool
+
+
 class NewAnswer(Frozen):
     line: StrictInt
     category: Name

@@ -6,13 +6,13 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from worker.web.board.claim import page, receipt
-from worker.web.board.pages import attention, queue, sign_in, upload, workbook
+from worker.web.board.pages import attention, queue, search, sign_in, upload, workbook
 from worker.web.board.rendering import error_page
 
 __all__ = ["error_page", "install"]
 
 
 def install(app: FastAPI) -> None:
-    for module in (queue, page, receipt, attention, upload, workbook, sign_in):
+    for module in (queue, search, page, receipt, attention, upload, workbook, sign_in):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

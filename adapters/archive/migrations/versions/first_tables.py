@@ -11,6 +11,21 @@ from adapters.archive.tables import AnyText
 revision = "0001"
 down_revision = None
 
+_WORD_INDEX = {
+    "sqlite": (
+        "CREATE VIRTUAL TABLE word_index USING fts5(words, content=claim_words, "
+        "content_rowid=number, tokenize=ascii, detail=none, columnsize=0)",
+        "CREATE TRIGGER words_added AFTER INSERT ON claim_words BEGIN "
+        "INSERT INTO word_index (rowid, words) VALUES (new.number, new.words); END",
+        "CREATE TRIGGER words_removed AFTER DELETE ON claim_words BEGIN INSERT INTO word_index "
+        "(word_index, rowid, words) VALUES ('delete', old.number, old.words); END",
+    ),
+    "postgresql": (
+        "CREATE INDEX word_index ON claim_words "
+        "USING gin (array_to_tsvector(string_to_array(words, ' ')))",
+    ),
+}
+
 
 def upgrade() -> None:
     op.create_table(
@@ -98,5 +113,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("change"),
     )
     op.create_index("ix_terms_log_engagement_id", "terms_log", ["engagement_id"])
+    op.create_table(
+        "claim_words",
+        sa.Column("number", sa.Integer, primary_key=True),
+        sa.Column("claim_id", AnyText, nullable=False, unique=True),
+        sa.Column("words", sa.Text, nullable=False),
+    )
+    for statement in _WORD_INDEX[op.get_bind().dialect.name]:
+        op.execute(statement)
     first = sa.text("INSERT INTO progress VALUES (:archive_id, '', :position)")
     op.execute(first.bindparams(archive_id=uuid4().hex, position=BEGINNING))

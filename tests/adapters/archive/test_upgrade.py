@@ -1,0 +1,93 @@
+"""What the first release stored opens whole."""
+
+import json
+import shutil
+
+import pytest
+
+from adapters.ledger import ArchiveOptions, State, Store, connect, keys
+from adapters.ledger.scripts import Scripts
+from evals.release import Release
+from policy.errors import UsageError
+from policy.terms.engagement import Engagement
+from tasks.search import search
+from tasks.terms import register_terms
+from tests.support import written_for_release
+from tests.support.claims import claim, line, terms
+from tests.support.ledger import drain, submit
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    try:
+        return Release.unpacked(tmp_path_factory.mktemp("release"))
+    except UsageError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def as_released(release, redis_server):
+    """Has the release fill the Redis. Gives what the release itself then reads there."""
+    printed = release.python(written_for_release.__file__, redis_server.url)
+    stored = json.loads(printed.splitlines()[-1])
+    assert connect(redis_server.url).get(keys.FORMAT) == b"1"
+    assert len(stored["claims"]) == 6
+    return stored
+
+
+def opened(redis_server, **options):
+    store = Store(connect(redis_server.url), archive_options=ArchiveOptions(**options))
+    store.prepare()
+    store.archiver.keep_up()
+    return store
+
+
+def described(store):
+    return json.loads(written_for_release.describe(store))
+
+
+def test_it_opens_with_a_lasting_archive_and_work_goes_on(as_released, redis_server, database_url):
+    store = opened(redis_server, url=database_url, hot_seconds=0)
+
+    assert not store.redis.hexists(keys.record("CLEAR"), "payload")
+    assert described(store) == as_released
+    assert [record.claim_id for record in search(store, "inn").records] == ["CLEAR"]
+
+    checking = terms(engagement_id="ENG-99", audit={"duplicate": {}})
+    register_terms(store, [Engagement.model_validate(checking)])
+    same_line = claim("AGAIN", line(merchant="Leeds Inn"), engagement_id="ENG-99")
+    assert submit(store, claim("CLEAR", line(merchant="Leeds Inn")), same_line)[0] == "duplicate"
+    drain(store)
+
+    assert {store.claims.get(name).state for name in ("WAITING", "QUEUED")} == {State.DONE}
+    [finding] = store.claims.get("AGAIN").result.findings
+    assert [related.claim_id for related in finding.related] == ["CLEAR"]
+
+
+def test_it_opens_with_redis_alone_and_the_data_folder_can_go(as_released, redis_server, tmp_path):
+    options = {"copy_path": tmp_path / "data" / "copy.sqlite", "hot_seconds": 0}
+    assert described(opened(redis_server, **options)) == as_released
+
+    shutil.rmtree(tmp_path / "data")
+
+    assert described(opened(redis_server, **options)) == as_released
+
+
+def test_a_migration_that_is_cut_off_is_finished_by_the_next_start(
+    as_released, redis_server, monkeypatch
+):
+    run_each = Scripts.run_each
+
+    def die_after_one_claim(self, name, calls):
+        if name != "migrate_claim":
+            return run_each(self, name, calls)
+        run_each(self, name, list(calls)[:1])
+        raise SystemExit
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Scripts, "run_each", die_after_one_claim)
+        for _ in range(3):
+            with pytest.raises(SystemExit):
+                opened(redis_server)
+
+    assert described(opened(redis_server)) == as_released
