@@ -62,4 +62,4 @@ if __name__ == "__main__":
     stored = Store(connect(sys.argv[1]))
     stored.prepare()
     fill(stored)
-    print(describe(stored))
+    sys.stdout.write(describe(stored))
