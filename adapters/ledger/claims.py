@@ -9,6 +9,7 @@ from redis import Redis
 
 from adapters.archive.records import ClaimFilter, ClaimRecord, EntryKind, LogEntry
 from adapters.ledger import keys
+from adapters.ledger.history import StoredHistoryIndex
 from adapters.ledger.records import BATCH, PLACES, STATE_FIELDS, named, record_from
 from adapters.ledger.revisions import RevisionSummary, summary_in
 from adapters.ledger.scripts import Scripts
@@ -97,7 +98,8 @@ class Claims:
 
     def discard(self, claim_id: str) -> bool:
         """Drop a failed claim. False if it is not a failed one."""
-        return bool(self._scripts.run("discard", claim_id, uuid4().hex))
+        members = StoredHistoryIndex(self._redis).members(claim_id)
+        return bool(self._scripts.run("discard", claim_id, uuid4().hex, *members))
 
     def _body(self, claim_id: str, kind: EntryKind, number: int | None) -> bytes | None:
         if number is not None and not 0 < number < 2**31:

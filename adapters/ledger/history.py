@@ -1,20 +1,28 @@
 """The history of claims in Redis. `lua/admit.lua` files each version; none expires.
 
-One sorted set indexes them all. Its members are a key, an order and a claim id, so the claims under
-a key are one range, in the order of submission. Each claim has a hash of its versions: a stream
-entry's id leads to a digest, and the digest to the charges.
+Each claim has a hash of its versions: a stream entry's id leads to a digest, and the digest to the
+charges. Sorted sets index them. A member is a key, an order and a claim id, so the claims under a
+key are one range, in the order of submission. There are many sets because Redis packs a small one
+into far less room.
 """
 
+import secrets
+import zlib
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from pydantic import TypeAdapter
 from redis import Redis
 
 from adapters.ledger import keys
+from adapters.ledger.scripts import Argument, Scripts
 from policy.audit.history import SubmissionOrder, Version, first_distinct
 
 _VERSION: TypeAdapter[Version] = TypeAdapter(Version)
+# `lua/prelude.lua` reads the index too.
+_SHARDS = 8192
+_KEY_BYTES = 6
 
 
 def order_of(entry_id: str) -> SubmissionOrder:
@@ -22,43 +30,67 @@ def order_of(entry_id: str) -> SubmissionOrder:
     return int(milliseconds), int(sequence)
 
 
-def filing(claim_id: str, entry_id: str, version: Version | None) -> tuple[bytes | str, ...]:
-    """The stored version, then its members of the index."""
+def filing(claim_id: str, entry_id: str, version: Version | None) -> tuple[Argument, ...]:
+    """The stored version, then each of its members of the index, after the name of its set."""
     if version is None:
         return ("",)
-    order = _sortable(order_of(entry_id))
-    members = (f"{key}{order}{claim_id}" for key in version.filed_under())
-    return (_VERSION.dump_json(version), *members)
+    stored = zlib.compress(_VERSION.dump_json(version))
+    return (stored, *_members(claim_id, order_of(entry_id), version))
 
 
-def _sortable(order: SubmissionOrder) -> str:
-    return f"{order[0]:016x}{order[1]:016x}"
+def _members(claim_id: str, order: SubmissionOrder, version: Version) -> Iterator[Argument]:
+    for shard, start in map(_place_of, version.filed_under()):
+        yield from (shard, start + _sortable(order) + claim_id.encode())
+
+
+def _place_of(key: str) -> tuple[str, bytes]:
+    """The set that holds a key's members, and how they start."""
+    return keys.history_shard(int(key[:4], 16) % _SHARDS), bytes.fromhex(key[4:])
+
+
+def _sortable(order: SubmissionOrder) -> bytes:
+    """Each number after its length."""
+    numbers = (number.to_bytes((number.bit_length() + 7) // 8) for number in order)
+    return b"".join(bytes([len(number)]) + number for number in numbers)
+
+
+def _claim_in(member: bytes) -> str:
+    sequence_at = _KEY_BYTES + 1 + member[_KEY_BYTES]
+    return member[sequence_at + 1 + member[sequence_at] :].decode()
 
 
 class StoredHistoryIndex:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
+        self._scripts = Scripts(redis)
+
+    def salt(self) -> bytes:
+        """Never cached: a Redis that has been emptied gets a new one, which all must use."""
+        return bytes(self._scripts.run("salt", secrets.token_hex(16)))
+
+    def as_filed(self, version: Version) -> Version:
+        return version.salted(self.salt())
 
     def claims_under(
         self, wanted: Sequence[str], before: SubmissionOrder, most: int
     ) -> list[list[str]]:
-        bounds = [(key, f"{key}{_sortable(before)}") for key in wanted]
+        places, order = [_place_of(key) for key in wanted], _sortable(before)
         reads: Any = self._redis.pipeline(transaction=False)
-        for start, end in bounds:
-            reads.zrangebylex(keys.HISTORY, f"[{start}", f"({end}", start=0, num=most)
+        for shard, start in places:
+            reads.zrangebylex(shard, b"[" + start, b"(" + start + order, start=0, num=most)
         return [
-            first_distinct(self._ids_from(members, end, most), most)
-            for (_, end), members in zip(bounds, reads.execute(), strict=True)
+            first_distinct(self._ids_from(members, shard, start + order, most), most)
+            for (shard, start), members in zip(places, reads.execute(), strict=True)
         ]
 
-    def _ids_from(self, members: Any, end: str, batch: int) -> Iterator[str]:
+    def _ids_from(self, members: Any, shard: str, end: bytes, batch: int) -> Iterator[str]:
         """Those of the members, then of any that follow them before the end."""
         while True:
-            yield from (member[len(end) :].decode() for member in members)
+            yield from map(_claim_in, members)
             if len(members) < batch:
                 return
             after = b"(" + members[-1]
-            members = self._redis.zrangebylex(keys.HISTORY, after, f"({end}", start=0, num=batch)
+            members = self._redis.zrangebylex(shard, after, b"(" + end, start=0, num=batch)
 
     def versions(self, claim_ids: Sequence[str]) -> list[dict[SubmissionOrder, Version]]:
         reads: Any = self._redis.pipeline(transaction=False)
@@ -66,8 +98,25 @@ class StoredHistoryIndex:
             reads.hgetall(keys.versions(claim_id))
         return [_by_order(stored) for stored in reads.execute()]
 
+    def members(self, claim_id: str) -> list[Argument]:
+        """All that the index may hold of a claim, as `unfile` in `lua/prelude.lua` takes it."""
+        (versions,) = self.versions([claim_id])
+        return list(chain.from_iterable(_members(claim_id, *each) for each in versions.items()))
+
 
 def _by_order(stored: dict[bytes, bytes]) -> dict[SubmissionOrder, Version]:
     entries = {name: digest for name, digest in stored.items() if b"-" in name}
-    versions = {digest: _VERSION.validate_json(stored[digest]) for digest in set(entries.values())}
+    versions = {x: _VERSION.validate_json(zlib.decompress(stored[x])) for x in {*entries.values()}}
     return {order_of(name.decode()): versions[digest] for name, digest in entries.items()}
+
+
+def refilings(claim_id: str, plain: dict[bytes, bytes], salt: bytes) -> Iterator[list[Argument]]:
+    """Each entry of a hash of stored format 1, with its digest and its filing."""
+    entries = sorted((name.decode() for name in plain if b"-" in name), key=order_of)
+    previous = None
+    for entry_id in entries:
+        digest = plain[entry_id.encode()]
+        version = _VERSION.validate_json(plain[digest]).salted(salt)
+        stored, *members = filing(claim_id, entry_id, version)
+        yield [entry_id, digest, stored, *(members if digest != previous else ())]
+        previous = digest

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import starmap
 from typing import Any
 
 from redis import Redis, ResponseError
@@ -114,7 +113,8 @@ class Inbox:
 
     def admit(self, entries: Iterable[tuple[StreamEntry, Identity]]) -> list[Acknowledgement]:
         named = [(x.claim_id or f"entry-{entry.id}", entry, x) for entry, x in entries]
-        outcomes = self._scripts.run_each("admit", starmap(_admission, named))
+        salt = history.StoredHistoryIndex(self._redis).salt() if named else b""
+        outcomes = self._scripts.run_each("admit", (_admission(*x, salt) for x in named))
         return [
             Acknowledgement(claim_id, Admission(outcome.decode()))
             for (claim_id, *_), outcome in zip(named, outcomes, strict=True)
@@ -133,7 +133,9 @@ class Inbox:
                 self._redis.xgroup_delconsumer(keys.CLAIMS, keys.INTAKE_GROUP, consumer["name"])
 
 
-def _admission(claim_id: str, entry: StreamEntry, identity: Identity) -> tuple[Argument, ...]:
+def _admission(
+    claim_id: str, entry: StreamEntry, identity: Identity, salt: bytes
+) -> tuple[Argument, ...]:
     return (
         keys.INTAKE_GROUP,
         keys.FORMAT_VERSION,
@@ -146,7 +148,7 @@ def _admission(claim_id: str, entry: StreamEntry, identity: Identity) -> tuple[A
         entry.sender,
         entry.fault,
         entry.payload,
-        *history.filing(claim_id, entry.id, identity.version),
+        *history.filing(claim_id, entry.id, identity.version and identity.version.salted(salt)),
     )
 
 

@@ -35,7 +35,11 @@ def terms_log(engagement_id: str) -> str:
 
 
 def versions(claim_id: str) -> str:
-    return f"{PREFIX}versions:{claim_id}"
+    return f"{PREFIX}charges:{claim_id}"
+
+
+def history_shard(number: int) -> str:
+    return f"{HISTORY}:{number}"
 
 
 def place(name: str) -> str:

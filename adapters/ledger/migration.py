@@ -9,7 +9,7 @@ from typing import Any
 from redis import Redis
 
 from adapters.archive.records import EntryKind, concerns_as_text
-from adapters.ledger import keys
+from adapters.ledger import history, keys
 from adapters.ledger.records import BATCH, all_claim_ids, named
 from adapters.ledger.scripts import Argument, Scripts
 from policy.errors import ExpenseCheckError
@@ -44,6 +44,26 @@ def migrate(redis: Redis, scripts: Scripts) -> None:
     for pattern in _LISTS_NOW_IN_SQL:
         for name in redis.scan_iter(keys.PREFIX + pattern, count=1000):
             redis.unlink(name)
+    _salt_history(redis, scripts)
+
+
+def _salt_history(redis: Redis, scripts: Scripts) -> None:
+    """The old index goes first: it can be rebuilt from the versions, and the new needs its room."""
+    redis.unlink(keys.HISTORY)
+    salt, prefix = history.StoredHistoryIndex(redis).salt(), f"{keys.PREFIX}versions:"
+    remaining = redis.scan_iter(f"{prefix}*", count=1000)
+    while names := list(islice(remaining, BATCH)):
+        reads: Any = redis.pipeline(transaction=False)
+        for name in names:
+            reads.hgetall(name)
+        claim_ids = (name.decode().removeprefix(prefix) for name in names)
+        versions = (
+            (claim_id, *each)
+            for claim_id, plain in zip(claim_ids, reads.execute(), strict=True)
+            for each in history.refilings(claim_id, plain, salt)
+        )
+        scripts.run_each("migrate_version", versions)
+        redis.unlink(*names)
 
 
 def _conversions(redis: Redis, claim_ids: list[str]) -> Iterator[tuple[Argument, ...]]:

@@ -30,6 +30,9 @@ class CaughtUpHistoryIndex:
     def versions(self, claim_ids: Sequence[str]) -> Sequence[Mapping[SubmissionOrder, Version]]:
         return self._complete.versions(claim_ids)
 
+    def as_filed(self, version: Version) -> Version:
+        return self.store.history.as_filed(version)
+
     @cached_property
     def _complete(self) -> HistoryIndex:
         with _catching_up:

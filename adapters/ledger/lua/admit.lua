@@ -1,5 +1,5 @@
 -- Takes one stream entry into the ledger and acknowledges it.
--- Any arguments after `charges` are its members of the history's index.
+-- Any arguments after `charges` are its members of the history's index, each after its set's name.
 local group, format, entry, id, digest, version, engagement, client, sender, fault, payload, charges =
   unpack(ARGV, 1, 12)
 local known_entry, known_digest, known_version, known_sender, admitted, discarded =
@@ -43,9 +43,9 @@ local counts = outcome ~= 'foreign' and entry ~= known_entry and not is_withdraw
 if counts and version > (known_version or '') then set(id, 'source_version', version) end
 if counts and charges ~= '' then
   local short_digest = digest:sub(1, 16)
-  redis.call('HSET', key('versions:' .. id), entry, short_digest, short_digest, charges)
+  redis.call('HSET', key('charges:' .. id), entry, short_digest, short_digest, charges)
   if outcome ~= 'duplicate' or is_before(entry, admitted) then
-    for i = 13, #ARGV do redis.call('ZADD', key('history'), 0, ARGV[i]) end
+    for i = 13, #ARGV, 2 do redis.call('ZADD', ARGV[i], 0, ARGV[i + 1]) end
   end
 end
 redis.call('XACK', key('claims'), group, entry)

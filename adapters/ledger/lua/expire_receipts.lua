@@ -1,14 +1,12 @@
 -- Forgets receipts past their retention. One stays for as long as a claim that names it can run
 -- again: a claim may wait, fail or be replayed for any time. Returns 1 if more may be due.
 local retention, batch = tonumber(ARGV[1]), tonumber(ARGV[2])
-local ORDER_LENGTH = 32 -- See history.py.
 local LOOK_AGAIN_IN = 86400
 
 local function is_needed(receipt)
   local under = redis.call('HGET', receipt, 'history_key')
   if not under then return false end
-  for _, member in ipairs(redis.call('ZRANGE', key('history'), '(' .. under .. 'g', '[' .. under, 'BYLEX', 'REV')) do
-    local id = member:sub(#under + ORDER_LENGTH + 1)
+  for _, id in ipairs(filed_under(under)) do
     if redis.call('HEXISTS', record(id), 'payload') == 1 then return true end
   end
   return false

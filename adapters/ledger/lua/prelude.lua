@@ -102,6 +102,24 @@ local function move(id, place, score)
   if place ~= 'sent' then mark_changed(id) end -- It was queued, and still is.
 end
 
+-- The claims that the history has filed under a key. See history.py for how its index is spelt.
+local function filed_under(history_key)
+  local shard = key('history:' .. tonumber(history_key:sub(1, 4), 16) % 8192)
+  local start = history_key:sub(5):gsub('..', function(hex) return string.char(tonumber(hex, 16)) end)
+  local ids = {}
+  for i, member in ipairs(redis.call('ZRANGE', shard, '[' .. start, '(' .. start .. '\255', 'BYLEX')) do
+    local sequence_at = #start + 2 + member:byte(#start + 1)
+    ids[i] = member:sub(sequence_at + 1 + member:byte(sequence_at))
+  end
+  return ids
+end
+
+-- Takes a claim out of the history. Its members of the index are the arguments from a place on.
+local function unfile(id, members_from)
+  for i = members_from, #ARGV, 2 do redis.call('ZREM', ARGV[i], ARGV[i + 1]) end
+  redis.call('DEL', key('charges:' .. id))
+end
+
 -- Forgets a finished claim, here and in the archive.
 local function expire(id)
   leave(id)

@@ -1,11 +1,12 @@
 """What is remembered of a line, and the keys that it is found by.
 
-This outlives a claim's retention, so names are kept only as hashes. It is a stored format:
-changing a hash or a key needs a migration.
+This outlives a claim's retention, so names are kept only as hashes, which a store salts.
+It is a stored format: changing a hash or a key needs a migration.
 """
 
 import datetime as dt
 import hashlib
+import hmac
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -27,6 +28,16 @@ def _hash(*parts: object) -> str:
 def merchant_key(name: str) -> str:
     """The same for "The Joe's Diner, Inc." and "JOES DINER"."""
     return _TRIMMINGS.sub("", normalise(_APOSTROPHES.sub("", name).replace("&", " and "))) or name
+
+
+def _salted(hashed: str | None, salt: bytes) -> str | None:
+    """Over the plain hash and not the name, because stored format 1 kept only that."""
+    return hashed and hmac.digest(salt, hashed.encode(), "sha256").hex()[:16]
+
+
+def claimant_hash(name: str, salt: bytes | None = None) -> str | None:
+    hashed = _hash(normalise(name))
+    return _salted(hashed, salt) if salt else hashed
 
 
 def receipt_key(sha256: str) -> str:
@@ -81,9 +92,16 @@ class Version(NamedTuple):
     def filed_under(self) -> set[str]:
         return {key for charge in self.charges.values() for key in charge.filed_under()}
 
+    def salted(self, salt: bytes) -> "Version":
+        charges = {
+            line: x._replace(claimant=_salted(x.claimant, salt), merchant=_salted(x.merchant, salt))
+            for line, x in self.charges.items()
+        }
+        return self._replace(charges=charges)
+
 
 def version_of(claim: Claim) -> Version:
-    claimant = _hash(normalise(claim.claimant)) if claim.claimant else None
+    claimant = claimant_hash(claim.claimant) if claim.claimant else None
     charges = {line.line: _charge(claim, claimant, line) for line in claim.lines}
     return Version(claim.source_version, charges)
 

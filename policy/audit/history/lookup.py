@@ -34,6 +34,9 @@ class HistoryIndex(Protocol):
 
     def versions(self, claim_ids: Sequence[str]) -> Sequence[Mapping[SubmissionOrder, Version]]: ...
 
+    def as_filed(self, version: Version, /) -> Version:
+        """With its names hashed as those in this index are."""
+
 
 def first_distinct(claim_ids: Iterable[str], most: int) -> list[str]:
     """Each version of a claim is filed anew, and must not crowd out other claims."""
@@ -61,7 +64,8 @@ class History:
         """The claim's own lines, by number."""
         (versions,) = self._index.versions([self._claim.claim_id])
         # The claim is being checked, so it is not stale, whatever else has been filed.
-        latest = {**versions, self._as_of: version_of(self._claim)._replace(source_version=None)}
+        checked = self._index.as_filed(version_of(self._claim))._replace(source_version=None)
+        latest = {**versions, self._as_of: checked}
         return {each.line: each for each in _standing(self._claim.claim_id, latest, self._as_of)}
 
     def earlier(self, keys: Iterable[str]) -> dict[str, list[HistoryLine]]:
@@ -148,3 +152,6 @@ class LocalHistoryIndex:
 
     def versions(self, claim_ids: Sequence[str]) -> list[dict[SubmissionOrder, Version]]:
         return [self._versions.get(claim_id, {}) for claim_id in claim_ids]
+
+    def as_filed(self, version: Version) -> Version:
+        return version

@@ -3,9 +3,11 @@
 import random
 
 import pytest
+from pydantic import TypeAdapter
 
-from adapters.formats import Limits
+from adapters.formats import Limits, identify
 from adapters.ledger import keys
+from policy.audit.history import Version
 from tasks.replay import discard, replay
 from tasks.submit.claims import submit as submit_payloads
 from tasks.submit.intake import admit
@@ -79,10 +81,48 @@ def test_the_history_outlives_retention_and_holds_no_names(store):
 
     assert store.claims.get("A").expired
     assert related_in(store, "B") == [[("A", 1)]]
-    kept = b"".join(store.redis.hvals(keys.versions("A"))).lower()
-    assert b"2026-02-10" in kept
-    assert b"example" not in kept
-    assert b"cabs" not in kept
+    kept = str(store.history.versions(["A"])).lower()
+    assert "2026, 2, 10" in kept
+    assert "example" not in kept
+    assert "cabs" not in kept
+
+
+def test_a_name_hashes_differently_in_each_store(store):
+    def hashes(version):
+        return {version.charges[1].claimant, version.charges[1].merchant, *version.filed_under()}
+
+    seen = [hashes(identify(payload(cab("A", 5)), Limits()).version)]
+    for _ in range(2):
+        store.redis.flushall()
+        store.prepare()
+        submit(store, cab("A", 5))
+        seen += map(hashes, store.history.versions(["A"])[0].values())
+
+    assert len(set().union(*seen)) == 3 * 5
+
+
+def test_a_duplicate_of_a_line_that_format_1_filed_is_found(store):
+    plain = TypeAdapter(Version).dump_json(identify(payload(cab("A", 5)), Limits()).version)
+    for _ in ("killed before the old hash was dropped", "repeated"):
+        old = {"7-0": "digest", "7-300": "digest", "digest": plain}
+        store.redis.hset("expensecheck:versions:A", mapping=old)
+        store.redis.zadd(keys.HISTORY, {"unsalted": 0})
+        store.redis.set(keys.MIGRATING, 1)
+        store.prepare()
+    submit(store, cab("B", 5))
+    drain(store)
+
+    assert related_in(store, "B") == [[("A", 1)]]
+    assert not store.redis.exists("expensecheck:versions:A", keys.HISTORY)
+
+
+def test_a_discarded_claim_leaves_nothing_in_the_index(store):
+    submit(store, cab("A", 5), cab("A", 6, 7), cab("A", "five"))
+    drain(store)
+    assert store.redis.keys(f"{keys.HISTORY}*")
+    discard(store, "A")
+
+    assert not store.redis.keys(f"{keys.HISTORY}*")
 
 
 def test_a_discarded_claim_and_a_refused_one_leave_the_history(store):
