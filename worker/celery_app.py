@@ -18,6 +18,7 @@ def create_app(redis_url: str) -> Celery:
         # Celery's own variables must not point the wake-ups at another Redis than the ledger's.
         broker_read_url=_broker_url(address),
         broker_write_url=_broker_url(address),
+        broker_transport="worker.broker:FollowingTransport" if address.master else None,
         broker_use_ssl=address.tls,
         broker_transport_options={
             "global_keyprefix": keys.BROKER_PREFIX,

@@ -94,7 +94,7 @@ class Claims:
         unchanged = (seen.claim_id, uuid4().hex, seen.digest, seen.revision)
         stated = (answer.model_dump_json(), answer.by) if answer else ("", "")
         arguments = (*unchanged, cause, seen.client or "", *stated, int(only_if_done))
-        return bool(self._scripts.run("rerun", *arguments))
+        return bool(self._scripts.run_replicated("rerun", *arguments))
 
     def discard(self, claim_id: str) -> bool:
         """Drop a failed claim. False if it is not a failed one."""

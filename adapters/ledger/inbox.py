@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
+from uuid import uuid4
 
 from redis import Redis, ResponseError
 
@@ -12,11 +13,13 @@ from adapters.formats import Identity
 from adapters.ledger import history, keys
 from adapters.ledger.room import Room
 from adapters.ledger.scripts import Argument, Scripts
+from adapters.redis.sentinel import execute_replicated
 
 _BATCH = 64
 _LOOK_AGAIN_SECONDS = 0.2
 # Prefixed, so that a field which a producer adds for its own ends is never taken for it.
 _SENDER = b"expensecheck:sender"
+_LANE = b"expensecheck:lane"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +30,15 @@ class StreamEntry:
     """Why the entry holds no claim, if it does not."""
     sender: str = ""
     """A submitter, who may not replace another's claim."""
+    lane: str = ""
+    """Lanes take turns at the workers. Producers that write to the stream share one."""
 
     @classmethod
     def from_stream(cls, entry_id: bytes, fields: Mapping[bytes, bytes]) -> "StreamEntry":
         if b"claim" in fields:
             sender = fields.get(_SENDER, b"").decode(errors="replace")
-            return cls(entry_id.decode(), fields[b"claim"], sender=sender)
+            lane = fields.get(_LANE, b"").decode(errors="replace")
+            return cls(entry_id.decode(), fields[b"claim"], sender=sender, lane=lane)
         everything = b"\n".join(b"%s: %s" % field for field in fields.items())
         return cls(entry_id.decode(), everything, "the stream entry has no field named 'claim'")
 
@@ -55,6 +61,7 @@ class Inbox:
     def __init__(self, redis: Redis, scripts: Scripts) -> None:
         self._redis = redis
         self._scripts = scripts
+        self._own_lane = f"process:{uuid4().hex[:12]}"
         self.patience_seconds = 0.0
         """How long `append` waits for workers to make room."""
 
@@ -63,13 +70,15 @@ class Inbox:
         if not payloads:
             return []
         self._wait_for_room()
-        signed: dict[Any, Any] = {_SENDER: sender} if sender else {}
+        lane = f"sender:{sender}" if sender else self._own_lane
+        signed: dict[Any, Any] = {_LANE: lane} | ({_SENDER: sender} if sender else {})
         pipeline = self._redis.pipeline(transaction=False)
         for payload in payloads:
             pipeline.xadd(keys.CLAIMS, {"claim": payload} | signed)
-        added = zip(pipeline.execute(), payloads, strict=True)
+        added = zip(execute_replicated(pipeline), payloads, strict=True)
         return [
-            StreamEntry(entry_id.decode(), payload, sender=sender) for entry_id, payload in added
+            StreamEntry(entry_id.decode(), payload, sender=sender, lane=lane)
+            for entry_id, payload in added
         ]
 
     def _wait_for_room(self) -> None:
@@ -146,6 +155,7 @@ def _admission(
         identity.engagement_id or "",
         identity.client or "",
         entry.sender,
+        entry.lane,
         entry.fault,
         entry.payload,
         *history.filing(claim_id, entry.id, identity.version and identity.version.salted(salt)),

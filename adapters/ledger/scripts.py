@@ -1,6 +1,6 @@
 """Running the scripts in `lua/`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -8,8 +8,11 @@ from typing import Any
 from redis import (
     Redis,
 )
+from redis.client import Pipeline
 from redis.commands.core import Script
 from redis.exceptions import NoScriptError
+
+from adapters.redis.sentinel import execute_replicated
 
 Argument = str | bytes | int | float
 
@@ -22,7 +25,16 @@ class Scripts:
     def run(self, name: str, *arguments: Argument) -> Any:
         return self._script(name)(args=arguments)
 
-    def run_each(self, name: str, calls: Iterable[Sequence[Argument]]) -> list[Any]:
+    def run_replicated(self, name: str, *arguments: Argument) -> Any:
+        """For what a person is told has been stored, which a failover must not undo."""
+        return self.run_each(name, [arguments], execute_replicated)[0]
+
+    def run_each(
+        self,
+        name: str,
+        calls: Iterable[Sequence[Argument]],
+        execute: Callable[[Pipeline], list[Any]] = Pipeline.execute,
+    ) -> list[Any]:
         """Run a script many times for one round trip and one fsync."""
         script, calls = self._script(name), list(calls)
 
@@ -30,7 +42,7 @@ class Scripts:
             pipeline = self._redis.pipeline(transaction=False)
             for arguments in calls:
                 pipeline.evalsha(script.sha, 0, *arguments)
-            return pipeline.execute()
+            return execute(pipeline)
 
         try:
             return send()

@@ -24,7 +24,7 @@ class TermsRegistry:
     def add(self, engagement_id: str, terms: Engagement, by: str = "") -> int:
         """Register or replace an engagement. Returns how many waiting claims this woke."""
         stored = terms.model_dump_json(exclude_unset=True)
-        return int(self._scripts.run("register", engagement_id, stored, by))
+        return int(self._scripts.run_replicated("register", engagement_id, stored, by))
 
     def get(self, engagement_id: str | None) -> Engagement | None:
         stored = self._redis.hget(keys.TERMS, engagement_id or "")

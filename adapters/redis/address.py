@@ -89,6 +89,7 @@ class Address:
             # Short, because the next sentinel is asked only when this one has timed out.
             "socket_timeout": 2,
             "socket_connect_timeout": 2,
+            "retry": None,
             "ssl": bool(self.tls),
             **self.tls,
         }

@@ -13,25 +13,10 @@ from redis import (
 )
 from redis.backoff import ExponentialWithJitterBackoff
 from redis.retry import Retry
-from redis.sentinel import Sentinel, SentinelConnectionPool, SentinelManagedConnection
+from redis.sentinel import Sentinel
 
 from adapters.redis.address import Address
-
-
-class _MasterPool(SentinelConnectionPool, BlockingConnectionPool):
-    """Follows the master through a failover, and makes a thread wait for a free connection."""
-
-
-class _MasterConnection(SentinelManagedConnection):
-    def send_packed_command(self, command: Any, check_health: bool = True) -> None:
-        # Left alone, redis-py retries a command on the old master without asking the sentinels.
-        if not self.is_connected:
-            self.connect()  # type: ignore[no-untyped-call]
-        super().send_packed_command(command, check_health)  # type: ignore[no-untyped-call]
-
-
-class _TlsMasterConnection(_MasterConnection, SSLConnection):
-    pass
+from adapters.redis.sentinel import MasterConnection, MasterPool, TlsMasterConnection
 
 
 def connect(url: str, *, connections: int = 16) -> Redis:
@@ -53,9 +38,9 @@ def _pool(address: Address, **options: Any) -> BlockingConnectionPool:
     if address.socket_path is not None:
         options |= {"connection_class": UnixDomainSocketConnection, "path": address.socket_path}
     elif address.master:
-        pool = _MasterPool
+        pool = MasterPool
         options |= {
-            "connection_class": _TlsMasterConnection if address.tls else _MasterConnection,
+            "connection_class": TlsMasterConnection if address.tls else MasterConnection,
             "service_name": address.master,
             "sentinel_manager": Sentinel(address.hosts, sentinel_kwargs=address.sentinel_options),
             "socket_keepalive": True,

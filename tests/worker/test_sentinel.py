@@ -10,8 +10,10 @@ from redis import ResponseError
 
 from adapters.ledger import State, Store, connect
 from tests.support.claims import claim, line
+from tests.support.ledger import drain
 from tests.support.redis_servers import Authority, Server
 from tests.support.service import enqueue, eventually, failures, hosted, results, until
+from tests.support.web import Site, refusal
 
 pytestmark = pytest.mark.heavy
 
@@ -170,6 +172,60 @@ def test_a_master_that_insists_on_a_replica_stops_the_work_instead_of_risking_it
         until(store, done=60)
         assert published(store) == once_each(claims(0, 60))
         assert worker.alive
+
+
+@contextmanager
+def api_of(redis):
+    site = Site(redis.store, redis_url=redis.url)
+    try:
+        yield site.client()
+    finally:
+        site.stop()
+
+
+def test_no_claim_that_got_202_is_lost_when_a_living_master_is_replaced(tmp_path, start_worker):
+    with deployment(tmp_path) as redis, api_of(redis) as api:
+        worker = start_worker(redis_url=redis.url).ready()
+        unsent, accepted = iter(claims(0, 10_000)), []
+
+        def send():
+            each = next(unsent)
+            if api.post("/v1/claims", json=each).status_code == 202:
+                accepted.append(each["claim_id"])
+
+        def is_promoted():
+            send()
+            return redis.sentinels[0].client.sentinel_master("main")["port"] == redis.replica.port
+
+        eventually(lambda: send() or len(accepted) >= 10)
+        # From here the sentinels cannot demote the old master, which goes on taking writes.
+        redis.master.client.execute_command("ACL SETUSER default -slaveof -replicaof")
+        redis.sentinels[0].client.execute_command("SENTINEL", "FAILOVER", "main")
+        eventually(is_promoted)
+        await_promotion(redis)
+        enqueue(redis.store, *claims(-5, 0))
+
+        expected = {*accepted, *(each["claim_id"] for each in claims(-5, 0))}
+        with connect(f"redis://:data@127.0.0.1:{redis.replica.port}/1") as promoted:
+            eventually(lambda: expected <= {x for x, _ in published(Store(promoted))}, timeout=30)
+        assert redis.master.client.info()["role"] == "master"
+        assert worker.alive
+
+        redis.master.kill()
+        before = len(accepted)
+        eventually(lambda: send() or len(accepted) > before)
+
+
+def test_nothing_gets_202_while_a_replica_that_could_be_promoted_lacks_it(tmp_path):
+    with deployment(tmp_path) as redis, api_of(redis) as api:
+        assert api.post("/v1/claims", json=claim("EX-1")).status_code == 202
+        drain(redis.store)
+
+        cut_replication(redis)
+
+        sent = api.post("/v1/claims", json=claim("EX-2"))
+        replayed = api.post("/v1/claims/EX-1/replay?force=true")
+        assert refusal(sent) == refusal(replayed) == (503, "store-unavailable")
 
 
 def test_a_wrong_master_name_or_sentinel_password_is_explained(cli, tmp_path):

@@ -28,8 +28,15 @@ if redis.call('EXISTS', key('paused')) == 0 then
   end
 end
 
-local room = window - redis.call('ZCARD', place_key('sent'))
-local chosen = room > 0 and first('ready', '+inf', room) or {}
+-- One claim from each lane in turn, so that nobody waits for another's backlog.
+local chosen = {}
+for turn = 1, window - redis.call('ZCARD', place_key('sent')) do
+  local lane = redis.call('ZRANGE', key('lanes'), 0, 0)[1]
+  if not lane then break end
+  redis.call('ZADD', key('lanes'), now + turn / 1e6, lane)
+  chosen[turn] = redis.call('ZRANGE', lane_key(lane), 0, 0)[1]
+  move(chosen[turn], 'sent', now)
+end
 
 local suspect = first('suspect', '+inf', 1)[1]
 if suspect then
@@ -38,8 +45,8 @@ if suspect then
   if place ~= 'sent' and place ~= 'running' then
     redis.call('SET', key('on-trial'), suspect)
     table.insert(chosen, suspect)
+    move(suspect, 'sent', now)
   end
 end
 
-for _, id in ipairs(chosen) do move(id, 'sent', now) end
 return {chosen, lapsed}

@@ -13,6 +13,7 @@ if concerns ~= '' then
   redis.call('ZREM', place_key('done'), id)
   set(id, 'place', 'review', 'concerns', concerns)
 end
+if place == 'ready' then join_lane(id, redis.call('ZSCORE', place_key('ready'), id)) end
 set(id, 'format', 2, 'version', place and 1 or 0)
 unset(id, 'listing', 'published')
 redis.call('DEL', key('revisions:' .. id), key('answers:' .. id))

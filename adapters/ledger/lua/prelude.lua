@@ -81,6 +81,21 @@ local function keep_identity_and(id, ...)
             'revision', 'updated', 'change', 'purged', 'operation', 'concluded', ...)
 end
 
+-- Each ready claim also stands in a lane, and the lanes take turns: see dispatch.lua.
+local function lane_key(lane) return key('lane:' .. lane) end
+
+local function join_lane(id, score)
+  local lane = get(id, 'lane') or ''
+  redis.call('ZADD', lane_key(lane), score, id)
+  redis.call('ZADD', key('lanes'), 'NX', now, lane)
+end
+
+local function leave_lane(id)
+  local lane = get(id, 'lane') or ''
+  redis.call('ZREM', lane_key(lane), id)
+  if redis.call('EXISTS', lane_key(lane)) == 0 then redis.call('ZREM', key('lanes'), lane) end
+end
+
 -- A claim is in one place at a time. Leaving a place revokes the lease and the reason for waiting.
 -- Each place is a sorted set, but for 'archived', whose claims are only counted.
 local function leave(id)
@@ -91,6 +106,7 @@ local function leave(id)
   else
     redis.call('ZREM', place_key(place), id)
   end
+  if place == 'ready' then leave_lane(id) end
   if place == 'unregistered' then redis.call('SREM', key('awaiting:' .. engagement), id) end
   unset(id, 'place', 'token', 'reason', 'detail', 'concerns')
 end
@@ -98,6 +114,7 @@ end
 local function move(id, place, score)
   leave(id)
   redis.call('ZADD', place_key(place), score, id)
+  if place == 'ready' then join_lane(id, score) end
   set(id, 'place', place, 'updated', now)
   if place ~= 'sent' then mark_changed(id) end -- It was queued, and still is.
 end
@@ -134,9 +151,10 @@ local function requeue(id)
   move(id, tonumber(crashes or 0) >= 2 and 'suspect' or 'ready', since)
 end
 
-local function reopen(id, cause, since)
+local function reopen(id, cause, since, lane)
+  leave(id)
   unset(id, 'crashes', 'outages', 'error', 'code', 'reply')
-  set(id, 'cause', cause, 'since', since)
+  set(id, 'cause', cause, 'since', since, 'lane', lane)
   redis.call('ZADD', key('open'), since, id)
   requeue(id)
 end

@@ -11,5 +11,5 @@ if only_if_done == '1' and place ~= 'done' and place ~= 'review' and place ~= 'a
 local stream = as_table(redis.call('XINFO', 'STREAM', key('claims')))
 if answer ~= '' then add_to_log(id, {kind = 'answer', by = by, data = answer}) end
 set(id, 'operation', operation, 'client', client, 'as_of', stream['last-generated-id'])
-reopen(id, cause, now)
+reopen(id, cause, now, cause)
 return 1
