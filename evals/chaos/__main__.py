@@ -33,6 +33,7 @@ def main() -> int:
     if report.breaches:
         return 1
     console.print("None lost, none wrong, none published twice, the budget never exceeded.")
+    console.print("The archive agrees with the streams.")
     shutil.rmtree(folder)
     return 0
 

@@ -1,14 +1,17 @@
-"""Judges a run from the public streams and the provider's count, never from the ledger."""
+"""Judges a run from the public streams, the archive and the provider's count, not the ledger."""
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 from redis import Redis
+from sqlalchemy import Connection, select
 
-from adapters.ledger import keys
+from adapters.archive import tables
+from adapters.archive.records import EntryKind
+from adapters.ledger import State, keys
 from evals.chaos.workload import POISON, Stay
 from evals.provider import Json
 from policy.errors import ErrorCode
@@ -42,9 +45,32 @@ def delivery_breaches(
             if (failure["claim_id"], failure["error"]["code"]) != (POISON, ErrorCode.WORKER_LOST)
         ],
     }
-    for breach, ids in culprits.items():
-        if ids:
-            yield f"{breach}: {len(ids)} ({', '.join(ids[:_EXAMPLES])})"
+    return _named(culprits)
+
+
+def archive_breaches(
+    archive: Connection, results: Sequence[Json], failures: Sequence[Json]
+) -> Iterator[str]:
+    """The archive must hold what was published, once each, and list each claim in that state."""
+    logged: dict[str, list[Json]] = {}
+    log = tables.claim_log
+    outcomes = log.c.kind.in_([EntryKind.REVISION, EntryKind.FAILURE])
+    for row in archive.execute(select(log).where(outcomes)):
+        logged.setdefault(row.claim_id, []).append(json.loads(row.body or row.data))
+    listed = {row.claim_id: row.state for row in archive.execute(select(tables.claims))}
+    streamed = {
+        each["claim_id"]: (state, [each])
+        for state, stream in ((State.DONE, results), (State.FAILED, failures))
+        for each in stream
+    }
+    culprits = {
+        "not archived": [x for x in streamed if x not in listed],
+        "archived but never published": [x for x in listed | logged if x not in streamed],
+        "archived differently": [
+            x for x in streamed if x in listed and streamed[x] != (listed[x], logged.get(x))
+        ],
+    }
+    return _named(culprits)
 
 
 def budget_breaches(calls_by_day: Collection[int], budget: int) -> Iterator[str]:
@@ -53,6 +79,12 @@ def budget_breaches(calls_by_day: Collection[int], budget: int) -> Iterator[str]
             yield f"budget exceeded: {calls} calls on day {day}, of {budget} allowed"
     if sum(calls_by_day) <= budget:
         yield "budget untested: the run never needed more than one day's calls"
+
+
+def _named(culprits: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    for breach, ids in culprits.items():
+        if ids:
+            yield f"{breach}: {len(ids)} ({', '.join(ids[:_EXAMPLES])})"
 
 
 def _is_right(result: Json, sent: dict[str, Stay]) -> bool:

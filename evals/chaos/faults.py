@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import cycle, islice
 from random import Random
 
+from adapters.ledger import State
 from evals.chaos.model import Misbehaviour
 from evals.chaos.rig import LEASE_SECONDS, ChaosRig, StalledError
 from evals.chaos.workload import Stay
@@ -48,6 +49,20 @@ def redis_full(rig: ChaosRig) -> None:
     rig.store.redis.config_set("maxmemory", 0)
 
 
+def database_killed(rig: ChaosRig) -> None:
+    rig.busy_worker()
+    rig.postgres.kill()
+    _go_on_without_database(rig)
+    rig.postgres.start()
+
+
+def database_stalled(rig: ChaosRig) -> None:
+    rig.busy_worker()
+    rig.postgres.signal(signal.SIGSTOP)
+    _go_on_without_database(rig)
+    rig.postgres.signal(signal.SIGCONT)
+
+
 def provider_429(rig: ChaosRig) -> None:
     _spoil_calls(rig, lambda _: http_error(429, headers={"retry-after": "1"}))
 
@@ -82,6 +97,7 @@ def poison_claim(rig: ChaosRig) -> None:
 _REPEATABLE: tuple[Fault, ...] = (
     *(worker_killed, worker_terminated, worker_frozen),
     *(redis_killed, redis_restarted, redis_full),
+    *(database_killed, database_stalled),
     *(provider_429, provider_500, provider_hangs, provider_garbage),
 )
 FAULTS = (poison_claim, *_REPEATABLE)
@@ -107,6 +123,12 @@ def _interrupt_redis(rig: ChaosRig, end: Callable[[], None]) -> None:
     rig.server.start()
     if rig.server.url != url:
         raise StalledError("another program took Redis's port while it was down")
+
+
+def _go_on_without_database(rig: ChaosRig) -> None:
+    rig.hold(_outage_seconds(rig))
+    done = rig.count(State.DONE)
+    rig.wait_for("a result while the database is down", lambda: rig.count(State.DONE) > done)
 
 
 def _spoil_calls(rig: ChaosRig, misbehaviour: Misbehaviour) -> None:

@@ -12,6 +12,7 @@ from adapters.redis.server import LocalRedis
 from evals.chaos.fleet import Fleet, Worker
 from evals.chaos.model import Model
 from evals.chaos.workload import Producer, Stay
+from evals.postgres import LocalPostgres
 from evals.provider import ScriptedProvider
 from policy.errors import WaitReason
 
@@ -27,6 +28,7 @@ _SETTINGS = {
     "shutdown_seconds": 5,
     "probe_seconds": 0.2,
     "metrics_port": 0,
+    "hot_hours": 0,  # So that Redis forgets claims while the faults strike.
 }
 
 
@@ -37,6 +39,8 @@ class StalledError(Exception):
 @dataclass(frozen=True, slots=True)
 class ChaosRig:
     server: LocalRedis
+    postgres: LocalPostgres
+    database_url: str
     store: Store
     fleet: Fleet
     model: Model
@@ -106,12 +110,21 @@ def assembled(
         server = stack.enter_context(LocalRedis(folder / "redis"))
         store = Store(stack.enter_context(connect(server.url)))
         store.prepare()
+        for stream in (keys.RESULTS, keys.FAILED):
+            # A consumer that acknowledges nothing keeps every entry for the audit.
+            store.redis.xgroup_create(stream, "audit", id="0", mkstream=True)
+        postgres = stack.enter_context(LocalPostgres())
+        database_url = postgres.new_database()
         provider = stack.enter_context(ScriptedProvider(delay=_CALL_SECONDS))
-        addresses = {"redis_url": server.url, "base_url": provider.base_url("openai")}
+        addresses = {
+            "redis_url": server.url,
+            "database_url": database_url,
+            "base_url": provider.base_url("openai"),
+        }
         fleet = Fleet(folder, _SETTINGS | addresses | {"max_calls_per_day": budget})
         stack.callback(fleet.end)
         model = Model(provider, fleet, [*claims, poison])
         producer = Producer(store.redis, claims, waves, Random(random.random()))
         producer.start()
         stack.callback(producer.stop)
-        yield ChaosRig(server, store, fleet, model, producer, poison, random)
+        yield ChaosRig(server, postgres, database_url, store, fleet, model, producer, poison, random)

@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from adapters.ledger import State
+from adapters.archive.database import Database
+from adapters.archive.records import ArchiveError
+from adapters.ledger import State, keys
 from evals.chaos import audit
 from evals.chaos.faults import Fault, schedule
 from evals.chaos.rig import LEASE_SECONDS, ChaosRig, StalledError, assembled
@@ -67,6 +70,11 @@ def run(
         breaches += (f"{each.name} died unprovoked" for each in workers if each.died_unprovoked)
         rig.fleet.end()
         results, failures = audit.published(rig.store.redis)
+        try:
+            with closing(Database(rig.database_url)) as database, database.reading() as archive:
+                breaches += audit.archive_breaches(archive, results, failures)
+        except ArchiveError as error:
+            breaches.append(str(error))
 
     calls_by_day = list(rig.model.calls.values())
     return ChaosReport(
@@ -110,3 +118,8 @@ def _drain(rig: ChaosRig, claims: int) -> None:
         rig.wait_for("another claim to finish", lambda: finished() > so_far)
     # A late second publication would come from a lease that has yet to lapse.
     rig.hold(LEASE_SECONDS + 1)
+    rig.wait_for(
+        "Redis to forget every finished claim",
+        lambda: not rig.store.redis.exists(keys.place("done"), keys.place("review")),
+    )
+    rig.wait_for("the archive to catch up", lambda: not rig.store.redis.xlen(keys.JOURNAL))

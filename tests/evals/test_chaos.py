@@ -3,12 +3,15 @@ from decimal import Decimal
 from random import Random
 
 import pytest
+from sqlalchemy import text
 
 from adapters.ledger import keys
 from evals.chaos import audit
 from evals.chaos.faults import FAULTS, poison_claim, schedule
 from evals.chaos.run import run
 from evals.chaos.workload import POISON, Stay
+from tests.support.claims import claim
+from tests.support.ledger import drain, submit
 
 OVER = Stay("EX-1", nights=2, amount=Decimal("600.00"))
 WITHIN = Stay("EX-2", nights=3, amount=Decimal("600.00"))
@@ -70,6 +73,28 @@ def test_the_audit_names_each_breach_of_delivery(store, results, failures, breac
 )
 def test_the_audit_wants_a_budget_that_binds_and_holds(calls_by_day, breaches):
     assert list(audit.budget_breaches(calls_by_day, 100)) == breaches
+
+
+@pytest.mark.parametrize(
+    ("damage", "breaches"),
+    [
+        ("SELECT 1", []),
+        ("DELETE FROM claims", ["not archived: 1 (EX-1)"]),
+        ("UPDATE claims SET state = 'queued'", ["archived differently: 1 (EX-1)"]),
+        ("UPDATE claim_log SET body = '{}'", ["archived differently: 1 (EX-1)"]),
+        (
+            "UPDATE claim_log SET claim_id = 'EX-9'",
+            ["archived but never published: 1 (EX-9)", "archived differently: 1 (EX-1)"],
+        ),
+    ],
+)
+def test_the_audit_names_each_way_in_which_the_archive_differs(store, damage, breaches):
+    submit(store, claim("EX-1"))
+    drain(store)
+
+    with store.archiver.caught_up() as archive:
+        archive.execute(text(damage))
+        assert list(audit.archive_breaches(archive, *audit.published(store.redis))) == breaches
 
 
 def test_a_seed_fixes_a_schedule_with_every_kind_and_one_poison_claim():
