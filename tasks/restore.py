@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from adapters.formats import Limits
+from adapters.formats import Limits, identify
 from adapters.ledger import State, Store, keys
 from adapters.ledger.archiving.restoring import Restorer
 from policy.errors import ExpenseCheckError
-from tasks.submit.intake import admit
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +35,10 @@ def restore(store: Store, limits: Limits, *, accept_loss: bool = False) -> Resto
     incomplete = [gap.claim_id for gap in gaps if not gap.is_lost]
     if gaps and not accept_loss:
         return Restoration(False, lost, incomplete)
+    restorer.move_journal_on()
     restorer.give_up(gaps)
     engagements = restorer.restore_terms()
-    states = restorer.restore_claims(lambda entries: admit(store, entries, limits))
-    store.archiver.adopt()
+    states = restorer.restore_claims(lambda payload: identify(payload, limits))
+    restorer.finish()
     unfinished = sum(state not in (State.DONE, State.FAILED) for state in states)
     return Restoration(True, lost, incomplete, engagements, len(states), unfinished)

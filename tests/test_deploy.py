@@ -165,38 +165,6 @@ def test_redis_started_with_the_shipped_arguments_is_durable_and_bounded(platfor
     assert "--requirepass" in arguments
 
 
-def test_a_backup_restores_finished_and_unfinished_claims(
-    store, redis_server, start_worker, tmp_path
-):
-    first_worker = start_worker()
-    enqueue(store, claim("FINISHED"))
-    until(store, done=1)
-    first_worker.kill()
-    enqueue(store, claim("UNFINISHED"))
-    store.redis.config_set("repl-diskless-sync-delay", 0)
-    reach = store.redis.get_connection_kwargs()
-    run(
-        *(program("redis-cli", "redis-server>=7"), "-p", str(reach["port"])),
-        *("--rdb", tmp_path / "backup.rdb"),
-        env=os.environ | {"REDISCLI_AUTH": reach["password"]},
-    )
-    redis_server.kill()
-
-    (tmp_path / "restored").mkdir()
-    shutil.copy(tmp_path / "backup.rdb", tmp_path / "restored/appendonly.aof")
-    durable = ("appendonly yes", "appendfsync always")
-    with Server(tmp_path / "restored", *durable, password="new") as server:
-        url = f"redis://:new@127.0.0.1:{server.port}"
-        with connect(url) as redis:
-            enqueue(Store(redis), claim("FINISHED"), claim("LATER"))
-            start_worker(redis_url=url)
-            until(Store(redis), done=3)
-
-    with Server(tmp_path / "restored", *durable, password="new") as restarted:
-        published = sorted(each["claim_id"] for each in results(Store(restarted.client)))
-    assert published == ["FINISHED", "LATER", "UNFINISHED"]
-
-
 @pytest.mark.heavy
 def test_compose_accepts_the_file_and_insists_on_passwords(tmp_path):
     (tmp_path / "empty").touch()

@@ -10,7 +10,7 @@ import typer
 from policy.errors import ExpenseCheckError, UsageError
 from worker.cli.commands import check, operate, schema, status, submit, terms
 from worker.cli.commands.review import export, sample
-from worker.cli.commands.service import preflight, run
+from worker.cli.commands.service import preflight, restore, run
 from worker.cli.output.terminal import complain
 
 _PLUGINS = "expensecheck.commands"
@@ -23,6 +23,7 @@ _COMMANDS = {
         preflight.preflight,
         operate.pause,
         operate.resume,
+        restore.restore,
     ),
     "Use the service": (
         submit.submit,

@@ -27,6 +27,7 @@ from adapters.ledger.terms import TermsRegistry
 
 _ENTRIES_A_TRANSACTION = 1000
 _LOCK_SECONDS = 30
+_REMEDY = ". If the addresses are right, stop the service and run `expensecheck restore`"
 
 
 class Archiver:
@@ -89,6 +90,14 @@ class Archiver:
         if self._journal.expire(due):
             self.catch_up()
 
+    def adopt(self) -> None:
+        """Take all that this Redis holds, and follow it from now on. Only a restore may do so."""
+        database = self.database()
+        with database.writing() as archive:
+            changes = self._journal.after(BEGINNING, 0)
+            position = self._put_everything(archive, database, changes)
+            writing.advance(archive, changes.binding.ledger_id, position)
+
     def database(self) -> Database:
         """The lasting archive if this process or this Redis names one, and otherwise a copy."""
         if self._lasting:
@@ -124,9 +133,9 @@ class Archiver:
         if binding.archive_id not in (None, progress.archive_id):
             fault = "is not the one that this Redis has handed its claims to"
         elif progress.ledger_id not in ("", binding.ledger_id):
-            fault = "was filled from another Redis, or from one that has lost its data"
+            fault = f"was filled from another Redis, or from one that has lost its data{_REMEDY}"
         elif progress.position < binding.forgotten:
-            fault = "is older than this Redis, which has forgotten claims that it lacks"
+            fault = f"is older than this Redis, which has forgotten claims that it lacks{_REMEDY}"
         elif binding.names(progress.archive_id, database.file) or self._journal.bind(
             progress.archive_id, database.file
         ):

@@ -5,7 +5,7 @@ accept each other only after the last, so a restore that is cut short is simply 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 
 from adapters.archive import claims, recovery, writing
 from adapters.archive.records import BEGINNING, ClaimRecord, EntryKind, LogEntry, sortable
+from adapters.formats import Identity
 from adapters.ledger import Store, keys
 from adapters.ledger.inbox import StreamEntry
 from adapters.ledger.records import BATCH, all_claim_ids, named
@@ -47,7 +48,7 @@ class Restorer:
         with self._database.reading() as archive:
             self._progress = writing.progress_of(archive)
         is_another = self._binding.archive_id not in (None, self._progress.archive_id)
-        if is_another and self._progress.ledger_id:
+        if is_another and self._progress.ledger_id not in ("", self._binding.ledger_id):
             raise ExpenseCheckError(
                 f"the archive at {self._database} belongs to another service than this Redis: "
                 "check EXPENSECHECK_DATABASE_URL and EXPENSECHECK_REDIS_URL"
@@ -67,6 +68,10 @@ class Restorer:
                     if is_forgotten and _change(held) > known.get(claim_id, BEGINNING):
                         found[claim_id] = self._gap(archive, claim_id, held)
         return [found[claim_id] for claim_id in sorted(found)]
+
+    def move_journal_on(self) -> None:
+        """So that new changes count as later than archived ones, even if this clock is behind."""
+        self._scripts.run("restore_journal", self._progress.position)
 
     def give_up(self, gaps: Sequence[Gap]) -> None:
         def arguments(gap: Gap) -> tuple[Argument, ...]:
@@ -93,7 +98,7 @@ class Restorer:
                 restored += 1
         return restored
 
-    def restore_claims(self, admit: Callable[[Sequence[StreamEntry]], object]) -> list[str]:
+    def restore_claims(self, identify: Callable[[bytes], Identity]) -> list[str]:
         """Returns the state of each claim that Redis lacked, or had in an earlier state."""
         states: list[str] = []
         last = ""
@@ -111,13 +116,22 @@ class Restorer:
                 self._send_again_if_newer(claim_id, held[claim_id], changes[claim_id])
             self._scripts.run_each("restore_begin", [(claim_id,) for claim_id in wanted])
             # Admission rebuilds all that a version leaves behind: its digest, owner and history.
-            admit([_entry(*version) for version in versions])
+            self._store.inbox.admit(
+                (_entry(version, payload), replace(identify(payload), claim_id=claim_id))
+                for claim_id, version, payload in versions
+            )
             self._scripts.run_each(
                 "restore_claim",
                 [_as_it_was(x, changes[x.claim_id], logs[x.claim_id]) for x in records],
             )
             states += (record.state for record in records)
             *_, last = changes
+
+    def finish(self) -> None:
+        """Give the archive what only Redis has, and make each accept the other."""
+        self._store.archiver.adopt()
+        self._store.redis.hset(keys.ARCHIVE, "id", self._progress.archive_id)
+        self._store.archiver.catch_up()
 
     def _held(self, claim_ids: Sequence[str]) -> dict[str, dict[str, str]]:
         reads: Any = self._store.redis.pipeline(transaction=False)
@@ -146,11 +160,11 @@ def _change(held: dict[str, str]) -> str:
     return sortable(held.get("change", BEGINNING))
 
 
-def _entry(claim_id: str, version: LogEntry, payload: bytes) -> StreamEntry:
+def _entry(version: LogEntry, payload: bytes) -> StreamEntry:
     """Its id in the stream is not kept. This one sorts by when it was admitted, then by change."""
     milliseconds, sequence = map(int, version.change.split("-"))
     entry_id = f"{int(version.at.timestamp() * 1000)}-{milliseconds * 1000 + sequence}"
-    return StreamEntry(entry_id, payload, sender=version.by, claim_id=claim_id)
+    return StreamEntry(entry_id, payload, sender=version.by)
 
 
 def _as_it_was(record: ClaimRecord, change: str, log: Sequence[LogEntry]) -> list[Argument]:

@@ -13,11 +13,12 @@ elseif state == 'failed' then
   set(id, 'place', 'failed')
   redis.call('ZADD', place_key('failed'), updated, id)
 else
-  reopen(id, cause, now)
+  reopen(id, cause, now, cause)
 end
 
 if is_before(redis.call('HGET', key('archive'), 'forgotten') or '0-0', change) then
   redis.call('HSET', key('archive'), 'forgotten', change)
 end
--- A later run sees the history up to the stream's last entry. This fails if the stream is further on.
-redis.pcall('XSETID', key('claims'), entry)
+-- A later run sees the history up to the stream's last entry.
+local stream = as_table(redis.call('XINFO', 'STREAM', key('claims')))
+if is_before(stream['last-generated-id'], entry) then redis.call('XSETID', key('claims'), entry) end

@@ -3,7 +3,7 @@
 local id, cause, code, failure = unpack(ARGV)
 if failure == '' then
   set(id, 'as_of', get(id, 'entry'))
-  return reopen(id, cause, now)
+  return reopen(id, cause, now, cause)
 end
 set(id, 'digest', 'lost', 'code', code, 'error', failure)
 add_to_log(id, {kind = 'failure', data = failure})

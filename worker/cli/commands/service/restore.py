@@ -1,5 +1,6 @@
 """`restore`: what an operator runs after Redis or the archive has lost data."""
 
+from contextlib import ExitStack
 from dataclasses import asdict
 from typing import Annotated
 
@@ -19,11 +20,17 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Reconcile Redis and the archive, after either was lost or restored from a backup."""
+    from adapters.redis.server import LocalRedis
     from tasks.restore import restore as reconcile
+    from worker.local import signals_as_interrupts, using
     from worker.wiring import limits
 
     settings = load_settings()
-    with connected(settings) as store:
+    with signals_as_interrupts(), ExitStack() as running:
+        if settings.redis_url is None:
+            redis = running.enter_context(LocalRedis(settings.data_dir / "redis"))
+            settings = using(redis, settings)
+        store = running.enter_context(connected(settings))
         outcome = reconcile(store, limits(settings), accept_loss=accept_loss)
     if as_json:
         print_json(asdict(outcome))
