@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from adapters.ledger import Store, connect
+from adapters.ledger import Store
 from adapters.programs import program
 from tests.support.claims import claim
 from tests.support.redis_servers import Server

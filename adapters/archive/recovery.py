@@ -16,9 +16,7 @@ def changes_after(connection: Connection, claim_id: str, most: int) -> dict[str,
     return {row.claim_id: row.change for row in rows}
 
 
-def versions(
-    connection: Connection, claim_ids: Sequence[str]
-) -> list[tuple[str, LogEntry, bytes]]:
+def versions(connection: Connection, claim_ids: Sequence[str]) -> list[tuple[str, LogEntry, bytes]]:
     """Each with its claim's id and its payload, oldest first."""
     query = select(claim_log).where(claim_log.c.claim_id.in_(claim_ids))
     rows = connection.execute(query.filter_by(kind=EntryKind.VERSION).order_by("change"))

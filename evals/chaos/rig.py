@@ -127,4 +127,6 @@ def assembled(
         producer = Producer(store.redis, claims, waves, Random(random.random()))
         producer.start()
         stack.callback(producer.stop)
-        yield ChaosRig(server, postgres, database_url, store, fleet, model, producer, poison, random)
+        yield ChaosRig(
+            server, postgres, database_url, store, fleet, model, producer, poison, random
+        )

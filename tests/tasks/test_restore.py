@@ -135,7 +135,11 @@ def test_a_restore_that_was_cut_short_is_run_again(running, monkeypatch, step):
     restore(running, Limits())
     finish(running)
 
-    assert (running.claims.get("EX-1"), running.claims.log("EX-1"), running.claims.counts()) == before
+    assert (
+        running.claims.get("EX-1"),
+        running.claims.log("EX-1"),
+        running.claims.counts(),
+    ) == before
     assert results(running) == []
 
 

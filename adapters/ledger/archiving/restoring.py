@@ -29,7 +29,7 @@ _LOST = CheckError(
 
 
 @dataclass(frozen=True, slots=True)
-class Gap:
+class MissingChange:
     """A claim that changed after the archive's backup, and that Redis has since forgotten."""
 
     claim_id: str
@@ -54,7 +54,7 @@ class Restorer:
                 "check EXPENSECHECK_DATABASE_URL and EXPENSECHECK_REDIS_URL"
             )
 
-    def gaps(self) -> list[Gap]:
+    def gaps(self) -> list[MissingChange]:
         """Changes nothing."""
         if self._progress.position >= self._binding.forgotten:
             return []
@@ -73,8 +73,8 @@ class Restorer:
         """So that new changes count as later than archived ones, even if this clock is behind."""
         self._scripts.run("restore_journal", self._progress.position)
 
-    def give_up(self, gaps: Sequence[Gap]) -> None:
-        def arguments(gap: Gap) -> tuple[Argument, ...]:
+    def give_up(self, gaps: Sequence[MissingChange]) -> None:
+        def arguments(gap: MissingChange) -> tuple[Argument, ...]:
             failure = Failure.of(_LOST, gap.claim_id, {}).model_dump_json() if gap.is_lost else ""
             return gap.claim_id, Cause.REPLAYED, _LOST.code, failure
 
@@ -139,10 +139,10 @@ class Restorer:
             reads.hmget(keys.record(claim_id), _FIELDS)
         return {x: named(_FIELDS, row) for x, row in zip(claim_ids, reads.execute(), strict=True)}
 
-    def _gap(self, archive: Connection, claim_id: str, held: dict[str, str]) -> Gap:
+    def _gap(self, archive: Connection, claim_id: str, held: dict[str, str]) -> MissingChange:
         is_here = self._store.redis.hexists(keys.record(claim_id), "payload")
         is_kept = is_here or claims.body(archive, claim_id, EntryKind.VERSION, int(held["version"]))
-        return Gap(claim_id, is_lost=not is_kept, has_state=held["place"] != "archived")
+        return MissingChange(claim_id, is_lost=not is_kept, has_state=held["place"] != "archived")
 
     def _is_behind(self, held: dict[str, str], archived_change: str) -> bool:
         # What a new Redis holds under an archived id knows nothing of that claim's past.
@@ -181,4 +181,10 @@ def _as_it_was(record: ClaimRecord, change: str, log: Sequence[LogEntry]) -> lis
         "reply": record.reply,
     }
     stated = chain.from_iterable(pair for pair in fields.items() if pair[1] is not None)
-    return [record.claim_id, change, record.state, causes.get(log[-1].kind, Cause.REPLAYED), *stated]
+    return [
+        record.claim_id,
+        change,
+        record.state,
+        causes.get(log[-1].kind, Cause.REPLAYED),
+        *stated,
+    ]
