@@ -1,4 +1,5 @@
 import os
+from uuid import uuid4
 
 import pytest
 
@@ -6,6 +7,7 @@ from adapters.ledger import ArchiveOptions, Store, connect
 from adapters.redis.server import LocalRedis
 from evals.postgres import LocalPostgres
 from evals.provider import ScriptedProvider
+from tests.support.bucket import bucket_url, s3_server
 from tests.support.service import Worker
 from worker.settings import Settings
 
@@ -14,7 +16,7 @@ from worker.settings import Settings
 def _no_ambient_settings(monkeypatch, tmp_path):
     """A developer's own service and keys must be out of every test's reach."""
     for name in list(os.environ):
-        if name.startswith(("EXPENSECHECK_", "OPENAI_", "ANTHROPIC_")):
+        if name.startswith(("EXPENSECHECK_", "OPENAI_", "ANTHROPIC_", "AWS_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("EXPENSECHECK_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("EXPENSECHECK_METRICS_PORT", "0")
@@ -55,6 +57,19 @@ def lasting(store, database_url):
     lasting = Store(store.redis, archive_options=ArchiveOptions(url=database_url, hot_seconds=0))
     yield lasting
     lasting.archiver.database().close()
+
+
+@pytest.fixture(scope="session")
+def s3_endpoint(tmp_path_factory):
+    with s3_server(tmp_path_factory.mktemp("s3")) as endpoint:
+        yield endpoint
+
+
+@pytest.fixture(params=["folder", pytest.param("bucket", marks=pytest.mark.heavy)])
+def files_url(request, tmp_path):
+    if request.param == "folder":
+        return str(tmp_path / "our files")
+    return bucket_url(request.getfixturevalue("s3_endpoint"), uuid4().hex)
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from pydantic import SecretStr
 from adapters.redis.server import LocalRedis
 from policy.errors import UsageError
 from worker.settings import PREFIX, Settings
-from worker.wiring import database_url
+from worker.wiring import database_url, files_url
 
 log = structlog.get_logger()
 
@@ -131,11 +131,10 @@ def signals_as_interrupts() -> Iterator[None]:
 
 
 def using(redis: LocalRedis, settings: Settings) -> Settings:
-    """With our own Redis, and the archive that goes with it."""
-    archive = database_url(settings.model_copy(update={"redis_url": None})) or ""
-    return settings.model_copy(
-        update={"redis_url": SecretStr(redis.url), "database_url": SecretStr(archive)}
-    )
+    """With our own Redis, and the archive and the files that go with it."""
+    own = settings.model_copy(update={"redis_url": None})
+    urls = {"redis_url": redis.url, "database_url": database_url(own), "files_url": files_url(own)}
+    return settings.model_copy(update={name: SecretStr(url or "") for name, url in urls.items()})
 
 
 def _as_environment(settings: Settings) -> Iterator[tuple[str, str]]:

@@ -65,6 +65,7 @@ class Service:
         )
         # Not among the feeders: a database that hangs is no reason to restart the worker.
         self._archiving = Loop("archive", partial(keep_lasting_archive, store), _ARCHIVE_SECONDS)
+        self._filing = Loop("files", store.receipts.keep_up_files, _UPKEEP_SECONDS)
         self._renewal = Loop("renewal", self._runner.renew_leases, settings.lease_seconds / 4)
 
     def run(self) -> int:
@@ -86,6 +87,7 @@ class Service:
         worker.start()
         self._renewal.stop()
         self._archiving.stop()
+        self._filing.stop()
         log.info("worker.stopped")
         return int(worker.exitcode or 0)
 
@@ -93,7 +95,7 @@ class Service:
         # The libraries' objects live for ever, and a claim's are freed without the collector.
         gc.freeze()
         gc.set_threshold(20_000)
-        for loop in (*self._feeders, self._archiving, self._renewal):
+        for loop in (*self._feeders, self._archiving, self._filing, self._renewal):
             loop.start()
         reader = self._pipeline.reader
         labels = reader.name, reader.model or "", reader.prompt_version or ""

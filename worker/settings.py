@@ -28,6 +28,7 @@ class Settings(BaseSettings):
 
     redis_url: SecretStr | None = None
     database_url: SecretStr | None = None
+    files_url: SecretStr | None = None
     data_dir: Path = Field(default_factory=lambda: user_data_path("expensecheck"))
     inline_terms: bool = True
     log_level: Literal["debug", "info", "warning", "error"] = "info"

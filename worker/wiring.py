@@ -65,11 +65,18 @@ def database_url(settings: Settings) -> str | None:
     return None if settings.redis_url else f"sqlite:///{quote(str(own))}"
 
 
+def files_url(settings: Settings) -> str | None:
+    if settings.files_url:
+        return settings.files_url.get_secret_value()
+    return None if settings.redis_url else str(settings.data_dir.absolute() / "files")
+
+
 def _archive_options(settings: Settings) -> ArchiveOptions:
     address = Address.parse(redis_url(settings))
     place = hashlib.sha256(f"{address}/{address.db}".encode())
     options = ArchiveOptions(
         url=database_url(settings),
+        files_url=files_url(settings),
         copy_path=settings.data_dir / "copies" / f"{place.hexdigest()[:16]}.sqlite",
         hot_seconds=settings.hot_hours * 3600,
         trims_streams="hot_hours" in settings.model_fields_set,

@@ -64,7 +64,7 @@ class Store:
         self.history = self.archive = StoredHistoryIndex(redis)  # Released as `archive`.
         self.leases = Leases(self._scripts, self.timing)
         self.terms = TermsRegistry(redis, self._scripts)
-        self.receipts = StoredReceipts(redis, self._scripts)
+        self.receipts = StoredReceipts(redis, self._scripts, self.archive_options.files_url)
         self.gate = Gate(redis, self._scripts)
         self.replies = SavedReplies(redis, self._scripts, self.timing.retention_seconds)
 

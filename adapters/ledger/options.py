@@ -18,6 +18,8 @@ class Timing:
 class ArchiveOptions:
     url: str | None = field(default=None, repr=False)
     """Of the lasting archive."""
+    files_url: str | None = field(default=None, repr=False)
+    """Of the folder or bucket for receipts. Without one, they stay in Redis."""
     copy_path: Path | None = None
     """Where to keep a copy if there is no lasting archive. By default, in a temporary folder."""
     hot_seconds: float = _DAY

@@ -7,7 +7,7 @@ local function is_needed(receipt)
   local under = redis.call('HGET', receipt, 'history_key')
   if not under then return false end
   for _, id in ipairs(filed_under(under)) do
-    if redis.call('HEXISTS', record(id), 'payload') == 1 then return true end
+    if redis.call('HEXISTS', record(id), 'place') == 1 then return true end
   end
   return false
 end
@@ -18,8 +18,7 @@ for _, sha256 in ipairs(due) do
   if is_needed(receipt) then
     redis.call('ZADD', key('receipts'), now - retention + LOOK_AGAIN_IN, sha256)
   else
-    redis.call('UNLINK', receipt)
-    redis.call('ZREM', key('receipts'), sha256)
+    forget_receipt(sha256, now)
   end
 end
 return #due == batch and 1 or 0

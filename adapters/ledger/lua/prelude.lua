@@ -144,6 +144,13 @@ local function expire(id)
   set(id, 'purged', mark_changed(id))
 end
 
+-- Where a file store is in use, the receipt's file is deleted afterwards, by a worker from `due` on.
+local function forget_receipt(sha256, due)
+  redis.call('UNLINK', key('receipt:' .. sha256))
+  redis.call('ZREM', key('receipts'), sha256)
+  if redis.call('EXISTS', key('files')) == 1 then redis.call('ZADD', key('receipts-to-delete'), due, sha256) end
+end
+
 -- Two lost leases make a claim a suspect. Suspects run one at a time, so that a claim which kills
 -- its worker stops taking the same neighbours along.
 local function requeue(id)

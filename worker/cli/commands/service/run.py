@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _EXAMPLES = Path(__file__).parents[4] / "examples"
 _DEMO_SECONDS = 150
+_LASTING_PLACES = ("database_url", "files_url")
 
 
 def demo(
@@ -45,7 +46,8 @@ def demo(
         )
         listener = running.enter_context(_listen(settings)) if serving else None
         redis = running.enter_context(LocalRedis(directory / "redis"))
-        settings = using(redis, settings)
+        # The examples must not reach a real archive or bucket that the environment names.
+        settings = using(redis, settings.model_copy(update=dict.fromkeys(_LASTING_PLACES)))
         # Nothing outlives the demo, so its processes have nothing to finish.
         checker = running.enter_context(worker_process(settings, grace_seconds=0))
         _run_examples(settings, checker, as_json=as_json)
