@@ -30,6 +30,14 @@ def log(connection: Connection, claim_id: str) -> list[LogEntry]:
     return [LogEntry.model_validate(row) for row in rows.mappings()]
 
 
+def entries_after(
+    connection: Connection, change: str, kind: EntryKind | None, most: int
+) -> list[tuple[str, LogEntry, bytes]]:
+    query = select(claim_log).where(claim_log.c.change > change).order_by("change").limit(most)
+    rows = connection.execute(query.filter_by(kind=kind) if kind else query).mappings()
+    return [(row["claim_id"], LogEntry.model_validate(row), row["body"] or b"") for row in rows]
+
+
 def body(
     connection: Connection, claim_id: str, kind: EntryKind, number: int
 ) -> tuple[str, bytes] | None:

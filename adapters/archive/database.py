@@ -75,6 +75,13 @@ class Database:
             connection.execute(update(progress).values(position=progress.c.position))
             yield connection
 
+    def empty_write_ahead_log(self) -> bool:
+        """SQLite's holds pages as they were before a deletion. False if a reader is in the way."""
+        if self.file is None:
+            return True
+        with self.reading() as connection:
+            return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+
     def close(self) -> None:
         self._engine.dispose()
 

@@ -4,6 +4,7 @@ import hashlib
 import re
 
 from sqlalchemy import (
+    Boolean,
     Column,
     Dialect,
     Double,
@@ -50,6 +51,7 @@ progress = Table(
     Column("archive_id", Text, primary_key=True),
     Column("ledger_id", Text, nullable=False),  # The Redis that this was filled from.
     Column("position", Text, nullable=False),  # The last journal entry applied.
+    Column("needs_sweep", Boolean, nullable=False),  # Something was purged since the last one.
 )
 
 claims = Table(

@@ -22,6 +22,7 @@ class Progress(NamedTuple):
     ledger_id: str
     """Empty until the archive is first filled."""
     position: str
+    needs_sweep: bool
 
 
 def progress_of(connection: Connection) -> Progress:
@@ -34,8 +35,13 @@ def advance(connection: Connection, ledger_id: str, position: str) -> None:
 
 def empty(connection: Connection) -> None:
     for table in reversed(metadata.sorted_tables):
-        if table is not progress:
-            connection.execute(delete(table))
+        if table is not progress and connection.execute(delete(table)).rowcount:
+            connection.execute(update(progress).values(needs_sweep=True))
+
+
+def sweep(connection: Connection) -> None:
+    search.drop_removed_words(connection)
+    connection.execute(update(progress).values(needs_sweep=False))
 
 
 def last_changes(connection: Connection, claim_ids: Sequence[str]) -> dict[str, str]:
@@ -75,10 +81,11 @@ def put_claims(connection: Connection, updates: Sequence[ClaimUpdate]) -> None:
 def _purge(connection: Connection, claim: ClaimUpdate) -> None:
     entries = delete(claim_log).filter_by(claim_id=claim.claim_id)
     if claim.record:
-        connection.execute(entries.where(claim_log.c.change < claim.purged))
+        entries = entries.where(claim_log.c.change < claim.purged)
     else:
-        connection.execute(entries)
         connection.execute(delete(claims).filter_by(claim_id=claim.claim_id))
+    if connection.execute(entries).rowcount:
+        connection.execute(update(progress).values(needs_sweep=True))
 
 
 def _current_result(

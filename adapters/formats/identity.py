@@ -29,6 +29,7 @@ _METADATA: TypeAdapter[dict[str, JsonValue]] = TypeAdapter(Metadata)
 _OPENING_BYTES = 8192
 # Further in, a "claim_id" could belong to the metadata, and would replace another claim.
 _LEADING_ID = re.compile(r'\s*\{\s*"claim_id"\s*:\s*("(?:[^"\\]|\\.)*"|-?[0-9]+(?=\s*[,}]))')
+_CLAIMANT = re.compile(r'"claimant"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,18 @@ def identify(payload: bytes, limits: Limits) -> Identity:
         metadata=_if_valid(_METADATA, fields.get("metadata")) or {},
         version=_version(fields, limits) or invalid_version(source_version),
     )
+
+
+def claimant_of(payload: bytes, limits: Limits) -> str | None:
+    """The claimant that a payload states, valid or not. Never raises."""
+    try:
+        stated = _fields_and_content(decode(payload), limits)[0].get("claimant")
+    except CheckError:
+        stated = _fields_of_unreadable(payload).get("claimant")
+        if found := _CLAIMANT.search(payload.decode(encoding_of(payload), errors="replace")):
+            with suppress(CheckError):
+                stated = load_json(found[1])
+    return str(stated) if stated else None
 
 
 def _version(fields: Mapping[str, Any], limits: Limits) -> Version | None:

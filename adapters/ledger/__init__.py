@@ -11,6 +11,7 @@ from adapters.ledger import keys, migration
 from adapters.ledger.archiving.journal import Journal
 from adapters.ledger.budget import Gate, SavedReplies, SharedBudget
 from adapters.ledger.claims import Claims
+from adapters.ledger.erasure.eraser import Eraser
 from adapters.ledger.history import StoredHistoryIndex
 from adapters.ledger.inbox import Inbox
 from adapters.ledger.leases import Leases
@@ -65,6 +66,7 @@ class Store:
         self.leases = Leases(self._scripts, self.timing)
         self.terms = TermsRegistry(redis, self._scripts)
         self.receipts = StoredReceipts(redis, self._scripts, self.archive_options.files_url)
+        self.eraser = Eraser(redis, self._scripts)
         self.gate = Gate(redis, self._scripts)
         self.replies = SavedReplies(redis, self._scripts, self.timing.retention_seconds)
 

@@ -9,6 +9,7 @@ from redis import Redis
 
 from adapters.archive.records import ClaimFilter, ClaimRecord, EntryKind, LogEntry
 from adapters.ledger import keys
+from adapters.ledger.erasure.streams import retract_dropped
 from adapters.ledger.history import StoredHistoryIndex
 from adapters.ledger.records import BATCH, PLACES, STATE_FIELDS, named, record_from
 from adapters.ledger.revisions import RevisionSummary, summary_in
@@ -97,9 +98,12 @@ class Claims:
         return bool(self._scripts.run_replicated("rerun", *arguments))
 
     def discard(self, claim_id: str) -> bool:
-        """Drop a failed claim. False if it is not a failed one."""
+        """Drop a failed claim, and what the streams hold of it. False if it is not a failed one."""
         members = StoredHistoryIndex(self._redis).members(claim_id)
-        return bool(self._scripts.run("discard", claim_id, uuid4().hex, *members))
+        is_dropped = bool(self._scripts.run("discard", claim_id, uuid4().hex, *members))
+        retract_dropped(self._redis)  # Either way: an earlier try may have been cut short.
+        self._scripts.run("trim", keys.CLAIMS, 0, keys.INTAKE_GROUP)
+        return is_dropped
 
     def _body(self, claim_id: str, kind: EntryKind, number: int | None) -> bytes | None:
         if number is not None and not 0 < number < 2**31:

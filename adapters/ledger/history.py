@@ -8,8 +8,8 @@ into far less room.
 
 import secrets
 import zlib
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -18,6 +18,7 @@ from redis import Redis
 from adapters.ledger import keys
 from adapters.ledger.scripts import Argument, Scripts
 from policy.audit.history import SubmissionOrder, Version, first_distinct
+from policy.audit.history.charges import claimant_hash
 
 _VERSION: TypeAdapter[Version] = TypeAdapter(Version)
 # `lua/prelude.lua` reads the index too.
@@ -102,6 +103,29 @@ class StoredHistoryIndex:
         """All that the index may hold of a claim, as `unfile` in `lua/prelude.lua` takes it."""
         (versions,) = self.versions([claim_id])
         return list(chain.from_iterable(_members(claim_id, *each) for each in versions.items()))
+
+    def filed_for(self, claimant: str) -> Iterator[tuple[str, dict[SubmissionOrder, Version]]]:
+        """Each claim that has versions of this person's, with those. It reads the whole history."""
+        wanted, prefix = claimant_hash(claimant, self.salt()), keys.versions("")
+        names = self._redis.scan_iter(f"{prefix}*", count=1000)
+        while batch := [name.decode().removeprefix(prefix) for name in islice(names, 100)]:
+            for claim_id, versions in zip(batch, self.versions(batch), strict=True):
+                theirs = {
+                    order: version
+                    for order, version in versions.items()
+                    if any(charge.claimant == wanted for charge in version.charges.values())
+                }
+                if theirs:
+                    yield claim_id, theirs
+
+    def unfile(self, claim_id: str, versions: Mapping[SubmissionOrder, Version]) -> None:
+        """The index goes first, since only the versions lead to it."""
+        members = chain.from_iterable(_members(claim_id, *each) for each in versions.items())
+        for shard, member in zip(members, members, strict=True):
+            self._redis.zrem(str(shard), member)
+        entries = [f"{milliseconds}-{sequence}" for milliseconds, sequence in versions]
+        digests: Any = self._redis.hmget(keys.versions(claim_id), entries)
+        self._redis.hdel(keys.versions(claim_id), *entries, *filter(None, digests))
 
 
 def _by_order(stored: dict[bytes, bytes]) -> dict[SubmissionOrder, Version]:

@@ -23,6 +23,8 @@ FILES = f"{PREFIX}files"
 RECEIPTS = f"{PREFIX}receipts"
 RECEIPTS_TO_DELETE = f"{PREFIX}receipts-to-delete"
 REPORTER = f"{PREFIX}reporter"
+RECEIPTS_TO_ERASE = f"{PREFIX}receipts-to-erase"
+ERASURES = f"{PREFIX}erasures"
 ALLOWANCE = f"{PREFIX}allowance"
 
 FORMAT_VERSION = 2
@@ -59,3 +61,7 @@ def receipt(sha256: str) -> str:
 
 def reply(request_hash: str) -> str:
     return f"{PREFIX}reply:{request_hash}"
+
+
+def to_retract(stream: str) -> str:
+    return f"{stream}:to-retract"

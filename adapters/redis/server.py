@@ -26,6 +26,8 @@ requirepass {password}
 pidfile redis.pid
 appendonly yes
 appendfsync always
+# A snapshot would keep the bytes of stream entries that have been erased.
+aof-use-rdb-preamble no
 save ""
 maxmemory-policy noeviction
 """

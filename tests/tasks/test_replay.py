@@ -30,7 +30,7 @@ def test_a_discarded_claim_can_be_sent_again_and_keeps_counting_revisions(store)
 
     assert submit(store, claim()) == ["accepted"]
     drain(store)
-    assert [each["revision"] for each in results(store)] == [1, 2]
+    assert [each["revision"] for each in results(store)] == [2]
 
 
 def test_a_bug_fails_one_claim_without_quoting_it_and_the_claim_replays(store):

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from policy.errors import ExpenseCheckError, UsageError
-from worker.cli.commands import check, operate, schema, status, submit, terms
+from worker.cli.commands import check, erase, operate, schema, status, submit, terms
 from worker.cli.commands.review import export, sample
 from worker.cli.commands.service import preflight, restore, run
 from worker.cli.output.terminal import complain
@@ -36,6 +36,7 @@ _COMMANDS = {
         operate.answer,
         operate.replay,
         operate.discard,
+        erase.erase,
     ),
 }
 

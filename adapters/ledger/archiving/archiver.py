@@ -28,6 +28,7 @@ from adapters.ledger.terms import TermsRegistry
 _ENTRIES_A_TRANSACTION = 1000
 _LOCK_SECONDS = 30
 _REMEDY = ". If the addresses are right, stop the service and run `expensecheck restore`"
+_SECONDS_BETWEEN_SWEEPS = 600  # A sweep rewrites SQLite's whole index of words.
 
 
 class Archiver:
@@ -41,11 +42,14 @@ class Archiver:
         self._opening = threading.Lock()
         # The database's own lock would do, but threads that wait for it hold its connections.
         self._applying = threading.Lock()
+        self._next_sweep = 0.0
 
     @contextmanager
     def caught_up(self) -> Iterator[Connection]:
         """The archive with every change made so far, so that a person sees their own."""
         self.catch_up()
+        if self._lasting is None:  # No worker looks after a copy.
+            self._sweep_if_due()
         with self.database().reading() as archive:
             yield archive
 
@@ -89,6 +93,25 @@ class Archiver:
             due = claims.closed_before(archive, cutoff, _ENTRIES_A_TRANSACTION)
         if self._journal.expire(due):
             self.catch_up()
+        self._sweep_if_due()
+
+    def sweep(self) -> None:
+        """Catch up, then clear what deleted rows have left in the database's files."""
+        self.catch_up()
+        database = self.database()
+        with database.writing() as archive:
+            writing.sweep(archive)
+        if not database.empty_write_ahead_log():
+            raise ArchiveError(f"the archive at {database} is held open by a reader: try again")
+
+    def _sweep_if_due(self) -> None:
+        if time.monotonic() < self._next_sweep:
+            return
+        with self.database().reading() as archive:
+            is_needed = writing.progress_of(archive).needs_sweep
+        if is_needed:
+            self._next_sweep = time.monotonic() + _SECONDS_BETWEEN_SWEEPS
+            self.sweep()
 
     def adopt(self) -> None:
         """Take all that this Redis holds, and follow it from now on. Only a restore may do so."""

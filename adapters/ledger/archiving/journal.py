@@ -105,9 +105,9 @@ class Journal:
         """The lasting archive has everything up to here."""
         self._scripts.run("trim_journal", position)
 
-    def trim(self) -> None:
+    def trim(self, older_than_seconds: float = 86_400) -> None:
         """Keep the journal short where there is no lasting archive to do so."""
-        self._scripts.run("trim_journal")
+        self._scripts.run("trim_journal", "", older_than_seconds)
 
     def cool(self, hot_seconds: float, most: int) -> int:
         return int(self._scripts.run("cool", hot_seconds, most))

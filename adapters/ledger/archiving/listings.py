@@ -51,6 +51,18 @@ class Listings:
         with self._archiver.as_it_stands() as archive:
             return claims.log(archive, claim_id)
 
+    def whole_log(self, kind: EntryKind | None = None) -> Iterator[tuple[str, LogEntry, bytes]]:
+        """Of every claim, oldest first: each entry, after its claim's id and before its body."""
+        self._archiver.catch_up()
+        change = ""
+        while True:
+            with self._archiver.as_it_stands() as archive:
+                batch = claims.entries_after(archive, change, kind, BATCH)
+            if not batch:
+                return
+            yield from batch
+            change = batch[-1][1].change
+
     def body(self, claim_id: str, kind: EntryKind, number: int) -> bytes | None:
         with self._archiver.as_it_stands() as archive:
             found = claims.body(archive, claim_id, kind, number)

@@ -1,13 +1,10 @@
--- Drops a failed claim. The revision counter stays, so that no revision is ever published twice, and
--- `discarded` keeps a worker that is behind from filing the claim's entries again.
+-- Drops a failed claim.
 local id, operation = unpack(ARGV, 1, 2)
-local place, last_operation, entry = get(id, 'place', 'operation', 'entry')
+local place, last_operation = get(id, 'place', 'operation')
 
 if last_operation == operation then return 1 end
 if place ~= 'failed' then return 0 end
 
-leave(id)
-keep_only(id, 'format', 'entry', 'revision')
-unfile(id, 3)
-set(id, 'discarded', entry, 'operation', operation, 'purged', mark_changed(id))
+drop(id, 3)
+set(id, 'operation', operation)
 return 1

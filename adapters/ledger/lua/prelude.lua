@@ -137,6 +137,23 @@ local function unfile(id, members_from)
   redis.call('DEL', key('charges:' .. id))
 end
 
+-- Drops a claim, here and in the archive, and notes how far the streams may hold it: see
+-- erasure/streams.py. The revision counter stays, so that no revision is ever published twice, and
+-- `discarded` keeps a worker that is behind from filing the claim's entries again.
+local function drop(id, members_from)
+  local entry, revision = get(id, 'entry', 'revision')
+  leave(id)
+  redis.call('ZREM', key('open'), id)
+  if redis.call('GET', key('on-trial')) == id then redis.call('DEL', key('on-trial')) end
+  keep_only(id, 'format', 'entry', 'revision')
+  unfile(id, members_from)
+  set(id, 'discarded', entry, 'purged', mark_changed(id))
+  for _, stream in ipairs(revision and {'failed', 'results'} or {'failed'}) do
+    local last = redis.call('XREVRANGE', key(stream), '+', '-', 'COUNT', 1)[1]
+    if last then redis.call('SADD', key(stream .. ':to-retract'), last[1] .. ' ' .. id) end
+  end
+end
+
 -- Forgets a finished claim, here and in the archive.
 local function expire(id)
   leave(id)

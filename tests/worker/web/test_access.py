@@ -35,6 +35,7 @@ API = {
     "POST /v1/claims/{claim_id}/replay": (REVIEWERS, 202, {"params": {"force": True}}),
     "POST /v1/claims/{claim_id}/answers": (REVIEWERS, 202, {"json": ANSWER}),
     "PUT /v1/engagements/{engagement_id}": (ADMINS, 200, {"json": terms()}),
+    "POST /v1/erasures": (ADMINS, 200, {"json": {"claimant": "N. O. Body"}}),
     "GET /healthz": (ANYONE, 200, {}),
     "GET /readyz": (ANYONE, 200, {}),
     "GET /openapi.json": (ANYONE, 200, {}),

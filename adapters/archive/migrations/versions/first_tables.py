@@ -73,6 +73,7 @@ def upgrade() -> None:
         sa.Column("archive_id", sa.Text, nullable=False),
         sa.Column("ledger_id", sa.Text, nullable=False),
         sa.Column("position", sa.Text, nullable=False),
+        sa.Column("needs_sweep", sa.Boolean, nullable=False),
         sa.PrimaryKeyConstraint("archive_id"),
     )
     op.create_table(
@@ -121,5 +122,5 @@ def upgrade() -> None:
     )
     for statement in _WORD_INDEX[op.get_bind().dialect.name]:
         op.execute(statement)
-    first = sa.text("INSERT INTO progress VALUES (:archive_id, '', :position)")
+    first = sa.text("INSERT INTO progress VALUES (:archive_id, '', :position, FALSE)")
     op.execute(first.bindparams(archive_id=uuid4().hex, position=BEGINNING))
