@@ -118,6 +118,7 @@ def _entry_row(entry: LogEntry, **more: object) -> dict[str, Any]:
 def _claim_row(record: ClaimRecord, result: Result | None) -> dict[str, Any]:
     updated = record.updated_at.timestamp()
     concerns = concerns_of(result) if result else {}
+    client = result.client if result else record.client  # Redis may have forgotten it.
     return {
         "claim_id": record.claim_id,
         "state": record.state,
@@ -127,8 +128,8 @@ def _claim_row(record: ClaimRecord, result: Result | None) -> dict[str, Any]:
         "digest": record.digest,
         "updated": updated,
         "closed": updated if record.state is State.DONE and not concerns else None,
-        "client": record.client,
-        "client_key": name_key(record.client),
+        "client": client,
+        "client_key": name_key(client),
         "engagement_id": record.engagement_id,
         "sender": record.sender,
         "code": record.code,

@@ -17,6 +17,7 @@ from tasks.replay import discard, replay
 from tasks.review.answer import answer
 from tasks.search import search
 from tasks.submit.claims import submit as submit_payloads
+from tasks.submit.intake import Intake
 from tests.support.claims import claim, line, payload
 from tests.support.ledger import drain, result_for, submit
 from tests.support.service import results
@@ -39,6 +40,7 @@ def citing(*receipts):
 
 def settle(store, *claims):
     submit(store, *claims)
+    Intake(store, Limits(), "worker").take_new(wait_seconds=0.001)
     drain(store)
     store.archiver.keep_up()
 
@@ -134,13 +136,13 @@ def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(kept, tmp
     before = all_about(kept, "other")
     send = kept.redis.execute_command
 
-    def size():
+    def contents():
         names = sorted(send("KEYS", "*"))
         return [(x, send("DUMP", x)) for x in names if x.decode() != keys.ERASURES]
 
     def send_and_die(*command, **options):
         reply = send(*command, **options)
-        if command[0] not in ("HGETALL", "INFO", "SCAN") and size() != at_start:
+        if command[0] not in ("HGETALL", "INFO", "SCAN") and contents() != at_start:
             raise Killed
         return reply
 
@@ -148,7 +150,7 @@ def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(kept, tmp
     with monkeypatch.context() as patch:
         patch.setattr(kept.redis, "execute_command", send_and_die)
         while True:
-            at_start = size()
+            at_start = contents()
             try:
                 erase(kept, Limits(), NAME, by="Ada")
                 break
