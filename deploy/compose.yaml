@@ -17,6 +17,8 @@ services:
       - "yes"
       - --appendfsync
       - always
+      - --aof-use-rdb-preamble
+      - "no"
       - --maxmemory-policy
       - noeviction
       - --maxmemory

@@ -45,6 +45,8 @@ spec:
             - "yes"
             - --appendfsync
             - always
+            - --aof-use-rdb-preamble
+            - "no"
             - --maxmemory-policy
             - noeviction
             - --maxmemory

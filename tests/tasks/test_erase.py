@@ -201,7 +201,9 @@ def test_a_run_that_is_under_way_publishes_nothing_and_the_id_can_be_used_again(
 
 
 def test_the_copy_on_another_machine_is_cleared_when_it_is_next_used(store, tmp_path):
-    other = Store(store.redis, archive_options=ArchiveOptions(copy_path=tmp_path / "b" / "c.sqlite"))
+    other = Store(
+        store.redis, archive_options=ArchiveOptions(copy_path=tmp_path / "b" / "c.sqlite")
+    )
     settle(other, hers("A"))
     erase(store, Limits(), NAME, by="Ada")
     assert traces(other, TRACE)

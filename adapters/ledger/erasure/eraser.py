@@ -77,7 +77,7 @@ class Eraser:
             self._redis.srem(keys.RECEIPTS_TO_ERASE, *digests)
 
     def record(self, by: str, claims: int, receipts: int) -> None:
-        self._scripts.run("log_erasure", by, claims, receipts)
+        self._scripts.run_replicated("log_erasure", by, claims, receipts)
 
     def rewrite_own_records(self) -> bool:
         """Redis keeps past commands in its slow log and on disk. False if they may still be there."""

@@ -24,4 +24,6 @@ def test_a_claimant_is_found_by_search_until_erased(cli, store, redis_server):
         "Other people's claims still hold the name: C.",
     ]
     assert (found("quixby"), sorted(found("hotel"))) == ([], ["B", "C"])
-    assert cli("erase", "--claimant", "Zoë Quixby", "--by", "Ada", "--json").objects[0]["claims"] == 0
+    assert (
+        cli("erase", "--claimant", "Zoë Quixby", "--by", "Ada", "--json").objects[0]["claims"] == 0
+    )

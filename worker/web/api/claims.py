@@ -4,8 +4,7 @@ from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Query, Request, Response
-from fastapi.exceptions import RequestValidationError
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from adapters.formats import identify, parse_claim
 from adapters.ledger import ClaimFilter, ClaimRecord, State, Store
@@ -22,7 +21,7 @@ from tasks.search import USUAL_LIMIT, search
 from tasks.status import look_up
 from tasks.submit.claims import submit
 from worker.web.access import ApiReviewer, ApiSubmitter, Caller
-from worker.web.api.routing import RawBody, api_router, takes
+from worker.web.api.routing import RawBody, api_router, parse_body, takes
 from worker.web.api.shapes import Listing, NewAnswer, Queued, SearchResults, Status
 from worker.web.context import WithContext
 from worker.web.refusals import HttpCode, RefusedError
@@ -107,7 +106,7 @@ def replay_claim(
 @router.post("/v1/claims/{claim_id:text}/answers", status_code=202, openapi_extra=takes(NewAnswer))
 def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, context: WithContext) -> Queued:
     """Give a person's reading of a line. A new revision follows."""
-    stated = _parse_answer(body)
+    stated = parse_body(NewAnswer, body)
     answer(
         context.store,
         context.limits,
@@ -127,14 +126,6 @@ def _status(record: ClaimRecord, caller: Caller, store: Store) -> Status:
     if caller.sender and status.result:
         status.result = as_seen_by(store, status.result, caller.sender)
     return status
-
-
-def _parse_answer(body: bytes) -> NewAnswer:
-    try:
-        return NewAnswer.model_validate_json(body)
-    except ValidationError as error:
-        faults = [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
-        raise RequestValidationError(faults) from None
 
 
 def _address(claim_id: str) -> str:

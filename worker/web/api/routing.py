@@ -1,11 +1,14 @@
 """What the API's routes share."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Depends, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from starlette.convertors import PathConvertor, register_url_convertor
+
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class _AnyText(PathConvertor):
@@ -39,3 +42,11 @@ def takes(model: type[BaseModel] | None, *raw_types: str) -> dict[str, Any]:
         schema = {"$ref": f"#/components/schemas/{model.__name__}"}
         content = {"application/json": {"schema": schema}} | content
     return {"requestBody": {"required": True, "content": content}}
+
+
+def parse_body(shape: type[Shape], body: bytes) -> Shape:
+    try:
+        return shape.model_validate_json(body)
+    except ValidationError as error:
+        faults = [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
+        raise RequestValidationError(faults) from None
