@@ -80,7 +80,7 @@ class Eraser:
         self._scripts.run_replicated("log_erasure", by, claims, receipts)
 
     def rewrite_own_records(self) -> bool:
-        """Redis keeps past commands in its slow log and on disk. False if they may still be there."""
+        """Redis keeps past commands in its slow log and on disk. False if they may remain."""
         deadline = time.monotonic() + _REWRITE_SECONDS
         try:
             self._redis.slowlog_reset()

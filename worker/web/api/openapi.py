@@ -9,6 +9,7 @@ from pydantic.json_schema import models_json_schema
 
 from policy.claims.claim import Claim
 from policy.terms.engagement import Engagement
+from worker.web.api.erasures import ErasureRequest
 from worker.web.api.shapes import NewAnswer
 from worker.web.refusals import Problem
 
@@ -43,6 +44,7 @@ def _describe(routes: list[Any]) -> dict[str, Any]:
             (Claim, "validation"),
             (Engagement, "validation"),
             (NewAnswer, "validation"),
+            (ErasureRequest, "validation"),
             (Problem, "serialization"),
         ],
         ref_template=_SCHEMAS + "{model}",
