@@ -64,13 +64,13 @@ def expire(store):
 
 @pytest.fixture(params=["copy", "sqlite", pytest.param("postgresql", marks=pytest.mark.heavy)])
 def kept(request, store, tmp_path):
-    """A store without a lasting archive, and one with each kind."""
+    """A store without a lasting archive, and one with each kind and a folder of receipts."""
     options = ArchiveOptions(copy_path=tmp_path / "archive" / "copy.sqlite")
-    if request.param == "sqlite":
-        options = ArchiveOptions(url=f"sqlite:///{tmp_path}/archive/a.sqlite", hot_seconds=0)
-    elif request.param == "postgresql":
-        url = request.getfixturevalue("postgres").new_database()
-        options = ArchiveOptions(url=url, hot_seconds=0)
+    if request.param != "copy":
+        url = f"sqlite:///{tmp_path}/archive/archive.sqlite"
+        if request.param == "postgresql":
+            url = request.getfixturevalue("postgres").new_database()
+        options = ArchiveOptions(url=url, hot_seconds=0, files_url=str(tmp_path / "files"))
     kept = Store(store.redis, archive_options=options)
     yield kept
     kept.archiver.database().close()
@@ -105,9 +105,10 @@ def test_no_trace_is_left_and_other_claims_are_untouched(kept, tmp_path):
     stock(kept)
     before = all_about(kept, "other")
     wanted = f"{TRACE}|{claimant_hash(NAME, kept.history.salt())}|{OWN.sha256}"
-    assert {keys.RESULTS, keys.FAILED, keys.CLAIMS, keys.versions("expired"), "claim_log"} < set(
-        traces(kept, wanted)
-    )
+    places = set(traces(kept, wanted, tmp_path))
+    assert {keys.RESULTS, keys.FAILED, keys.CLAIMS, keys.versions("expired"), "claim_log"} < places
+    assert any(place.endswith(".aof") for place in places)
+    assert any(f"files/receipts/{OWN.sha256[:2]}" in x for x in places) == kept.has_lasting_archive
 
     done = erase(kept, Limits(), "zoë quixby", by="Ada")
 

@@ -5,16 +5,20 @@ import shutil
 
 import pytest
 
+from adapters.formats import Limits
 from adapters.ledger import ArchiveOptions, State, Store, connect, keys
 from adapters.ledger.scripts import Scripts
 from evals.release import Release
+from policy.audit.history.charges import claimant_hash
 from policy.errors import UsageError
 from policy.terms.engagement import Engagement
+from tasks.erase import erase
 from tasks.search import search
 from tasks.terms import register_terms
 from tests.support import written_for_release
 from tests.support.claims import claim, line, terms
 from tests.support.ledger import drain, submit
+from tests.support.traces import traces
 
 
 @pytest.fixture(scope="module")
@@ -91,3 +95,12 @@ def test_a_migration_that_is_cut_off_is_finished_by_the_next_start(
                 opened(redis_server)
 
     assert described(opened(redis_server)) == as_released
+
+
+def test_a_claimant_whom_the_release_stored_can_be_erased(as_released, redis_server, tmp_path):
+    store = opened(redis_server)
+    hashes = (claimant_hash("A. Example", salt) for salt in (None, store.history.salt()))
+    wanted = "|".join([r"a\. example", *hashes, written_for_release.RECEIPT.sha256])
+
+    assert erase(store, Limits(), "A. Example", by="Ada").claims == 6
+    assert traces(store, wanted, tmp_path) == []
