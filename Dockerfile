@@ -21,7 +21,8 @@ COPY worker worker
 RUN /opt/uv/bin/uv sync --locked --no-dev --extra ocr --no-editable
 
 FROM base
-RUN useradd --uid 10001 --create-home expensecheck
+# A new volume takes its owner from the folder on which it is mounted.
+RUN useradd --uid 10001 --create-home expensecheck && install -d -o expensecheck -m 700 /files
 COPY --from=build /opt/expensecheck /opt/expensecheck
 ENV PATH=/opt/expensecheck/bin:$PATH EXPENSECHECK_METRICS_HOST=0.0.0.0 EXPENSECHECK_METRICS_PORT=9400
 # A number, so that Kubernetes can tell that it is not root.

@@ -7,6 +7,11 @@ x-service: &service
   logging:
     driver: local # Unlike the default, it rotates its files.
 
+x-record: &record
+  EXPENSECHECK_REDIS_URL: redis://:${REDIS_PASSWORD}@redis:6379/0
+  EXPENSECHECK_DATABASE_URL: postgresql://expensecheck:${POSTGRES_PASSWORD}@postgres:5432/expensecheck
+  EXPENSECHECK_FILES_URL: ${FILES_URL:-/files}
+
 services:
   redis:
     <<: *service
@@ -35,17 +40,34 @@ services:
       start_period: 2m
     stop_grace_period: 1m
 
+  postgres:
+    <<: *service
+    image: postgres:15.14-alpine3.22
+    environment:
+      POSTGRES_USER: expensecheck
+      POSTGRES_DB: expensecheck
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env, to letters and digits}
+    ports: ["127.0.0.1:5432:5432"]
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: ["CMD", "pg_isready", "--host=127.0.0.1", "--username=expensecheck"]
+      interval: 5s
+      start_period: 2m
+    stop_grace_period: 1m
+
   worker:
     <<: *service
     build: ..
     env_file:
       - path: worker.env
         required: false
-    environment:
-      EXPENSECHECK_REDIS_URL: redis://:${REDIS_PASSWORD}@redis:6379/0
+    environment: *record
+    volumes: ["files:/files", "./reference:/reference:ro"]
     depends_on:
       redis:
         condition: service_healthy
+      postgres:
+        condition: service_started # Claims are checked without it.
     deploy:
       replicas: ${WORKERS:-2}
     init: true
@@ -62,14 +84,17 @@ services:
       - path: worker.env # The same limits and budget as the workers.
         required: false
     environment:
-      EXPENSECHECK_REDIS_URL: redis://:${REDIS_PASSWORD}@redis:6379/0
+      <<: *record
       EXPENSECHECK_API_TOKENS: ${API_TOKENS:?set it in deploy/.env, to name:role:token}
       EXPENSECHECK_ALLOWED_HOSTS: web,${ALLOWED_HOSTS:-}
       EXPENSECHECK_API_KEY: "" # It never calls a model.
     ports: ["127.0.0.1:8400:8400"]
+    volumes: ["files:/files", "./reference:/reference:ro"]
     depends_on:
       redis:
         condition: service_healthy
+      postgres:
+        condition: service_started # Claims are checked without it.
     healthcheck:
       test:
         - CMD
@@ -115,6 +140,8 @@ services:
 
 volumes:
   redis:
+  postgres:
+  files:
   prometheus:
   alertmanager:
   grafana:

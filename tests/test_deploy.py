@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from sqlalchemy import make_url
 
 from adapters.ledger import Store
 from adapters.programs import program
@@ -38,9 +39,10 @@ def load(path):
 
 
 def by_kind(*texts):
-    """The web server's Deployment and Service are named apart, as `web Service`."""
+    """Those of the web server and of the database are named apart, as `web Service`."""
+    prefixes = {"web": "web ", "postgres": "postgres "}
     found = (each for text in texts for each in yaml.safe_load_all(text))
-    return {"web " * (each["metadata"]["name"] == "web") + each["kind"]: each for each in found}
+    return {prefixes.get(each["metadata"]["name"], "") + each["kind"]: each for each in found}
 
 
 def manifests():
@@ -55,6 +57,10 @@ def pod(kind):
 def container(kind):
     [only] = pod(kind)["spec"]["containers"]
     return only
+
+
+def variables_of(kind):
+    return {each["name"]: each.get("value") or each["valueFrom"] for each in container(kind)["env"]}
 
 
 def compose_services():
@@ -89,6 +95,56 @@ def test_selectors_find_their_pods():
     scaling = found["ScaledObject"]["spec"]
     assert scaling["scaleTargetRef"]["name"] == found["Deployment"]["metadata"]["name"]
     assert scaling["minReplicaCount"] >= 1
+
+
+@pytest.mark.parametrize("service", ["worker", "web"])
+def test_compose_gives_a_process_the_database_and_the_shared_files(service):
+    ours, postgres = (compose_services()[name] for name in (service, "postgres"))
+    url = make_url(ours["environment"][f"{PREFIX}DATABASE_URL"])
+    made = postgres["environment"]
+    folder = re.fullmatch(r"\$\{FILES_URL:-(.*)\}", ours["environment"][f"{PREFIX}FILES_URL"])[1]
+
+    assert url.host in ours["depends_on"]
+    assert (url.username, url.database) == (made["POSTGRES_USER"], made["POSTGRES_DB"])
+    assert made["POSTGRES_PASSWORD"].startswith(url.password.removesuffix("}"))
+    assert ours["volumes"] == [f"files:{folder}", "./reference:/reference:ro"]
+    assert re.search(rf"install -d -o expensecheck .* {folder}$", dict(stages()[-1])["RUN"])
+
+
+@pytest.mark.parametrize("kind", ["Deployment", "web Deployment"])
+def test_kubernetes_gives_a_process_the_database_and_the_shared_files(kind):
+    found, ours, made = manifests(), variables_of(kind), variables_of("postgres StatefulSet")
+    url, service = make_url(ours[f"{PREFIX}DATABASE_URL"]), found["postgres Service"]
+    labels = pod("postgres StatefulSet")["metadata"]["labels"]
+    [generated] = load(KUBERNETES / "kustomization.yaml")["configMapGenerator"]
+    settings = dict(each.split("=") for each in generated["literals"])
+    mounts = {each["mountPath"]: each for each in container(kind)["volumeMounts"]}
+    volumes = {each["name"]: each for each in pod(kind)["spec"]["volumes"]}
+    files, shared = mounts[settings[f"{PREFIX}FILES_URL"]], found["PersistentVolumeClaim"]
+
+    assert (url.host, url.port) == (
+        service["metadata"]["name"],
+        service["spec"]["ports"][0]["port"],
+    )
+    assert service["spec"]["selector"] == labels
+    assert found["postgres StatefulSet"]["spec"]["selector"]["matchLabels"] == labels
+    assert (url.username, url.database) == (made["POSTGRES_USER"], made["POSTGRES_DB"])
+    assert ours[url.password.strip("$()")] == made["POSTGRES_PASSWORD"]
+    assert (
+        volumes[files["name"]]["persistentVolumeClaim"]["claimName"] == shared["metadata"]["name"]
+    )
+    assert shared["spec"]["accessModes"] == ["ReadWriteMany"]
+    assert mounts["/reference"]["readOnly"]
+    assert volumes[mounts["/reference"]["name"]]["secret"]["optional"]
+
+
+def test_the_manual_creates_every_secret_that_a_pod_needs():
+    manual = (ROOT / "docs/operator/operations.md").read_text()
+    text = "".join(path.read_text() for path in KUBERNETES.iterdir())
+
+    needed = set(re.findall(r"secretKeyRef: {name: expensecheck, key: ([\w-]+)}", text))
+
+    assert needed == set(re.findall(r"--from-literal=([\w-]+)", manual)) != set()
 
 
 def test_probes_and_scrapes_use_the_port_that_a_worker_serves():
@@ -139,7 +195,9 @@ def test_a_process_is_given_time_to_finish_its_work(service, kind):
     assert min(compose, kubernetes) >= DEFAULTS["shutdown_seconds"] + 10
 
 
-@pytest.mark.parametrize("kind", ["Deployment", "web Deployment", "StatefulSet"])
+@pytest.mark.parametrize(
+    "kind", ["Deployment", "web Deployment", "StatefulSet", "postgres StatefulSet"]
+)
 def test_pods_meet_the_restricted_standard_that_the_namespace_enforces(kind):
     context = pod(kind)["spec"]["securityContext"] | container(kind)["securityContext"]
 
@@ -172,12 +230,18 @@ def test_compose_accepts_the_file_and_insists_on_passwords(tmp_path):
         *(program("docker-compose", "docker-compose>=2.24"), "--env-file", tmp_path / "empty"),
         *("--file", DEPLOY / "compose.yaml", "config", "--format", "json"),
     ]
-    passwords = {"REDIS_PASSWORD": "one", "GRAFANA_PASSWORD": "two", "API_TOKENS": "a:admin:three"}
+    passwords = {
+        "REDIS_PASSWORD": "one",
+        "GRAFANA_PASSWORD": "two",
+        "API_TOKENS": "a:admin:three",
+        "POSTGRES_PASSWORD": "four",
+    }
 
     services = json.loads(run(*command, env=passwords))["services"].values()
 
     assert {port["host_ip"] for each in services for port in each.get("ports", ())} == {"127.0.0.1"}
-    assert all(re.search(r":v?\d+\.\d+\.\d+", e["image"]) for e in services if "build" not in e)
+    whole_version = r":v?\d+\.\d+\.\d+|^postgres:\d+\.\d+"  # PostgreSQL's have two numbers.
+    assert all(re.search(whole_version, e["image"]) for e in services if "build" not in e)
     mounts = [m for each in services for m in each.get("volumes", ()) if m["type"] == "bind"]
     assert [m["source"] for m in mounts if not Path(m["source"]).is_dir()] == []
     for name in passwords:

@@ -5,6 +5,8 @@ namespace: expensecheck
 resources:
   - namespace.yaml
   - redis.yaml
+  - postgres.yaml
+  - files.yaml
   - worker.yaml
   - web.yaml
   - scraping.yaml
@@ -19,6 +21,7 @@ configMapGenerator:
   # Its name carries a hash, so a change here rolls the pods.
   - name: settings
     literals:
+      - EXPENSECHECK_FILES_URL=/files
       - EXPENSECHECK_READER=embedded
       - EXPENSECHECK_CONCURRENCY=16
       - EXPENSECHECK_MAX_CALLS_PER_DAY=1000

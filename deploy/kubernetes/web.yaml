@@ -31,6 +31,8 @@ spec:
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
+        fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
         seccompProfile:
           type: RuntimeDefault
       containers:
@@ -45,6 +47,11 @@ spec:
                 secretKeyRef: {name: expensecheck, key: redis-password}
             - name: EXPENSECHECK_REDIS_URL
               value: redis://:$(REDIS_PASSWORD)@redis:6379/0
+            - name: POSTGRES_PASSWORD
+              valueFrom:
+                secretKeyRef: {name: expensecheck, key: postgres-password}
+            - name: EXPENSECHECK_DATABASE_URL
+              value: postgresql://expensecheck:$(POSTGRES_PASSWORD)@postgres:5432/expensecheck
             - name: EXPENSECHECK_API_TOKENS
               valueFrom:
                 secretKeyRef: {name: expensecheck, key: api-tokens}
@@ -57,8 +64,9 @@ spec:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
             failureThreshold: 60
+          # Not /readyz: a full Redis would take every pod away at once, and the board with them.
           readinessProbe:
-            httpGet: {path: /readyz, port: http}
+            httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
           livenessProbe:
             httpGet: {path: /healthz, port: http}
@@ -74,6 +82,12 @@ spec:
               drop: [ALL]
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            - {name: files, mountPath: /files}
+            - {name: reference, mountPath: /reference, readOnly: true}
       volumes:
         - name: tmp
           emptyDir: {}
+        - name: files
+          persistentVolumeClaim: {claimName: files}
+        - name: reference
+          secret: {secretName: reference, optional: true}

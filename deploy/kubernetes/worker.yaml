@@ -21,6 +21,8 @@ spec:
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
+        fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
         seccompProfile:
           type: RuntimeDefault
       containers:
@@ -34,6 +36,11 @@ spec:
                 secretKeyRef: {name: expensecheck, key: redis-password}
             - name: EXPENSECHECK_REDIS_URL
               value: redis://:$(REDIS_PASSWORD)@redis:6379/0
+            - name: POSTGRES_PASSWORD
+              valueFrom:
+                secretKeyRef: {name: expensecheck, key: postgres-password}
+            - name: EXPENSECHECK_DATABASE_URL
+              value: postgresql://expensecheck:$(POSTGRES_PASSWORD)@postgres:5432/expensecheck
             - name: EXPENSECHECK_API_KEY
               valueFrom:
                 secretKeyRef: {name: expensecheck, key: api-key, optional: true}
@@ -61,6 +68,12 @@ spec:
               drop: [ALL]
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            - {name: files, mountPath: /files}
+            - {name: reference, mountPath: /reference, readOnly: true}
       volumes:
         - name: tmp
           emptyDir: {}
+        - name: files
+          persistentVolumeClaim: {claimName: files}
+        - name: reference
+          secret: {secretName: reference, optional: true}
