@@ -19,6 +19,7 @@ class Restoration:
     engagements: int = 0
     claims: int = 0
     unfinished: int = 0
+    receipts: int = 0
 
 
 def restore(store: Store, limits: Limits, *, accept_loss: bool = False) -> Restoration:
@@ -39,6 +40,7 @@ def restore(store: Store, limits: Limits, *, accept_loss: bool = False) -> Resto
     restorer.give_up(gaps)
     engagements = restorer.restore_terms()
     states = restorer.restore_claims(lambda payload: identify(payload, limits))
+    receipts = store.receipts.recover()
     restorer.finish()
     unfinished = sum(state not in (State.DONE, State.FAILED) for state in states)
-    return Restoration(True, lost, incomplete, engagements, len(states), unfinished)
+    return Restoration(True, lost, incomplete, engagements, len(states), unfinished, receipts)

@@ -50,6 +50,12 @@ class FileStore:
             raise FilesError(f"{self._name(digest)} in {self.location} is damaged: send it again")
         return content
 
+    def digests(self) -> Iterator[str]:
+        with self._reaching() as objects:
+            for batch in objects.list(self._kind):
+                names = (each["path"].rpartition("/")[2] for each in batch)
+                yield from filter(_DIGEST.fullmatch, names)
+
     def delete(self, digests: Iterable[str]) -> None:
         """One that is not here is no fault."""
         with self._reaching() as objects:

@@ -95,6 +95,17 @@ class StoredReceipts:
                 self._move(files, digest.decode())
             self._has_moved = True
 
+    def recover(self) -> int:
+        """Record the files that Redis does not know of, after it lost data. Returns how many."""
+        if (files := self._files()) is None:
+            return 0
+        recovered, remaining = 0, files.digests()
+        while batch := list(islice(remaining, _EXPIRY_BATCH)):
+            self._scripts.run("note_files", _folder(files))
+            records = ((digest, receipt_key(digest)) for digest in batch)
+            recovered += sum(self._scripts.run_each("restore_receipt", records))
+        return recovered
+
     def _move(self, files: FileStore, sha256: str) -> None:
         if content := cast("bytes | None", self._redis.hget(keys.receipt(sha256), "content")):
             self._scripts.run("note_files", _folder(files))

@@ -3,10 +3,12 @@
 import sqlite3
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from adapters.archive.records import WrongArchiveError
+from adapters.files import FileStore
 from adapters.formats import Limits, identify
 from adapters.ledger import ArchiveOptions, State, Store, keys
 from adapters.ledger.archiving.restoring import Restorer
@@ -89,6 +91,17 @@ def test_the_checks_across_claims_remember_restored_claims(running):
 
     [finding] = running.claims.get("second").result.findings
     assert [each.claim_id for each in finding.related] == ["first"]
+
+
+def test_receipts_in_the_file_store_are_known_again(running, files_url):
+    options = replace(running.archive_options, files_url=str(files_url))
+    store = Store(running.redis, archive_options=options)
+    digest = FileStore(str(files_url), "receipts").put(b"a receipt")
+    assert store.receipts.content(digest) is None
+
+    assert [restore(store, Limits()).receipts for _ in range(2)] == [1, 0]
+
+    assert store.receipts.content(digest) == b"a receipt"
 
 
 def test_what_an_emptied_redis_took_in_meanwhile_becomes_the_next_version(running):
