@@ -45,6 +45,7 @@ def restore(
     if not as_json:
         say(
             f"Redis and the archive agree. Put back into Redis: engagements {outcome.engagements}, "
-            f"claims {outcome.claims} (unfinished {outcome.unfinished}), receipts {outcome.receipts}."
+            f"claims {outcome.claims} (unfinished {outcome.unfinished}), "
+            f"receipts {outcome.receipts}."
         )
         say("What neither of them held is unknown here: send again any claim that has no result.")
