@@ -14,6 +14,7 @@ from typing import NoReturn, Self
 import structlog
 from pydantic import SecretStr
 
+from adapters.lifeline import Lifeline
 from adapters.redis.server import LocalRedis
 from policy.errors import UsageError
 from worker.settings import PREFIX, Settings
@@ -28,7 +29,7 @@ _LONGEST_PAUSE_SECONDS = 30.0
 
 
 class Child:
-    """One of our own modules as a child process, with exactly the given settings."""
+    """One of our own modules as a child that ends with us, with exactly the given settings."""
 
     def __init__(
         self,
@@ -36,17 +37,20 @@ class Child:
         command: Sequence[str],
         settings: Settings,
         grace_seconds: float,
+        redis: LocalRedis | None,
         sockets: Sequence[int] = (),
     ) -> None:
         self.name = name
         self._command = command
         self._environment = os.environ | dict(_as_environment(settings))
         self._grace_seconds = grace_seconds
-        self._sockets = sockets
+        # Should we be killed, our Redis stays until the child has finished with it.
+        self._passed = [*sockets, redis.lifeline.fileno()] if redis and redis.lifeline else sockets
         self._pause = 0.5
         self._restart_at: float | None = None
 
     def __enter__(self) -> Self:
+        self._lifeline = Lifeline()
         self._start()
         return self
 
@@ -59,10 +63,13 @@ class Child:
         finally:
             self._process.kill()
             self._process.wait()
+            self._lifeline.close()
 
     def poll(self) -> int | None:
         """None while it runs. Raises if it refused its settings, which no restart would mend."""
         status = self._process.poll()
+        if status is not None:
+            self._lifeline.untie()
         if status == _WRONG_USAGE:
             raise UsageError(f"The {self.name} cannot run with these settings.")
         return status
@@ -87,22 +94,25 @@ class Child:
             env=self._environment,
             stdin=subprocess.DEVNULL,
             stdout=sys.stderr,
-            pass_fds=self._sockets,
+            pass_fds=self._passed,
             # Ctrl-C reaches only us, so that our processes stop first and Redis after them.
             start_new_session=True,
         )
+        self._lifeline.tie(self._process.pid)
         self._started, self._restart_at = time.monotonic(), None
         log.info(f"up.{self.name}_started", pid=self._process.pid)
 
 
-def worker_process(settings: Settings, *, grace_seconds: float) -> Child:
-    return Child("worker", ["worker", "worker"], settings, grace_seconds)
+def worker_process(settings: Settings, redis: LocalRedis | None, *, grace_seconds: float) -> Child:
+    return Child("worker", ["worker", "worker"], settings, grace_seconds, redis)
 
 
-def server_process(settings: Settings, listener: socket, *, grace_seconds: float) -> Child:
+def server_process(
+    settings: Settings, redis: LocalRedis | None, listener: socket, *, grace_seconds: float
+) -> Child:
     """The socket stays ours, so a restart keeps the port and requests wait for the new process."""
-    command = ["worker.web", str(listener.fileno()), str(os.getpid())]
-    return Child("server", command, settings, grace_seconds, [listener.fileno()])
+    command = ["worker.web", str(listener.fileno())]
+    return Child("server", command, settings, grace_seconds, redis, [listener.fileno()])
 
 
 def supervise(redis: LocalRedis | None, *children: Child) -> NoReturn:

@@ -71,6 +71,7 @@ class Settings(BaseSettings):
     port: int = Field(default=8400, ge=0, le=65_535)
     api_tokens: SecretStr | None = None
     allowed_hosts: str = ""
+    max_uploads: int = Field(default=2, ge=1)
 
     max_claim_bytes: int = Field(default=5_000_000, ge=1)
     max_lines: int = Field(default=2000, ge=1)

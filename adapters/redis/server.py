@@ -13,6 +13,7 @@ from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from adapters.lifeline import Lifeline
 from adapters.programs import program
 from policy.errors import ExpenseCheckError
 
@@ -43,6 +44,8 @@ class LocalRedis:
         self._directory = directory
         self._extra_args = extra_args
         self._process: subprocess.Popen[bytes] | None = None
+        self.lifeline: Lifeline | None = None
+        """Redis stops once we have gone, and so has each process that is passed this."""
 
     def __enter__(self) -> Self:
         self.start()
@@ -92,11 +95,16 @@ class LocalRedis:
             pass  # Every acknowledged write is on disk already, so killing it loses nothing.
         finally:
             self.kill()
+            if self.lifeline:
+                self.lifeline.close()
+                self.lifeline = None
 
     def kill(self) -> None:
         if self._process is not None:
             self._process.kill()
             self._process.wait()
+        if self.lifeline:
+            self.lifeline.untie()
 
     def _launch(self, executable: Path) -> None:
         self._directory.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -113,6 +121,8 @@ class LocalRedis:
                 # Ctrl-C must not reach Redis while workers are still finishing their claims.
                 start_new_session=True,
             )
+        self.lifeline = self.lifeline or Lifeline()
+        self.lifeline.tie(self._process.pid)
 
     def _lock(self) -> BinaryIO:
         import fcntl  # Absent on Windows, where everything but a local Redis still works.

@@ -11,6 +11,7 @@ from worker.web.access import ApiTokens
 from worker.web.context import Context
 from worker.web.guards import Guards
 from worker.web.sessions import Sessions
+from worker.web.turns import Turns
 from worker.wiring import limits
 
 
@@ -19,6 +20,7 @@ def create_app(settings: Settings, store: Store) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.context = Context(settings, store, limits(settings))
     app.state.tokens = tokens = ApiTokens(settings.api_tokens)
+    app.state.turns = Turns(settings.max_uploads)
     api.install(app)
     board.install(app)
     # These two would get FastAPI's own handlers. All other exceptions reach the guards.

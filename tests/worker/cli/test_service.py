@@ -4,11 +4,13 @@ import signal
 import subprocess
 import time
 
+import psutil
 import pytest
 
 from adapters.redis.server import LocalRedis
 from policy.results.verdicts import Verdict
 from tests.support.claims import claim, line, terms
+from tests.support.service import eventually
 
 
 def read_until(stream, text):
@@ -169,6 +171,35 @@ def test_up_outlives_its_worker_and_its_redis_and_stops_both(cli):
     assert up.returncode == 0
     assert not is_running(worker)
     assert not is_running(redis)
+
+
+@pytest.mark.heavy
+def test_a_killed_up_takes_its_processes_along_and_can_start_again(cli):
+    with cli.started("up", stderr=subprocess.PIPE) as up:
+        read_until(up.stderr, "worker.ready")
+        assert cli("submit", cli.write("c.json", claim()), "--wait").status == 0
+        children = psutil.Process(up.pid).children(recursive=True)
+        up.kill()
+        try:
+            eventually(lambda: not any(map(is_at_work, children)), timeout=15)
+        finally:
+            for child in filter(is_at_work, children):
+                child.kill()
+        assert "redis.unavailable" not in up.stderr.read(), "Redis must be the last to stop"
+
+    with cli.started("up", stderr=subprocess.PIPE) as up:
+        next_worker(up)
+        assert finished(cli, "EX-1", 1)
+        up.terminate()
+        up.communicate()
+
+
+def is_at_work(process):
+    """An orphan that has ended stays a zombie until the system collects it."""
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import socket
 import subprocess
 
 import httpx2
-import psutil
 import pytest
 
 from adapters.ledger import keys
@@ -102,14 +101,11 @@ def test_up_outlives_its_server_on_the_same_port_and_frees_it(cli):
 def test_the_server_of_a_killed_up_gives_the_port_back(cli, store, redis_server):
     cli.configure(redis_url=redis_server.url)
     with cli.started("up", stderr=subprocess.PIPE) as up:
-        worker = psutil.Process(json.loads(read_until(up.stderr, "up.worker_started"))["pid"])
-        try:
-            with client_of(up) as api:
-                assert api.get("/readyz").status_code == 200
-            up.kill()
-            eventually(lambda: is_free(api.base_url.port))
-        finally:
-            worker.kill()
+        with client_of(up) as api:
+            assert api.get("/readyz").status_code == 200
+        up.kill()
+        eventually(lambda: is_free(api.base_url.port))
+        up.communicate()
 
 
 @pytest.mark.heavy

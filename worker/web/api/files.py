@@ -10,9 +10,10 @@ from adapters.formats.source import field_and_heading, known_encoding
 from policy.fields import Frozen
 from tasks.submit.uploads import read_upload, submit_items
 from worker.web.access import ApiSubmitter
-from worker.web.api.routing import RawBody, api_router, takes
+from worker.web.api.routing import api_router, takes
 from worker.web.api.shapes import Uploaded
 from worker.web.context import WithContext
+from worker.web.turns import FileBody
 
 router = api_router("claims")
 
@@ -41,7 +42,10 @@ class _FileQuery(Frozen):
 
 @router.post("/v1/files", status_code=202, openapi_extra=takes(None, "application/octet-stream"))
 def upload_file(
-    caller: ApiSubmitter, query: Annotated[_FileQuery, Query()], body: RawBody, context: WithContext
+    caller: ApiSubmitter,
+    query: Annotated[_FileQuery, Query()],
+    body: FileBody,
+    context: WithContext,
 ) -> Uploaded:
     """Send a spreadsheet, an export or a file of claims as the body. Its content decides how."""
     stated = query.model_dump(exclude={"name", "column"})

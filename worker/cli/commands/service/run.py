@@ -49,7 +49,7 @@ def demo(
         # The examples must not reach a real archive or bucket that the environment names.
         settings = using(redis, settings.model_copy(update=dict.fromkeys(_LASTING_PLACES)))
         # Nothing outlives the demo, so its processes have nothing to finish.
-        checker = running.enter_context(worker_process(settings, grace_seconds=0))
+        checker = running.enter_context(worker_process(settings, redis, grace_seconds=0))
         _run_examples(settings, checker, as_json=as_json)
         if not as_json:
             err.print()
@@ -57,7 +57,9 @@ def demo(
             note("To check your own: expensecheck check FILE --terms FILE")
         if listener:
             with suppress(KeyboardInterrupt):
-                server = running.enter_context(server_process(settings, listener, grace_seconds=0))
+                server = running.enter_context(
+                    server_process(settings, redis, listener, grace_seconds=0)
+                )
                 _announce(listener)
                 note("Ctrl-C stops the demo, and nothing is kept.")
                 supervise(redis, checker, server)
@@ -101,8 +103,10 @@ def up(reader: Reader = None) -> None:
         with connected(settings):
             note(f"Running on Redis at {address(settings)} with the {settings.reader} reader.")
         grace = settings.shutdown_seconds + 5
-        checker = running.enter_context(worker_process(settings, grace_seconds=grace))
-        server = running.enter_context(server_process(settings, listener, grace_seconds=grace))
+        checker = running.enter_context(worker_process(settings, redis, grace_seconds=grace))
+        server = running.enter_context(
+            server_process(settings, redis, listener, grace_seconds=grace)
+        )
         _announce(listener)
         note("Send claims with `expensecheck submit FILE`. Ctrl-C stops the service.")
         supervise(redis, checker, server)

@@ -19,6 +19,7 @@ from tasks.submit.uploads import (
 from worker.web.board.rendering import render
 from worker.web.context import Context, WithContext
 from worker.web.sessions import Reviewer
+from worker.web.turns import FormTurn
 from worker.wiring import attacher
 
 router = APIRouter()
@@ -60,6 +61,7 @@ def upload(
     request: Request,
     context: WithContext,
     _: Reviewer,
+    _turn: FormTurn,
     choices: Annotated[Choices, Depends()],
     files: Annotated[list[UploadFile], File(default_factory=list)],
 ) -> Response:
