@@ -1,11 +1,9 @@
 """The claims stream, and admission from it into the ledger."""
 
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
-from uuid import uuid4
 
 from redis import Redis, ResponseError
 
@@ -16,7 +14,6 @@ from adapters.ledger.scripts import Argument, Scripts
 from adapters.redis.sentinel import execute_replicated
 
 _BATCH = 64
-_LOOK_AGAIN_SECONDS = 0.2
 # Prefixed, so that a field which a producer adds for its own ends is never taken for it.
 _SENDER = b"expensecheck:sender"
 _LANE = b"expensecheck:lane"
@@ -31,7 +28,7 @@ class StreamEntry:
     sender: str = ""
     """A submitter, who may not replace another's claim."""
     lane: str = ""
-    """Lanes take turns at the workers. Producers that write to the stream share one."""
+    """Lanes take turns at the workers. Producers that name none share one."""
 
     @classmethod
     def from_stream(cls, entry_id: bytes, fields: Mapping[bytes, bytes]) -> "StreamEntry":
@@ -61,16 +58,15 @@ class Inbox:
     def __init__(self, redis: Redis, scripts: Scripts) -> None:
         self._redis = redis
         self._scripts = scripts
-        self._own_lane = f"process:{uuid4().hex[:12]}"
-        self.patience_seconds = 0.0
-        """How long `append` waits for workers to make room."""
 
-    def append(self, payloads: Sequence[bytes], sender: str = "") -> list[StreamEntry]:
-        """Raises `OutOfMemoryError` for want of room."""
+    def append(
+        self, payloads: Sequence[bytes], sender: str = "", lane: str = ""
+    ) -> list[StreamEntry]:
+        """Raises `OutOfMemoryError` for want of room. A named sender has one lane for all."""
         if not payloads:
             return []
-        self._wait_for_room()
-        lane = f"sender:{sender}" if sender else self._own_lane
+        Room.measure(self._scripts).require()
+        lane = f"sender:{sender}" if sender else lane
         signed: dict[Any, Any] = {_LANE: lane} | ({_SENDER: sender} if sender else {})
         pipeline = self._redis.pipeline(transaction=False)
         for payload in payloads:
@@ -80,13 +76,6 @@ class Inbox:
             StreamEntry(entry_id.decode(), payload, sender=sender, lane=lane)
             for entry_id, payload in added
         ]
-
-    def _wait_for_room(self) -> None:
-        deadline = time.monotonic() + self.patience_seconds
-        while not (room := Room.measure(self._scripts)).takes_claims:
-            if time.monotonic() >= deadline:
-                room.require()
-            time.sleep(_LOOK_AGAIN_SECONDS)
 
     def take(self, consumer: str, *, wait_seconds: float) -> list[StreamEntry]:
         """Entries that no worker has seen. They stay pending until they are admitted."""

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from adapters.formats import Limits
-from adapters.ledger import keys
+from adapters.ledger import State, keys
 from evals.bench.figures import Figure, Under
 from evals.bench.rig import BenchRig, claims, rig, wait_until
 from policy.extras import from_extra
+from tasks.review.answer import answer
+from tasks.status import look_up
 from tasks.submit.claims import submit
 
 with from_extra("evals"):
@@ -37,6 +39,40 @@ def measure(short: int = 10_000, long: int = 100_000) -> Iterator[Figure]:
     )
     yield Figure("Redis bytes a queued claim", small.bytes_queued)
     yield Figure("Redis bytes a finished claim", small.bytes_done)
+    yield from measure_turns(long // 2)
+
+
+def measure_turns(backlog: int) -> Iterator[Figure]:
+    """How long others wait for a result while one producer's backlog is read, and after."""
+    with rig() as bench:
+        store = bench.store
+        reviewed, *others = claims(3)
+        with bench.without_fsync():
+            [sent] = submit(store, [reviewed], Limits())
+            writes = store.redis.pipeline(transaction=False)
+            for payload in claims(backlog):
+                writes.xadd(keys.CLAIMS, {"claim": payload})
+            writes.execute()
+
+        def seconds_until_done(claim_id: str) -> float:
+            started = time.perf_counter()
+            wait_until(lambda: look_up(store, claim_id).state is State.DONE)
+            return time.perf_counter() - started
+
+        def waits(stage: str, payload: bytes) -> Iterator[Figure]:
+            name = f"behind {backlog:,} {stage}: seconds for"
+            [other] = submit(store, [payload], Limits(), sender="other")
+            yield Figure(f"{name} a claim", seconds_until_done(other.claim_id), Under(5))
+            answer(store, Limits(), sent.claim_id, line=1, category="other", units=1, by="Ann")
+            yield Figure(f"{name} an answer", seconds_until_done(sent.claim_id), Under(5))
+
+        with bench.worker(reader="embedded"):
+            started = time.perf_counter()
+            seconds_until_done(sent.claim_id)
+            yield from waits("unread", others[0])
+            wait_until(lambda: not store.redis.xinfo_groups(keys.CLAIMS)[0]["lag"])
+            yield Figure(f"seconds to read {backlog:,}", time.perf_counter() - started)
+            yield from waits("queued", others[1])
 
 
 def _drain(bench: BenchRig, backlog: int, *, timed: int, until: int) -> _Drain:

@@ -12,6 +12,11 @@ from tasks.submit.intake import admit
 
 # Without it, every thread of a worker would admit the same entries.
 _catching_up = threading.Lock()
+_MOST_BATCHES_A_RUN = 3
+
+
+class HistoryBehindError(Exception):
+    """The run has admitted its share of the earlier entries, and other claims are due a turn."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,8 @@ class CaughtUpHistoryIndex:
     @cached_property
     def _complete(self) -> HistoryIndex:
         with _catching_up:
-            while entries := self.store.inbox.take_unadmitted(self.up_to):
+            for _ in range(_MOST_BATCHES_A_RUN):
+                if not (entries := self.store.inbox.take_unadmitted(self.up_to)):
+                    return self.store.history
                 admit(self.store, entries, self.limits)
-        return self.store.history
+        raise HistoryBehindError

@@ -17,7 +17,7 @@ from monitoring import metrics
 from monitoring.metrics import RunOutcome
 from policy.errors import CheckError, ErrorCode, NotYetError, WaitReason
 from policy.results.result import Failure, Result
-from tasks.checking.history import CaughtUpHistoryIndex
+from tasks.checking.history import CaughtUpHistoryIndex, HistoryBehindError
 from tasks.checking.pipeline import ClaimContext, Pipeline
 
 log = structlog.get_logger()
@@ -45,7 +45,7 @@ class Runner:
                 if lease := self._store.leases.start(claim_id):
                     with self._holding(lease):
                         self._conclude(lease, self._check(lease))
-            except RedisError as error:
+            except (RedisError, HistoryBehindError) as error:
                 _report(RunOutcome.INTERRUPTED, error=type(error).__name__)
 
     def hand_back(self) -> int:
@@ -66,7 +66,7 @@ class Runner:
         metrics.QUEUE_SECONDS.observe(lease.waited_seconds)
         try:
             yield
-        except RedisError:
+        except (RedisError, HistoryBehindError):
             # Handing the claim back spares it the crash that a lapsed lease would count as.
             with suppress(RedisError):
                 self._through_outages(self._store.leases.release, [lease])
@@ -92,7 +92,7 @@ class Runner:
             return error
         except ArchiveError:
             return NotYetError(WaitReason.ARCHIVE, "it goes on when the archive answers again")
-        except RedisError:
+        except (RedisError, HistoryBehindError):
             raise
         except Exception as error:
             log.exception("claim.crashed")

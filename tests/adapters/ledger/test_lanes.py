@@ -1,13 +1,17 @@
-"""Who is checked next. Order is tested here; `evals/bench/pressure.py` has the seconds."""
+"""Who is checked next. Order is tested here; `evals/bench/backlog.py` has the seconds."""
 
 import pytest
 
-from adapters.formats import Limits
-from adapters.ledger import Store, keys
+from adapters.formats import Document, Limits
+from adapters.ledger import State, keys
+from adapters.readers.columns import ColumnsReader
 from policy.results.result import Cause
+from tasks.checking.pipeline import Pipeline
+from tasks.checking.runner import Runner
+from tasks.submit.claims import send as send_file
 from tasks.submit.claims import submit
 from tasks.submit.intake import Intake
-from tests.support.claims import claim, line, payload
+from tests.support.claims import claim, line, payload, terms
 from tests.support.ledger import drain
 from tests.support.service import enqueue, eventually, results
 
@@ -31,13 +35,22 @@ def test_senders_take_turns_and_each_keeps_its_own_order(store):
     assert store.redis.keys(f"{keys.PREFIX}lane*") == []
 
 
-def test_two_commands_and_the_stream_are_three_senders(store):
+def test_two_files_a_single_claim_and_two_producers_take_turns(store):
     enqueue(store, *map(claim, numbered("stream", 10)))
-    send(Store(store.redis), *numbered("first", 10))
-    send(Store(store.redis), "second")
+    store.redis.xadd(keys.CLAIMS, {"claim": payload(claim("named")), "expensecheck:lane": "hr"})
+    for name in ("first", "second"):
+        file = [Document(name, payload(claim(each))) for each in numbered(name, 10)]
+        list(send_file(store, file, Limits()))
+    send(store, "single")
     Intake(store, Limits(), "worker").take_new(wait_seconds=1)
 
-    assert set(store.leases.dispatch(3).to_wake) == {"stream-0", "first-0", "second"}
+    assert set(store.leases.dispatch(5).to_wake) == {
+        "stream-0",
+        "named",
+        "first-0",
+        "second-0",
+        "single",
+    }
 
 
 def test_an_answer_does_not_wait_for_a_recheck_of_everything(store):
@@ -57,6 +70,21 @@ def test_a_claim_that_is_replaced_while_queued_is_in_one_lane(store):
     submit(store, [payload(claim("EX-1", line(amount="1.00")))], Limits())
 
     assert store.leases.dispatch(64).to_wake == ["EX-1"]
+
+
+def test_a_claim_that_needs_an_unread_backlog_gives_way_and_still_sees_all_of_it(store):
+    repeated = line(amount="123.45", merchant="Hotel Leeds")
+    enqueue(store, *[b"not a claim"] * 300, claim("original", repeated))
+    copy = claim("copy", repeated, engagement=terms(audit={"duplicate": {}}))
+    submit(store, [payload(copy)], Limits())
+    runner = Runner(store, Pipeline(ColumnsReader()), longest_run_seconds=60)
+
+    runner.run("copy")
+
+    assert store.claims.get("copy").state is State.QUEUED
+    assert store.claims.get("original") is None
+    runner.run("copy")
+    assert [each.check for each in store.claims.get("copy").result.findings] == ["duplicate"]
 
 
 @pytest.mark.heavy

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, astuple
+from dataclasses import asdict, astuple, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,19 +21,21 @@ from worker.connection import connected
 from worker.settings import Settings, load_settings
 
 if TYPE_CHECKING:
+    from tenacity import Retrying
+
     from adapters.ledger import ClaimRecord, Store
     from tasks.submit.claims import Sent
 
 
 _WATCH_SECONDS = 0.5
-_WAIT_FOR_ROOM_SECONDS = 30
 
 
 def submit(
     files: ClaimFiles,
     wait: Annotated[bool, typer.Option("--wait", help="Wait, and show the results.")] = False,
     timeout: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", help="The longest that --wait waits.")
+        float,
+        typer.Option(min=0, metavar="SECONDS", help="The longest wait for room, and for results."),
     ] = 600,
     as_json: AsJson = False,
     columns: options.Columns = None,
@@ -58,7 +61,7 @@ def submit(
         engagement=engagement,
     )
     with connected(settings) as store:
-        sent = send_files(store, settings, files, reading)
+        sent = send_files(store, settings, files, reading, timeout=timeout)
         if wait:
             report_when_finished(store, sent, as_json=as_json, timeout=timeout)
         else:
@@ -66,20 +69,43 @@ def submit(
 
 
 def send_files(
-    store: "Store", settings: Settings, paths: Sequence[Path], reading: ReadOptions
+    store: "Store",
+    settings: Settings,
+    paths: Sequence[Path],
+    reading: ReadOptions,
+    *,
+    timeout: float,
 ) -> list["Sent | Failure"]:
     from tasks.submit.claims import send
     from tasks.submit.files import read_claims
     from worker.wiring import attacher
 
-    documents = read_claims(paths, reading, attacher(settings, store.receipts), on_remark=note)
-    store.inbox.patience_seconds = _WAIT_FOR_ROOM_SECONDS
+    patiently = _waiting_for_room(timeout)
+    attaching = attacher(settings, store.receipts)
+    attaching = replace(attaching, keep=patiently.wraps(attaching.keep))
+    documents = read_claims(paths, reading, attaching, on_remark=note)
     sent = []
     with progress("Submitting") as advance:
-        for each in send(store, documents, reading.limits):
+        for each in send(store, documents, reading.limits, attempt=patiently):
             sent.append(each)
             advance(1)
     return sent
+
+
+def _waiting_for_room(timeout: float) -> "Retrying":
+    from redis import OutOfMemoryError
+    from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
+
+    explain_once = cache(note)
+    return Retrying(
+        retry=retry_if_exception_type(OutOfMemoryError),
+        wait=wait_fixed(_WATCH_SECONDS),
+        stop=stop_after_delay(timeout),
+        before_sleep=lambda _: explain_once(
+            "Redis is nearly full: waiting for workers to make room."
+        ),
+        reraise=True,
+    )
 
 
 def report_when_finished(

@@ -76,7 +76,13 @@ def _run_examples(settings: Settings, process: "Child", *, as_json: bool) -> Non
     bounds = limits(settings)
     with connected(settings) as store:
         register_terms(store, read_terms([_EXAMPLES / "terms.yaml"], bounds))
-        sent = send_files(store, settings, [_EXAMPLES / "claims"], ReadOptions(limits=bounds))
+        sent = send_files(
+            store,
+            settings,
+            [_EXAMPLES / "claims"],
+            ReadOptions(limits=bounds),
+            timeout=_DEMO_SECONDS,
+        )
         note(f"Sent {counted(len(sent), 'claim')} to Redis at {address(settings)}.")
         note(f"A Celery worker is checking them with the {settings.reader} reader.")
         err.print()
