@@ -22,10 +22,11 @@ local function as_table(flat)
   return named
 end
 
+-- By number, since the archive pads its positions with zeros.
 local function is_before(entry, other)
   local ms, sequence = entry:match('(%d+)-(%d+)')
   local other_ms, other_sequence = other:match('(%d+)-(%d+)')
-  if ms ~= other_ms then return tonumber(ms) < tonumber(other_ms) end
+  if tonumber(ms) ~= tonumber(other_ms) then return tonumber(ms) < tonumber(other_ms) end
   return tonumber(sequence) < tonumber(other_sequence)
 end
 

@@ -265,3 +265,17 @@ def test_while_the_database_is_down_results_go_out_and_redis_forgets_nothing(sto
         until(store, done=2)
         eventually(lambda: not is_in_redis(store, "new") and not is_in_redis(store, "old"))
         assert reader.listings.totals()[None]["USD"].at_issue == 540
+
+
+def test_changes_within_one_millisecond_are_archived_before_they_are_forgotten(lasting):
+    # Redis gives every entry that follows one from the future the same time.
+    lasting.redis.xadd(keys.JOURNAL, {"claim": "none"}, id=f"{4 * 10**12}-0")
+    submit(lasting, claim("EX-1"), claim("EX-2"))
+    lasting.archiver.catch_up()
+    drain(lasting)
+
+    assert lasting.journal.cool(0, 10) == 0
+    lasting.archiver.keep_up()
+
+    assert lasting.redis.hget(keys.ARCHIVE, "claims") == b"2"
+    assert lasting.claims.result_at("EX-2", 1).claim_id == "EX-2"
