@@ -110,6 +110,17 @@ claim_words = Table(
     Column("words", Text, nullable=False),
 )
 
+# Claims made from sheets with no claim ids. A new sheet's rows are compared with theirs.
+sheets = Table(
+    "sheets",
+    metadata,
+    Column("claim_id", AnyText, primary_key=True),
+    Column("claimant_key", Text, nullable=False),
+    Column("first_day", Integer, nullable=False),  # Of its lines, as `date.toordinal` counts.
+    Column("last_day", Integer, nullable=False),
+    Index("sheets_by_claimant", "claimant_key", "last_day"),
+)
+
 queue = Table(
     "queue",
     metadata,

@@ -1,12 +1,12 @@
 """Putting the ledger's changes into the archive. Doing so twice changes nothing."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
 
 from adapters.archive import claims as stored
-from adapters.archive import search
+from adapters.archive import search, sheets
 from adapters.archive.database import upsert
 from adapters.archive.queue import refile
 from adapters.archive.records import ClaimRecord, ClaimUpdate, EntryKind, LogEntry, concerns_as_text
@@ -74,8 +74,16 @@ def put_claims(connection: Connection, updates: Sequence[ClaimUpdate]) -> None:
             rows.append(row | {"change": each.change, "result_change": result_change})
     upsert(connection, claims, rows)
     refile(connection, results)
-    reworded = (each for each in updates if each.entries or each.record is None)
-    search.index(connection, {x.claim_id: _words(connection, x, results) for x in reworded})
+    reworded = [each for each in updates if each.entries or each.record is None]
+    payloads = {each.claim_id: _latest_payload(connection, each) for each in reworded}
+    words = {
+        x.claim_id: words_of(x.record, payloads[x.claim_id], results[x.claim_id])
+        if x.record
+        else None
+        for x in reworded
+    }
+    search.index(connection, words)
+    sheets.index(connection, payloads)
 
 
 def _purge(connection: Connection, claim: ClaimUpdate) -> None:
@@ -101,14 +109,11 @@ def _current_result(
     return (found[0], Result.model_validate_json(found[1])) if found else (None, None)
 
 
-def _words(
-    connection: Connection, claim: ClaimUpdate, results: Mapping[str, Result | None]
-) -> str | None:
+def _latest_payload(connection: Connection, claim: ClaimUpdate) -> bytes | None:
     if claim.record is None:
         return None
     sent = [body for entry, body in claim.entries if entry.kind is EntryKind.VERSION]
-    payload = sent[-1] if sent else stored.latest_payload(connection, claim.claim_id)
-    return words_of(claim.record, payload, results[claim.claim_id])
+    return sent[-1] if sent else stored.latest_payload(connection, claim.claim_id)
 
 
 def _entry_row(entry: LogEntry, **more: object) -> dict[str, Any]:

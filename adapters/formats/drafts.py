@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +16,9 @@ from adapters.formats.source import Document, InputFile, ReadOptions, Refusal
 from policy.claims.claim import Claim, Line, Suppliable
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Source
+
+MADE_UP_ID = re.compile(r".*-[0-9]{4}-[0-9]{2}(?:-[0-9a-f]{8})?(?:\.[0-9]+)?", re.DOTALL)
+"""As `_made_up_id` gives it, or with the number that the service adds if that id is taken."""
 
 _LONGEST_STEM = 100
 
@@ -58,7 +62,8 @@ class Draft:
 
     def finish(self, file: InputFile, options: ReadOptions) -> Document | Refusal:
         header = _given(self.header)
-        claim_id = str(header.pop("claim_id", None) or self._made_up_id(file))
+        stated_id = header.pop("claim_id", None)
+        claim_id = str(stated_id or self._made_up_id(file))
         if options.engagement:
             header.setdefault("engagement_id", options.engagement)
         try:
@@ -72,10 +77,10 @@ class Draft:
                 claim_id, CheckError(first.code, message, path=f"{file.name}: {first.path}")
             )
         claim = {"claim_id": claim_id, **header, "lines": self.lines}
-        return Document(file.name, json.dumps(claim, default=str).encode())
+        return Document(file.name, json.dumps(claim, default=str).encode(), bool(stated_id))
 
     def _made_up_id(self, file: InputFile) -> str:
-        """The same for a corrected file, and another for next month's file of the same name.
+        """Only a name: the service tells such claims apart by their rows.
 
         Ids appear in logs, so the claimant is there only as a hash.
         """

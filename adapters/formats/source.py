@@ -69,6 +69,8 @@ class Document:
 
     place: str
     payload: bytes
+    has_id: bool = True
+    """False for the rows of a sheet with no claim ids: the id in the payload is made up."""
 
 
 @dataclass(frozen=True, slots=True)

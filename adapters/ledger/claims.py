@@ -50,6 +50,16 @@ class Claims:
             archived = self._archived().records(cold) if cold else {}
             yield from (archived.get(x) or record_from(x, stored) for x, stored in known)
 
+    def identities(self, claim_ids: Sequence[str]) -> Iterator[ClaimRecord]:
+        """Records that are good only for their digest and sender, and so never wait for SQL."""
+        fields = ("digest", "sender", "updated")
+        pipeline = self._redis.pipeline(transaction=False)
+        for claim_id in claim_ids:
+            pipeline.hmget(keys.record(claim_id), fields)
+        for claim_id, values in zip(claim_ids, pipeline.execute(), strict=True):
+            if "digest" in (stored := named(fields, values)):
+                yield record_from(claim_id, stored)
+
     def find(self, wanted: ClaimFilter) -> Iterator[ClaimRecord]:
         """Matching claims, oldest first within each state."""
         return self._archived().find(wanted)

@@ -1,11 +1,13 @@
 """The claims stream, and admission from it into the ledger."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 from redis import Redis, ResponseError
+from redis.exceptions import LockNotOwnedError
 
 from adapters.formats import Identity
 from adapters.ledger import history, keys
@@ -14,6 +16,7 @@ from adapters.ledger.scripts import Argument, Scripts
 from adapters.redis.sentinel import execute_replicated
 
 _BATCH = 64
+_TURN_SECONDS = 120
 # Prefixed, so that a field which a producer adds for its own ends is never taken for it.
 _SENDER = b"expensecheck:sender"
 _LANE = b"expensecheck:lane"
@@ -46,6 +49,8 @@ class Admission(StrEnum):
     STALE = "stale"
     FOREIGN = "foreign"
     """The id belongs to someone else."""
+    HELD = "held"
+    """Not sent to the ledger: it would replace something, and nobody has asked for that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +81,17 @@ class Inbox:
             StreamEntry(entry_id.decode(), payload, sender=sender, lane=lane)
             for entry_id, payload in added
         ]
+
+    @contextmanager
+    def turn_for_sheets(self) -> Iterator[None]:
+        """Waits for other senders' turns to end. That of a sender who has died lapses."""
+        lock = self._redis.lock(keys.SHEETS_TURN, timeout=_TURN_SECONDS)
+        lock.acquire()
+        try:
+            yield
+        finally:
+            with suppress(LockNotOwnedError):
+                lock.release()
 
     def take(self, consumer: str, *, wait_seconds: float) -> list[StreamEntry]:
         """Entries that no worker has seen. They stay pending until they are admitted."""

@@ -25,6 +25,7 @@ RECEIPTS_TO_DELETE = f"{PREFIX}receipts-to-delete"
 REPORTER = f"{PREFIX}reporter"
 RECEIPTS_TO_ERASE = f"{PREFIX}receipts-to-erase"
 ERASURES = f"{PREFIX}erasures"
+SHEETS_TURN = f"{PREFIX}sheets-turn"
 ALLOWANCE = f"{PREFIX}allowance"
 
 FORMAT_VERSION = 2

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from adapters.formats import Document, Limits, Remark, parse_claim
 from adapters.formats.encoding import decode
@@ -63,7 +63,7 @@ class Attacher:
         if hashes == claim.attachment_sha256:
             yield document
         else:
-            yield Document(document.place, _with_hashes(document.payload, hashes))
+            yield replace(document, payload=with_hashes(document.payload, hashes))
 
 
 def _file_names(claim: Claim) -> list[str]:
@@ -71,7 +71,7 @@ def _file_names(claim: Claim) -> list[str]:
     return [name for name in dict.fromkeys(names) if not name.startswith(BY_HASH)]
 
 
-def _with_hashes(payload: bytes, hashes: Mapping[str, str]) -> bytes:
+def with_hashes(payload: bytes, hashes: Mapping[str, str]) -> bytes:
     """Spliced into the text, because rows are cited, and numbers read, as they were written."""
     text, value = decode(payload), json.dumps(hashes)
     for key, start in members(text, text.index("{")):

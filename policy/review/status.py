@@ -1,6 +1,7 @@
 """What the service tells a sender about a claim."""
 
 import datetime as dt
+from operator import not_
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -13,6 +14,9 @@ from policy.results.result import ErrorDetail, Result
 class Submission(BaseModel):
     claim_id: str
     outcome: Literal["accepted", "duplicate", "stale"]
+    notes: tuple[str, ...] = Field(
+        default=(), exclude_if=not_, description="What this version replaced."
+    )
 
 
 class ClaimStatus(BaseModel):

@@ -19,6 +19,7 @@ from policy.errors import CheckError, ErrorCode, NotYetError, WaitReason
 from policy.results.result import Failure, Result
 from tasks.checking.history import CaughtUpHistoryIndex, HistoryBehindError
 from tasks.checking.pipeline import ClaimContext, Pipeline
+from tasks.versions import ClaimVersions
 
 log = structlog.get_logger()
 
@@ -81,13 +82,14 @@ class Runner:
             message = f"a worker was lost {lease.crashes} times while checking this claim"
             return CheckError(ErrorCode.WORKER_LOST, message)
         try:
-            return self._pipeline.check(
+            result = self._pipeline.check(
                 self._payload(lease),
                 lambda _: lease.terms,
                 past=self._context(lease),
                 revision=lease.revision,
                 cause=lease.cause,
             )
+            return self._with_what_it_replaced(result, lease)
         except CheckError as error:
             return error
         except ArchiveError:
@@ -98,6 +100,13 @@ class Runner:
             log.exception("claim.crashed")
             message = f"the check stopped on {type(error).__name__}; the worker's log has the trace"
             return CheckError(ErrorCode.INTERNAL_ERROR, message)
+
+    def _with_what_it_replaced(self, result: Result, lease: Lease) -> Result:
+        if lease.version == 1:
+            return result
+        versions = ClaimVersions(self._store, self._pipeline.limits, lease.claim_id)
+        warnings = (*versions.notes_on(lease.version), *result.warnings)
+        return result.model_copy(update={"warnings": warnings})
 
     def _context(self, lease: Lease) -> ClaimContext:
         history = CaughtUpHistoryIndex(self._store, self._pipeline.limits, lease.as_of)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from adapters.formats import (
@@ -37,17 +38,34 @@ def read_claims(
     `besides` is what a folder may hold that is not a claim: terms, rates, the output.
     `on_remark` is told of each file, row or receipt that is passed over, with its place.
     """
+    return chain.from_iterable(
+        read_by_file(paths, options, attacher, besides=besides, on_remark=on_remark)
+    )
+
+
+def read_by_file(
+    paths: Iterable[Path],
+    options: ReadOptions,
+    attacher: Attacher,
+    *,
+    besides: Iterable[Path] = (),
+    on_remark: Callable[[str], None] = lambda _: None,
+) -> Iterator[Iterable[Document | Failure]]:
+    """As `read_claims`, with each file's claims apart."""
+
+    def claims_or_failure(path: Path) -> Iterator[Document | Failure]:
+        try:
+            yield from _claims_in(path, options, attacher, on_remark)
+        except CheckError as error:
+            yield Failure.of(error, str(path))
+
     excluded = {path.resolve() for path in besides}
     for named in paths:
         files = list(_claim_files(named, excluded, on_remark)) if named.is_dir() else [named]
         if not files:
             error = CheckError(ErrorCode.MALFORMED, "the folder holds no claims", path=str(named))
-            yield Failure.of(error, str(named))
-        for path in files:
-            try:
-                yield from _claims_in(path, options, attacher, on_remark)
-            except CheckError as error:
-                yield Failure.of(error, str(path))
+            yield [Failure.of(error, str(named))]
+        yield from map(claims_or_failure, files)
 
 
 def _claim_files(

@@ -12,7 +12,8 @@ from adapters.receipts.attaching import Attacher
 from adapters.receipts.files import UploadedReceipts
 from policy.errors import CheckError, UsageError
 from policy.results.result import Failure
-from tasks.submit.claims import Sent, send
+from tasks.submit.claims import Delivery, Sent, send_together
+from tasks.submit.plan import Planner
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ class FileReport:
     """Why the file as a whole could not be read."""
     accepted: list[Sent] = field(default_factory=list)
     repeats: list[Sent] = field(default_factory=list)
+    held: list[Sent] = field(default_factory=list)
     refused: list[Failure] = field(default_factory=list)
     passed_over: list[Remark] = field(default_factory=list)
 
@@ -50,7 +52,12 @@ _NOT_TAKEN = {
 
 
 def upload_files(
-    store: Store, files: Sequence[InputFile], options: ReadOptions, attacher: Attacher
+    store: Store,
+    files: Sequence[InputFile],
+    options: ReadOptions,
+    attacher: Attacher,
+    *,
+    corrections: bool | None = None,
 ) -> tuple[list[FileReport], ReceiptsReport]:
     """Each PDF or picture is taken as a receipt, for the claims in the other files to name."""
     receipts = [file for file in files if media_type(file.content)]
@@ -59,11 +66,9 @@ def upload_files(
     named = attacher.names(x for _, items in read if isinstance(items, list) for x in items)
     enclosed = UploadedReceipts(receipts, named, attacher.receipt_limits)
 
-    def submitted(name: str, items: list[Item]) -> FileReport:
-        attached = list(attacher.attach(items, enclosed.find))
-        return _report(name, submit_items(store, attached, options.limits))
-
-    reports = [submitted(name, x) if isinstance(x, list) else x for name, x in read]
+    attached = [list(attacher.attach(x, enclosed.find)) for _, x in read if isinstance(x, list)]
+    uploads = iter(_send(Planner(store, options.limits, corrections=corrections), attached))
+    reports = [_report(name, next(uploads)) if isinstance(x, list) else x for name, x in read]
     return reports, ReceiptsReport(len(enclosed.found), enclosed.unnamed())
 
 
@@ -74,15 +79,27 @@ def read_upload(file: InputFile, options: ReadOptions) -> list[Item]:
 
 
 def submit_items(
-    store: Store, items: Sequence[Item], limits: Limits, *, sender: str | None = None
+    store: Store,
+    items: Sequence[Item],
+    limits: Limits,
+    *,
+    sender: str | None = None,
+    corrections: bool | None = None,
 ) -> Upload:
-    documents = (each for each in items if isinstance(each, Document))
-    sent = send(store, documents, limits, sender=sender)
-    return Upload(
-        sent=[each for each in sent if isinstance(each, Sent)],
-        refused=[Failure.of(x.error, x.claim_id) for x in items if isinstance(x, Refusal)],
-        remarks=[each for each in items if isinstance(each, Remark)],
-    )
+    [upload] = _send(Planner(store, limits, sender=sender, corrections=corrections), [items])
+    return upload
+
+
+def _send(planner: Planner, files: Sequence[Sequence[Item]]) -> list[Upload]:
+    documents = [[each for each in items if isinstance(each, Document)] for items in files]
+    return [
+        Upload(
+            sent=sent,
+            refused=[Failure.of(x.error, x.claim_id) for x in items if isinstance(x, Refusal)],
+            remarks=[each for each in items if isinstance(each, Remark)],
+        )
+        for items, sent in zip(files, send_together(planner, documents, Delivery()), strict=True)
+    ]
 
 
 def _read(file: InputFile, options: ReadOptions) -> list[Item] | FileReport:
@@ -103,6 +120,7 @@ def _report(name: str, outcome: Upload) -> FileReport:
         name,
         accepted=[each for each in outcome.sent if each.outcome is Admission.ACCEPTED],
         repeats=[each for each in outcome.sent if each.outcome is Admission.DUPLICATE],
+        held=[each for each in outcome.sent if each.outcome is Admission.HELD],
         refused=outcome.refused,
         passed_over=[*not_taken, *outcome.remarks],
     )

@@ -28,6 +28,7 @@ _COMMANDS = {
     "Use the service": (
         submit.submit,
         status.status,
+        status.versions,
         status.search,
         status.results,
         status.failed,

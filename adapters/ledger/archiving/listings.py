@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from adapters.archive import claims, listings, queue, search
+from adapters.archive import claims, listings, queue, search, sheets
 from adapters.archive.records import ClaimFilter, ClaimRecord, EntryKind, LogEntry, Page, Totals
 from adapters.ledger.archiving.archiver import Archiver
 from adapters.ledger.records import BATCH
+from policy.claims.claim import Claim
 
 
 class Listings:
@@ -42,6 +43,11 @@ class Listings:
     def search(self, text: str, most: int) -> list[ClaimRecord]:
         with self._archiver.caught_up() as archive:
             return claims.records(archive, search.matching_ids(archive, text, most))
+
+    def sheets_near(self, sent: Sequence[Claim], sender: str | None) -> list[str]:
+        """The ids of claims from sheets that may hold the same rows. A `sender` sees its own."""
+        with self._archiver.caught_up() as archive:
+            return sheets.ids_near(archive, sent, sender)
 
     def records(self, claim_ids: Sequence[str]) -> dict[str, ClaimRecord]:
         with self._archiver.as_it_stands() as archive:

@@ -32,6 +32,7 @@ API = {
     "GET /v1/claims": (SUBMITTERS, 200, {}),
     "GET /v1/search": (REVIEWERS, 200, {"params": {"text": "hotel"}}),
     "GET /v1/claims/{claim_id}": (SUBMITTERS, 200, {}),
+    "GET /v1/versions/{claim_id}": (SUBMITTERS, 200, {}),
     "POST /v1/claims/{claim_id}/replay": (REVIEWERS, 202, {"params": {"force": True}}),
     "POST /v1/claims/{claim_id}/answers": (REVIEWERS, 202, {"json": ANSWER}),
     "PUT /v1/engagements/{engagement_id}": (ADMINS, 200, {"json": terms()}),

@@ -1,6 +1,7 @@
-"""`status`, `search`, `results` and `failed`: looking claims up."""
+"""`status`, `versions`, `search`, `results` and `failed`: looking claims up."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -47,6 +48,33 @@ def status(
             _print_list(find_claims(store, wanted), as_json=as_json)
         else:
             print_overview(*overview(store), as_json=as_json)
+
+
+def versions(
+    claim_id: Annotated[str, typer.Argument(metavar="ID")],
+    number: Annotated[
+        int | None, typer.Argument(metavar="VERSION", help="Print this version as it was sent.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the versions of a claim that were sent, or print one."""
+    from tasks.versions import versions as kept_versions
+    from worker.wiring import limits
+
+    settings = load_settings()
+    with connected(settings) as store:
+        found = kept_versions(store, limits(settings), claim_id, number)
+    if as_json:
+        for each in found:
+            print_json(asdict(each) | {"sent_at": each.sent_at.isoformat()})
+    elif number is not None:
+        typer.echo(found[0].content)
+    else:
+        rows = [
+            (str(x.version), f"{x.sent_at:%Y-%m-%d %H:%M}", x.sender, " ".join(x.notes))
+            for x in found
+        ]
+        print_table(("Version", "Sent (UTC)", "Sender", "Notes"), rows)
 
 
 def search(

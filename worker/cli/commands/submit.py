@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -37,6 +37,13 @@ def submit(
         float,
         typer.Option(min=0, metavar="SECONDS", help="The longest wait for room, and for results."),
     ] = 600,
+    corrections: Annotated[
+        bool | None,
+        typer.Option(
+            "--corrections/--no-corrections",
+            help="Whether mended rows with no claim id replace the stored ones, or are new.",
+        ),
+    ] = None,
     as_json: AsJson = False,
     columns: options.Columns = None,
     mapping: options.MappingName = None,
@@ -61,11 +68,15 @@ def submit(
         engagement=engagement,
     )
     with connected(settings) as store:
-        sent = send_files(store, settings, files, reading, timeout=timeout)
+        sent = send_files(store, settings, files, reading, timeout=timeout, corrections=corrections)
         if wait:
-            report_when_finished(store, sent, as_json=as_json, timeout=timeout)
+            _print_notes(sent)
+            taken = [each for each in sent if not _is_held(each)]
+            report_when_finished(store, taken, as_json=as_json, timeout=timeout)
         else:
             _print_sent(sent, as_json=as_json)
+    if any(map(_is_held, sent)):
+        raise typer.Exit(1)
 
 
 def send_files(
@@ -75,18 +86,21 @@ def send_files(
     reading: ReadOptions,
     *,
     timeout: float,
+    corrections: bool | None = None,
 ) -> list["Sent | Failure"]:
-    from tasks.submit.claims import send
-    from tasks.submit.files import read_claims
+    from tasks.submit.claims import Delivery, send
+    from tasks.submit.files import read_by_file
+    from tasks.submit.plan import Planner
     from worker.wiring import attacher
 
     patiently = _waiting_for_room(timeout)
     attaching = attacher(settings, store.receipts)
     attaching = replace(attaching, keep=patiently.wraps(attaching.keep))
-    documents = read_claims(paths, reading, attaching, on_remark=note)
+    files = read_by_file(paths, reading, attaching, on_remark=note)
+    planner = Planner(store, reading.limits, corrections=corrections)
     sent = []
     with progress("Submitting") as advance:
-        for each in send(store, documents, reading.limits, attempt=patiently):
+        for each in send(planner, map(list, files), Delivery(attempt=patiently)):
             sent.append(each)
             advance(1)
     return sent
@@ -148,14 +162,30 @@ def _finished(
         watch()
 
 
+def _is_held(sent: "Sent | Failure") -> bool:
+    return not isinstance(sent, Failure) and sent.outcome == "held"
+
+
+def _print_notes(sent: Sequence["Sent | Failure"]) -> None:
+    for each in sent:
+        if not isinstance(each, Failure):
+            for text in each.notes:
+                note(f"{each.source}: {each.claim_id}: {text}")
+    if any(map(_is_held, sent)):
+        note("For mended rows, add --corrections to replace, or --no-corrections to keep both.")
+
+
 def _print_sent(sent: Sequence["Sent | Failure"], *, as_json: bool) -> None:
     for each in sent:
         if isinstance(each, Failure):
             print_failure(each, as_json=as_json)
         elif as_json:
-            print_json(asdict(each))
+            print_json({name: value for name, value in asdict(each).items() if value != ()})
     taken = [each for each in sent if not isinstance(each, Failure)]
     if taken and not as_json:
-        print_table(("Claim", "Outcome", "From"), map(astuple, taken))
+        print_table(
+            ("Claim", "Outcome", "From"), ((x.claim_id, x.outcome, x.source) for x in taken)
+        )
+        _print_notes(sent)
     if len(taken) < len(sent):
         raise typer.Exit(1)

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from fastapi import Query, Request, Response
 from pydantic import Field
 
-from adapters.formats import identify, parse_claim
+from adapters.formats import Document, identify, parse_claim
 from adapters.ledger import ClaimFilter, ClaimRecord, State, Store
 from adapters.ledger.inbox import Admission
 from policy.claims.claim import Claim
@@ -19,10 +19,12 @@ from tasks.replay import replay
 from tasks.review.answer import answer
 from tasks.search import USUAL_LIMIT, search
 from tasks.status import look_up
-from tasks.submit.claims import submit
+from tasks.submit.claims import ONE_CLAIM, send_together
+from tasks.submit.plan import Planner
+from tasks.versions import versions
 from worker.web.access import ApiReviewer, ApiSubmitter, Caller
 from worker.web.api.routing import RawBody, api_router, parse_body, takes
-from worker.web.api.shapes import Listing, NewAnswer, Queued, SearchResults, Status
+from worker.web.api.shapes import Listing, NewAnswer, Queued, SearchResults, Status, Versions
 from worker.web.context import WithContext
 from worker.web.refusals import HttpCode, RefusedError
 
@@ -55,7 +57,8 @@ def submit_claim(
         request.state.claim_id, request.state.metadata = identity.claim_id, identity.metadata
         raise
     request.state.claim_id, request.state.metadata = claim.claim_id, claim.metadata
-    [reply] = submit(context.store, [body], context.limits, sender=caller.sender)
+    planner = Planner(context.store, context.limits, sender=caller.sender)
+    [[reply]] = send_together(planner, [[Document("", body)]], ONE_CLAIM)
     if reply.outcome is Admission.FOREIGN:
         raise RefusedError(HttpCode.ID_TAKEN, "another sender has used this id", path="claim_id")
     response.headers["Location"] = _address(reply.claim_id)
@@ -92,6 +95,15 @@ def search_claims(
 def get_claim(caller: ApiSubmitter, claim_id: str, context: WithContext) -> Status:
     """A claim's state, with its result or its error."""
     return _status(look_up(context.store, claim_id, sender=caller.sender), caller, context.store)
+
+
+@router.get("/v1/versions/{claim_id:text}")
+def list_versions(
+    caller: ApiSubmitter, claim_id: str, context: WithContext, version: int | None = None
+) -> Versions:
+    """The versions of a claim that were sent; or the one named, with its content."""
+    found = versions(context.store, context.limits, claim_id, version, sender=caller.sender)
+    return Versions(versions=found)
 
 
 @router.post("/v1/claims/{claim_id:text}/replay", status_code=202)

@@ -38,6 +38,11 @@ class _FileQuery(Frozen):
     encoding: Annotated[str, AfterValidator(known_encoding)] | None = None
     sheet: str | None = None
     engagement: str | None = Field(default=None, description="For rows that name none.")
+    corrections: bool | None = Field(
+        default=None,
+        description="Whether rows with no claim id that look like mended ones replace them, or "
+        "are new. Unless it is given, they are held.",
+    )
 
 
 @router.post("/v1/files", status_code=202, openapi_extra=takes(None, "application/octet-stream"))
@@ -48,9 +53,11 @@ def upload_file(
     context: WithContext,
 ) -> Uploaded:
     """Send a spreadsheet, an export or a file of claims as the body. Its content decides how."""
-    stated = query.model_dump(exclude={"name", "column"})
+    stated = query.model_dump(exclude={"name", "column", "corrections"})
     columns = dict(map(field_and_heading, query.column))
     options = ReadOptions(limits=context.limits, columns=columns, **stated)
     items = read_upload(InputFile(query.name, body), options)
-    upload = submit_items(context.store, items, context.limits, sender=caller.sender)
+    upload = submit_items(
+        context.store, items, context.limits, sender=caller.sender, corrections=query.corrections
+    )
     return Uploaded.model_validate(upload, from_attributes=True)

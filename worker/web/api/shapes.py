@@ -1,5 +1,6 @@
 """The API's own requests and replies. Claims, terms and results are defined in `policy`."""
 
+from operator import not_
 from typing import Self
 
 from pydantic import BaseModel, Field, StrictInt
@@ -11,12 +12,16 @@ from policy.fields import Frozen, Name
 from policy.results.result import Failure
 from policy.review.status import ClaimStatus
 from tasks.status import status_of
+from tasks.versions import SentVersion
 
 
 class SentFromFile(BaseModel):
     claim_id: str
     outcome: Admission
     source: str
+    notes: list[str] = Field(
+        default=[], exclude_if=not_, description="What it replaced, or would replace if it is held."
+    )
 
 
 class PassedOver(BaseModel):
@@ -40,6 +45,10 @@ class Status(ClaimStatus):
 class Listing(BaseModel):
     claims: list[Status]
     next_cursor: str | None = Field(description="Null on the last page.")
+
+
+class Versions(BaseModel):
+    versions: list[SentVersion]
 
 
 class SearchResults(BaseModel):

@@ -101,6 +101,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("client_key", "concern", "currency"),
     )
     op.create_table(
+        "sheets",
+        sa.Column("claim_id", AnyText, primary_key=True),
+        sa.Column("claimant_key", sa.Text, nullable=False),
+        sa.Column("first_day", sa.Integer, nullable=False),
+        sa.Column("last_day", sa.Integer, nullable=False),
+    )
+    op.create_index("sheets_by_claimant", "sheets", ["claimant_key", "last_day"])
+    op.create_table(
         "terms_log",
         sa.Column("change", AnyText, nullable=False),
         sa.Column("engagement_id", AnyText, nullable=False),

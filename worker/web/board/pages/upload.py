@@ -36,6 +36,7 @@ class Choices:
     sheet: Annotated[str, Form()] = ""
     encoding: Annotated[str, Form()] = ""
     columns: Annotated[str, Form()] = ""
+    corrections: Annotated[Literal["", "yes", "no"], Form()] = ""
 
     def read_options(self, limits: Limits) -> ReadOptions:
         columns = filter(str.strip, self.columns.splitlines())
@@ -74,9 +75,9 @@ def upload(
     except UsageError as error:
         return _page(request, context, choices, problem=str(error))
     attaching = attacher(context.settings, context.store.receipts)
-    return _page(
-        request, context, choices, *upload_files(context.store, chosen, options, attaching)
-    )
+    corrections = choices.corrections == "yes" if choices.corrections else None
+    reports = upload_files(context.store, chosen, options, attaching, corrections=corrections)
+    return _page(request, context, choices, *reports)
 
 
 def _page(
@@ -95,6 +96,7 @@ def _page(
         reports=reports,
         receipts=receipts or ReceiptsReport(),
         unread=sum(bool(each.fault or each.refused) for each in reports),
+        held=any(each.held for each in reports),
         problem=problem,
         choices=choices,
         has_choices=choices != Choices(),
