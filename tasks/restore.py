@@ -38,6 +38,7 @@ def restore(store: Store, limits: Limits, *, accept_loss: bool = False) -> Resto
         return Restoration(False, lost, incomplete)
     restorer.move_journal_on()
     restorer.give_up(gaps)
+    restorer.expire_dropped()
     engagements = restorer.restore_terms()
     states = restorer.restore_claims(lambda payload: identify(payload, limits))
     receipts = store.receipts.recover()

@@ -9,8 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from adapters.ledger import ArchiveOptions, Store, connect
+from adapters.formats import Limits
+from adapters.ledger import ArchiveOptions, ClaimFilter, Store, connect
 from adapters.redis.server import LocalRedis
+from tasks.erase import erase
+from tasks.restore import restore
 from tests.support.claims import claim
 from tests.support.ledger import drain, submit
 from tests.support.service import enqueue, environment, results, until
@@ -117,6 +120,17 @@ def test_both_come_back_as_they_were_at_the_backup(operator, lasting):
     finish(lasting, "early", "late")
     assert published(lasting) == ["early", "in flight", "late"]
     assert lasting.claims.get("early").result.revision == 1
+
+
+def test_an_older_redis_does_not_bring_back_an_erased_claim_as_an_empty_one(operator, lasting):
+    erase(lasting, Limits(), "A. Example", by="Rita")
+    operator.put_redis_back()
+
+    restore(lasting, Limits())
+
+    assert "early" not in [each.claim_id for each in lasting.claims.find(ClaimFilter())]
+    erase(lasting, Limits(), "A. Example", by="Rita")
+    assert sum(lasting.claims.counts().values()) == 0
 
 
 def test_with_no_lasting_archive_the_copy_of_redis_is_enough(tmp_path, redis_server, store):

@@ -81,6 +81,17 @@ class Restorer:
         stranded = (gap for gap in gaps if gap.is_lost or not gap.has_state)
         self._scripts.run_each("restore_lost", map(arguments, stranded))
 
+    def expire_dropped(self) -> None:
+        """An older Redis takes for archived the claims that have since expired or been erased."""
+        remaining = all_claim_ids(self._store.redis)
+        while batch := list(islice(remaining, BATCH)):
+            with self._database.reading() as archive:
+                known = writing.last_changes(archive, batch)
+            # Only one that is still in the place 'archived', and no later than this, expires.
+            self._store.journal.expire(
+                [(x, self._progress.position) for x in batch if x not in known]
+            )
+
     def restore_terms(self) -> int:
         """Returns of how many engagements Redis lacked a version."""
         with self._database.reading() as archive:
