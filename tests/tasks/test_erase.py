@@ -1,6 +1,7 @@
 """A name is gone from everything that is stored after an erasure, a discard or expiry."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -132,37 +133,40 @@ class Killed(BaseException):
 @pytest.mark.heavy
 @pytest.mark.parametrize("kept", ["copy", "sqlite"], indirect=True)
 def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(kept, tmp_path, monkeypatch):
-    """Each run is stopped just after its first write to Redis, until one has none left to make."""
+    """A run is stopped whenever it has brought Redis to a state that no earlier run did."""
     stock(kept)
     before = all_about(kept, "other")
     send = kept.redis.execute_command
 
-    def contents():
-        names = sorted(send("KEYS", "*"))
-        return [(x, send("DUMP", x)) for x in names if x.decode() != keys.ERASURES]
+    def state():
+        reads = kept.redis.pipeline(transaction=False)
+        for key in sorted(send("KEYS", "*")):
+            if key.decode() == keys.RECEIPTS_TO_DELETE:
+                reads.zcard(key)  # Its scores are times, which every run sets anew.
+            elif key.decode() != keys.ERASURES:
+                reads.echo(key).dump(key)
+        return tuple(reads.execute())
 
     def send_and_die(*command, **options):
         reply = send(*command, **options)
-        if command[0] not in ("HGETALL", "INFO", "SCAN") and contents() != at_start:
+        if command[0] not in ("HGETALL", "INFO", "SCAN") and (now := state()) not in seen:
+            seen.add(now)
             raise Killed
         return reply
 
-    kills = 0
+    seen, done = {state()}, None
     with monkeypatch.context() as patch:
         patch.setattr(kept.redis, "execute_command", send_and_die)
-        while True:
-            at_start = contents()
-            try:
-                erase(kept, Limits(), NAME, by="Ada")
-                break
-            except Killed:
-                kills += 1
+        while done is None:
+            with suppress(Killed):
+                done = erase(kept, Limits(), NAME, by="Ada")
 
-    assert kills > 15
+    assert len(seen) > 15
     assert traces(kept, f"{TRACE}|{OWN.sha256}", tmp_path) == []
     assert (ids(kept), all_about(kept, "other")) == (["other"], before)
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("lines", [[line()], []])
 def test_an_id_that_has_passed_to_another_claimant_loses_only_her_versions(kept, lines):
     settle(kept, hers("A"))
