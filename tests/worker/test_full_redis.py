@@ -105,8 +105,6 @@ def test_4000_claims_pass_through_30_mb_and_the_first_can_still_be_worked_on(
     eventually(lambda: store.redis.hget(keys.ARCHIVE, "claims") == b"4000")
     eventually(lambda: store.redis.xlen(keys.RESULTS) == store.redis.xlen(keys.CLAIMS) == 0)
     assert store.memory()[0] < 4000 * 3000
-        f"{store.memory()[0] / 4000} {store.redis.info('memory')['used_memory_peak']}\n"
-    )
     assert "errorstat_OOM" not in store.redis.info("errorstats")
     assert worker.alive
 
