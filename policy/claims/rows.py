@@ -133,13 +133,18 @@ def _believable(mended: Sequence[RowMatch], sure: Sequence[RowMatch]) -> Iterato
     """The same fare on another day is usually a new expense, unless its sheet came back too."""
     repeated = Counter(match.stored.claim.claim_id for match in sure)
     alike = Counter(match.stored.claim.claim_id for match in mended)
+    slips = Counter(
+        x.stored.claim.claim_id
+        for x in mended
+        if _could_be_a_slip(x.stored.line.date, x.sent.line.date)
+    )
     for match in mended:
         claim, sent = match.stored.claim, match.sent.line
         share = (repeated[claim.claim_id] + alike[claim.claim_id]) / len(claim.lines)
         if repeated[claim.claim_id]:
             is_sent_again = share > 1 / 2
         else:
-            is_sent_again = share == 1 and _could_be_a_slip(match.stored.line.date, sent.date)
+            is_sent_again = slips[claim.claim_id] == len(claim.lines)
         is_described = bool(sent.description and match.stored.line.description)
         if is_sent_again or ("amount" in match.changed and is_described):
             yield match

@@ -12,7 +12,7 @@ from evals.bench.rig import claims as generated_claims
 from policy.results.result import Cause
 from tasks.archiving import keep_lasting_archive
 from tasks.review.answer import answer
-from tasks.submit.claims import send
+from tasks.submit.uploads import submit_items
 from tests.support.claims import claim, line, payload
 from tests.support.ledger import drain, submit
 from tests.support.service import enqueue, eventually, results, until
@@ -141,7 +141,7 @@ def test_a_file_of_large_claims_is_stopped_before_redis_is_full(store):
     large = [Document("file", payload(each) + b" " * 200_000) for each in claims(100)]
 
     with pytest.raises(OutOfMemoryError, match="too full for new claims"):
-        list(send(store, large, Limits()))
+        submit_items(store, large, Limits())
 
     used, limit = store.memory()
     assert store.claims.counts()[State.QUEUED] > 0

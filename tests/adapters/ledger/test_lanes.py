@@ -8,9 +8,9 @@ from adapters.readers.columns import ColumnsReader
 from policy.results.result import Cause
 from tasks.checking.pipeline import Pipeline
 from tasks.checking.runner import Runner
-from tasks.submit.claims import send as send_file
 from tasks.submit.claims import submit
 from tasks.submit.intake import Intake
+from tasks.submit.uploads import submit_items
 from tests.support.claims import claim, line, payload, terms
 from tests.support.ledger import drain
 from tests.support.service import enqueue, eventually, results
@@ -40,7 +40,7 @@ def test_two_files_a_single_claim_and_two_producers_take_turns(store):
     store.redis.xadd(keys.CLAIMS, {"claim": payload(claim("named")), "expensecheck:lane": "hr"})
     for name in ("first", "second"):
         file = [Document(name, payload(claim(each))) for each in numbered(name, 10)]
-        list(send_file(store, file, Limits()))
+        submit_items(store, file, Limits())
     send(store, "single")
     Intake(store, Limits(), "worker").take_new(wait_seconds=1)
 

@@ -56,13 +56,13 @@ sqlite_only = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 
 def test_a_new_sheet_of_the_same_name_adds_its_rows_once(upload, lasting):
-    later = ("Ann,2026-03-30,20.00,Taxi", "Ann,2026-04-01,9.00,Lunch")
+    later = ("Ann,2026-03-30,20.00,Taxi", "Ann,2026-04-01,200.00,Hotel")
     [first] = upload(sheet(TAXI, HOTEL)).accepted
     assert lasting.redis.hget(f"expensecheck:claim:{first.claim_id}", "payload") is None
     assert upload(sheet(*later)).accepted
     again = upload(sheet(*later, name="expenses (1).csv"))
     assert (len(again.repeats), again.accepted) == (1, [])
-    assert charges(lasting) == [*BOTH, "03-30 20.00", "04-01 9.00"]
+    assert charges(lasting) == [*BOTH, "03-30 20.00", "04-01 200.00"]
 
 
 @sqlite_only
@@ -164,7 +164,12 @@ def test_a_plan_sorts_the_rows_and_stores_nothing(store):
 
 
 def test_uploads_at_the_same_moment_neither_double_nor_overwrite(store):
-    files = [sheet(TAXI, name="a.csv"), sheet(TAXI, name="b.csv"), sheet(HOTEL, name="a.csv")]
+    files = [
+        sheet(TAXI, name="a.csv"),
+        sheet(TAXI, name="b.csv"),
+        sheet(HOTEL, name="a.csv"),
+        sheet(HOTEL, name="c.csv"),
+    ]
     store.listings.clients()
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda x: submit_items(store, list(read_file(x, OPTIONS)), Limits()), files))
