@@ -12,6 +12,7 @@ from typing import cast
 
 from pydantic import TypeAdapter, ValidationError
 
+from adapters.formats.packed import Packed
 from adapters.formats.source import Document, InputFile, ReadOptions, Refusal
 from policy.claims.claim import Claim, Line, Suppliable
 from policy.errors import CheckError, ErrorCode
@@ -28,7 +29,7 @@ class Draft:
     """`header` and each line hold native keys. Values may be dates and Decimals, never floats."""
 
     header: dict[str, object]
-    lines: list[dict[str, object]] = field(default_factory=list)
+    lines: Packed[dict[str, object]] = field(default_factory=Packed)
     faults: list[CheckError] = field(default_factory=list)
     """One for each row that could not be read, with the row's place as its path."""
     surplus: int = 0
@@ -76,7 +77,7 @@ class Draft:
             return Refusal(
                 claim_id, CheckError(first.code, message, path=f"{file.name}: {first.path}")
             )
-        claim = {"claim_id": claim_id, **header, "lines": self.lines}
+        claim = {"claim_id": claim_id, **header, "lines": list(self.lines)}
         return Document(file.name, json.dumps(claim, default=str).encode(), bool(stated_id))
 
     def _made_up_id(self, file: InputFile) -> str:

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,10 @@ class ShownWithSign(Decimal):
 
     sign: str
 
+    def __reduce__(self) -> Any:
+        """Decimal's own would drop the sign."""
+        return ShownWithSign, (str(self),), vars(self)
+
 
 Cell = str | Decimal | dt.date | bool | BadCell
 """An empty cell is the empty string."""
@@ -30,6 +35,10 @@ class Row:
     cells: tuple[Cell, ...]
     text: str
     """The row verbatim, or a workbook's cells joined."""
+
+    def __reduce__(self) -> Any:
+        """Faster than a dataclass's own, and a table's rows are unpacked several times."""
+        return Row, (self.number, self.cells, self.text)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from adapters.formats.grids import BadCell, Cell, Row, read_sheets
+from adapters.formats.packed import Packed
 from adapters.formats.source import InputFile, Item, ReadOptions, Remark
 from adapters.formats.tables import rows
 from adapters.formats.tables.audit.values import AuditValues
@@ -22,6 +23,7 @@ _FORMATS = (
     "the formats read are JSON and text claims, CSV, TSV and XLSX tables with a date and an amount"
     " column, LEDES 1998B and 98BI, Concur JSON and extracts, and Harvest JSON"
 )
+_FEW_ROWS = 500
 _MISSHAPEN = "the cells do not line up with the headings; quote a cell that holds a separator"
 _PASSED_OVER = {
     RowKind.TOTAL: "passed over: a total",
@@ -79,9 +81,9 @@ class _TableReader:
         self._table = table
         self._groups = groups
         self._most_lines = options.limits.max_lines
-        self._rows = [(row, rows.kind_of(table, row)) for row in table.rows]
+        self._kinds = [rows.kind_of(table, row) for row in table.rows]
         telling = (RowKind.EXPENSE, RowKind.POSSIBLE_TOTAL, RowKind.CLAIM_HEADING)
-        with_values = [row for row, kind in self._rows if kind in telling]
+        with_values = Packed(row for row, kind in self._rows() if kind in telling)
         self._readers = readers(table, with_values, options)
         self._audit = AuditValues(table, with_values, options)
         self._currencies = table.currencies()
@@ -95,7 +97,7 @@ class _TableReader:
 
     def read(self) -> Iterator[Remark]:
         misshapen = []
-        for row, kind in self._rows:
+        for row, kind in self._rows():
             if kind is RowKind.POSSIBLE_TOTAL:
                 kind = RowKind.TOTAL if self._adds_up(row) else RowKind.EXPENSE
             match kind:
@@ -113,6 +115,9 @@ class _TableReader:
             self._refuse_misshapen(row, owner_above)
         self._refuse_if_cut_short()
         yield from self._audit.remarks()
+
+    def _rows(self) -> Iterator[tuple[Row, RowKind]]:
+        return zip(self._table.rows, self._kinds, strict=True)
 
     def _add_line(self, row: Row) -> None:
         group = self._group_of(row)
@@ -183,6 +188,8 @@ class _TableReader:
     def _group_of(self, row: Row) -> Group:
         cells = [self._table.cell(row, name) for name in OWNERS]
         if self._group_above is None or cells != self._group_above[0]:
+            if self._group_above and len(self._kinds) > _FEW_ROWS:
+                self._group_above[1].draft.lines.pack()
             self._owner = filled_down(self._owner_of(row), self._owner)
             self._group_above = cells, self._groups.of(self._owner)
         return self._group_above[1]
@@ -195,12 +202,12 @@ class _TableReader:
 
     def _refuse_if_cut_short(self) -> None:
         """A download that broke off inside 780.00 must not be read as 78."""
-        expenses = [row for row, kind in self._rows if kind is RowKind.EXPENSE]
-        if self._table.sheet is not None or not expenses:
+        if self._table.sheet is not None or self._kinds.count(RowKind.EXPENSE) < 2:
             return
-        *earlier, last = expenses
         width = len(self._table.header.headings)
-        stops_early = len(last.cells) == self._table.columns["amount"] + 1 < width
-        if stops_early and earlier and all(len(row.cells) >= width for row in earlier):
+        expenses = (row for row, kind in self._rows() if kind is RowKind.EXPENSE)
+        last = next((row for row in expenses if len(row.cells) < width), None)
+        is_last = next(expenses, None) is None
+        if last and is_last and len(last.cells) == self._table.columns["amount"] + 1:
             message = "the row stops at its amount, unlike the others; the file may be cut short"
             self._group_of(last).fault(self._table.place(last), message)

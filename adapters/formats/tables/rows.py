@@ -63,7 +63,8 @@ def possible_claim_names(row: Row) -> set[str]:
 
 def refuse_stacked_headings(table: Table) -> None:
     """Under headings that span columns, one row may hold several expenses."""
-    if not table.rows or _DIGIT.search("".join(map(str, (first := table.rows[0]).cells))):
+    first = next(iter(table.rows), None)
+    if first is None or _DIGIT.search("".join(map(str, first.cells))):
         return
     headings = table.header.headings
     unheaded = (cell for cell, heading in zip(first.cells, headings, strict=False) if not heading)

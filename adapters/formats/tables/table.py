@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from adapters.formats.grids import BadCell, Cell, Row, Sheet
+from adapters.formats.packed import Packed
 from adapters.formats.source import ReadOptions, Remark
 from adapters.formats.tables import cells, values
 from adapters.formats.tables.fields import FieldType, fields
@@ -39,7 +40,7 @@ class Table:
     columns: Mapping[str, int]
     audit_columns: Mapping[str, int]
     """Kept apart, since they have no say in what kind of row a row is."""
-    rows: list[Row]
+    rows: Packed[Row]
     """Those below the header that are not empty."""
 
     def place(self, row: Row) -> str:
@@ -78,7 +79,7 @@ def find_table(sheet: Sheet, options: ReadOptions, mapping: TableMapping | None)
                 raise CheckError(ErrorCode.MALFORMED, problem, path=_place(sheet.name, row))
             titles = [each.row for each in above]
             columns = header.columns(audit=False), header.columns(audit=True)
-            return Table(sheet.name, titles, header, *columns, list(rows))
+            return Table(sheet.name, titles, header, *columns, Packed(rows))
         above.append(header)
         if len(above) > _MOST_TITLE_ROWS:
             break
@@ -91,7 +92,7 @@ def find_table(sheet: Sheet, options: ReadOptions, mapping: TableMapping | None)
 
 
 def readers(
-    table: Table, rows: list[Row], options: ReadOptions
+    table: Table, rows: Packed[Row], options: ReadOptions
 ) -> dict[str, Callable[[Cell], object]]:
     """How to read each field's cells. Dates share one order, and amounts one decimal mark."""
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from adapters.formats.drafts import Draft, validated_field
+from adapters.formats.packed import Packed
 from adapters.formats.source import Format, InputFile, Item, ReadOptions, Remark
 from policy.claims.claim import Suppliable
 from policy.errors import CheckError, ErrorCode
@@ -137,4 +138,4 @@ def _by_engagement(draft: Draft) -> Iterator[Draft]:
         if len(shares) > 1:
             header.pop("stated_total", None)
             header.pop("cash_advance", None)
-        yield Draft(header, lines)
+        yield Draft(header, Packed(lines))

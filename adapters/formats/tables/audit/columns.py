@@ -11,6 +11,7 @@ from functools import partial
 from typing import TypeVar
 
 from adapters.formats.grids import Cell, Row
+from adapters.formats.packed import Packed
 from adapters.formats.source import ReadOptions
 from adapters.formats.tables import cells
 from adapters.formats.tables.audit import cells as audit_cells
@@ -47,7 +48,7 @@ _MOST_RATES = 6
 _MORE_THAN_ROUNDING = Decimal("1.1")
 
 
-def audit_reader(name: str, table: Table, rows: list[Row], options: ReadOptions) -> Reader:
+def audit_reader(name: str, table: Table, rows: Packed[Row], options: ReadOptions) -> Reader:
     """The reader gives None for a cell that says there is none, such as "n/a"."""
     if fields()[name].type == "flag":  # Here "no" and 0 are an answer.
         return audit_cells.read_flag
@@ -57,7 +58,7 @@ def audit_reader(name: str, table: Table, rows: list[Row], options: ReadOptions)
     return lambda cell: None if audit_cells.is_nothing(cell) else read(cell)
 
 
-def _value_reader(name: str, table: Table, rows: list[Row], options: ReadOptions) -> Reader:
+def _value_reader(name: str, table: Table, rows: Packed[Row], options: ReadOptions) -> Reader:
     """Where the column as a whole is in doubt, its reader raises the doubt for every cell."""
     kind, mapping = fields()[name].type, table.header.mapping
     if kind in _PLAIN:

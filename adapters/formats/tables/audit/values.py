@@ -7,6 +7,7 @@ from typing import Any
 
 from adapters.formats.drafts import validated_field
 from adapters.formats.grids import Row
+from adapters.formats.packed import Packed
 from adapters.formats.source import ReadOptions, Remark
 from adapters.formats.tables.audit.cells import file_names
 from adapters.formats.tables.audit.columns import audit_reader
@@ -24,7 +25,7 @@ _PAYERS = "claimant, company or company-card"
 
 
 class AuditValues:
-    def __init__(self, table: Table, rows: list[Row], options: ReadOptions) -> None:
+    def __init__(self, table: Table, rows: Packed[Row], options: ReadOptions) -> None:
         self._table = table
         self._readers = {
             name: audit_reader(name, table, rows, options) for name in table.audit_columns
