@@ -1,11 +1,11 @@
-"""A worker's own HTTP port: `/metrics` for Prometheus and `/healthz` for whatever restarts it."""
+"""A process's own HTTP port: `/metrics` for Prometheus and `/healthz` for whatever restarts it."""
 
 import threading
 from collections.abc import Callable, Iterable
 from wsgiref.simple_server import WSGIRequestHandler, make_server
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from prometheus_client import make_wsgi_app
+from prometheus_client import CollectorRegistry, make_wsgi_app
 from prometheus_client.exposition import ThreadingWSGIServer
 
 from monitoring.metrics import REGISTRY
@@ -16,9 +16,11 @@ class _Unlogged(WSGIRequestHandler):
         """Standard error is for JSON."""
 
 
-def serve_metrics(host: str, port: int, is_healthy: Callable[[], bool]) -> int:
+def serve_metrics(
+    host: str, port: int, is_healthy: Callable[[], bool], registry: CollectorRegistry = REGISTRY
+) -> int:
     """Serve in the background. Returns the port, which is a free one if 0 was asked for."""
-    metrics = make_wsgi_app(REGISTRY)
+    metrics = make_wsgi_app(registry)
 
     def route(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         if environ["PATH_INFO"] != "/healthz":

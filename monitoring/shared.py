@@ -23,6 +23,9 @@ class Snapshot:
     cost_limit_usd: Decimal | None
     memory_used_bytes: int
     memory_limit_bytes: int | None
+    archive_lag_seconds: float | None = None
+    archive_lag_changes: int | None = None
+    """Both None without a lasting archive."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,14 @@ def _backlog(now: Snapshot) -> Iterator[GaugeMetricFamily]:
         "oldest_unfinished_seconds",
         "Age of the oldest claim that is queued, running or waiting.",
         now.oldest_unfinished_seconds,
+    )
+    yield from _gauge(
+        "archive_lag_seconds",
+        "Age of the oldest change that the lasting archive lacks.",
+        now.archive_lag_seconds,
+    )
+    yield from _gauge(
+        "archive_lag_changes", "Changes that the lasting archive lacks.", now.archive_lag_changes
     )
 
 

@@ -20,6 +20,7 @@ def _no_ambient_settings(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("EXPENSECHECK_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("EXPENSECHECK_METRICS_PORT", "0")
+    monkeypatch.setenv("EXPENSECHECK_WEB_METRICS_PORT", "0")
     monkeypatch.setenv("EXPENSECHECK_PORT", "0")
     monkeypatch.setitem(Settings.model_config, "env_file", None)
 

@@ -150,7 +150,8 @@ def test_the_manual_creates_every_secret_that_a_pod_needs():
 def test_probes_and_scrapes_use_the_port_that_a_worker_serves():
     worker = container("Deployment")
     ports = {each["name"]: each["containerPort"] for each in worker["ports"]}
-    [job] = load(DEPLOY / "prometheus/prometheus.yml")["scrape_configs"]
+    job, web = load(DEPLOY / "prometheus/prometheus.yml")["scrape_configs"]
+    assert [x["port"] for x in web["dns_sd_configs"]] == [DEFAULTS["web_metrics_port"]]
     [lookup] = job["dns_sd_configs"]
     [endpoint] = manifests()["PodMonitor"]["spec"]["podMetricsEndpoints"]
     probes = [worker[f"{kind}Probe"]["httpGet"] for kind in ("startup", "readiness", "liveness")]

@@ -69,6 +69,7 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     port: int = Field(default=8400, ge=0, le=65_535)
+    web_metrics_port: int = Field(default=9401, ge=0, le=65_535)
     api_tokens: SecretStr | None = None
     allowed_hosts: str = ""
     max_uploads: int = Field(default=2, ge=1)

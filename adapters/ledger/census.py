@@ -19,6 +19,9 @@ def take_snapshot(store: Store) -> Snapshot:
     groups = {name: _groups(redis, stream) for name, stream in _STREAMS.items()}
     unread = _unread_since(redis, groups["claims"])
     queued = [*unread, *_earliest(redis, keys.place("ready"), keys.place("suspect"))]
+    # The journal is trimmed as the archive commits, so the lag shows while the database is down.
+    is_archived = store.has_lasting_archive
+    unarchived = _times_of(redis.xrange(keys.JOURNAL, count=1))
     return Snapshot(
         claims={state.value: count for state, count in store.claims.counts().items()},
         oldest_queued_seconds=now - min([now, *queued]),
@@ -35,6 +38,8 @@ def take_snapshot(store: Store) -> Snapshot:
         cost_limit_usd=gate.allowance.cost_usd if gate.allowance else None,
         memory_used_bytes=used,
         memory_limit_bytes=limit or None,
+        archive_lag_seconds=now - min([now, *unarchived]) if is_archived else None,
+        archive_lag_changes=redis.xlen(keys.JOURNAL) if is_archived else None,
     )
 
 
@@ -55,8 +60,11 @@ def _unread_since(redis: Redis, groups: list[dict[str, Any]]) -> list[float]:
     """When the oldest claim that intake has not reached was sent, if there is one."""
     intake = (group for group in groups if group["name"].decode() == keys.INTAKE_GROUP)
     read_up_to = next((group["last-delivered-id"] for group in intake), b"0")
-    unread: Any = redis.xrange(keys.CLAIMS, b"(" + read_up_to, count=1)
-    return [int(entry_id.partition(b"-")[0]) / 1000 for entry_id, _ in unread]
+    return _times_of(redis.xrange(keys.CLAIMS, b"(" + read_up_to, count=1))
+
+
+def _times_of(entries: Any) -> list[float]:
+    return [int(entry_id.partition(b"-")[0]) / 1000 for entry_id, _ in entries]
 
 
 def _earliest(redis: Redis, *sorted_sets: str) -> list[float]:

@@ -29,6 +29,24 @@ groups:
       summary: Redis is filling up
       description: Redis uses {{ $value | humanizePercentage }} of its maxmemory.
       runbook_url: docs/operator/runbook.md#expensecheckredismemory
+  - alert: ExpensecheckArchiveLag
+    expr: max(max_over_time(expensecheck_archive_lag_seconds[1m])) > 5 * 60
+    for: 5m
+    labels:
+      severity: critical
+    annotations:
+      summary: The archive is behind
+      description: A change has waited {{ $value | humanizeDuration }} to be archived.
+      runbook_url: docs/operator/runbook.md#expensecheckarchivelag
+  - alert: ExpensecheckWebErrors
+    expr: sum(rate(expensecheck_web_requests_total{outcome=~"unavailable|error"}[5m])) / (sum(rate(expensecheck_web_requests_total[5m])) > 0) > 0.05
+    for: 10m
+    labels:
+      severity: warning
+    annotations:
+      summary: The API and the board are failing
+      description: '{{ $value | humanizePercentage }} of requests get a status of 500 or more.'
+      runbook_url: docs/operator/runbook.md#expensecheckweberrors
   - alert: ExpensecheckBacklogAge
     expr: max(max_over_time(expensecheck_oldest_queued_seconds[1m])) > 15 * 60
     for: 5m

@@ -19,3 +19,10 @@ scrape_configs:
         type: A
         port: 9400
         refresh_interval: 15s
+
+  - job_name: expensecheck-web
+    dns_sd_configs:
+      - names: [web]
+        type: A
+        port: 9401
+        refresh_interval: 15s

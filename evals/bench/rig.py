@@ -72,7 +72,7 @@ class BenchRig:
         self, *module: str, **settings: object
     ) -> Iterator[tuple[subprocess.Popen[bytes], Path]]:
         """Run a module until the block ends. Gives its process and its log."""
-        usual = {"redis_url": self.url, "metrics_port": 0}
+        usual = {"redis_url": self.url, "metrics_port": 0, "web_metrics_port": 0}
         environment = {k: v for k, v in os.environ.items() if not k.startswith(PREFIX)}
         environment |= {f"{PREFIX}{k.upper()}": str(v) for k, v in (usual | settings).items()}
         log = self.directory / f"{uuid4().hex}.log"

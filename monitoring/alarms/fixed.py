@@ -4,6 +4,8 @@ from monitoring.alarms.rules import Alarm, rule_file
 
 BACKLOG_MINUTES = 15
 UNFINISHED_HOURS = 24
+ARCHIVE_LAG_MINUTES = 5
+WEB_FAILURE_SHARE = 0.05
 BUDGET_SHARE = 0.8
 REDIS_MEMORY_SHARE = 0.75
 """Below the share at which intake pauses, so that there is time to act."""
@@ -21,6 +23,12 @@ def _share_used(gauge: str) -> str:
 def _gate_closed(reason: str) -> str:
     return _shared(f'gate_closed{{reason="{reason}"}}') + " == 1"
 
+
+def _web_requests(selector: str = "") -> str:
+    return f"sum(rate(expensecheck_web_requests_total{selector}[5m]))"
+
+
+_FAILED_REQUESTS = _web_requests('{outcome=~"unavailable|error"}')
 
 FIXED_ALARMS = (
     Alarm(
@@ -46,6 +54,22 @@ FIXED_ALARMS = (
         severity="warning",
         summary="Redis is filling up",
         description="Redis uses {{ $value | humanizePercentage }} of its maxmemory.",
+    ),
+    Alarm(
+        name="ExpensecheckArchiveLag",
+        expr=f"{_shared('archive_lag_seconds')} > {ARCHIVE_LAG_MINUTES} * 60",
+        hold="5m",
+        severity="critical",
+        summary="The archive is behind",
+        description="A change has waited {{ $value | humanizeDuration }} to be archived.",
+    ),
+    Alarm(
+        name="ExpensecheckWebErrors",
+        expr=f"{_FAILED_REQUESTS} / ({_web_requests()} > 0) > {WEB_FAILURE_SHARE}",
+        hold="10m",
+        severity="warning",
+        summary="The API and the board are failing",
+        description="{{ $value | humanizePercentage }} of requests get a status of 500 or more.",
     ),
     Alarm(
         name="ExpensecheckBacklogAge",

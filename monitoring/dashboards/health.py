@@ -29,6 +29,8 @@ def service_health() -> Dashboard:
             "Speed": [_speed()],
             "Results": [_results()],
             "Workers and Redis": [_machinery()],
+            "Archive": [_archive()],
+            "API and board": [_web()],
         },
     )
 
@@ -201,5 +203,48 @@ def _machinery() -> list[Panel]:
             "A worker near one whole core is saturated: add another. Measured on Linux only.",
             {"{{instance}}": per_second("process_cpu_seconds_total", "instance")},
             "percentunit",
+        ),
+    ]
+
+
+def _archive() -> list[Panel]:
+    return [
+        graph(
+            "Archive lag",
+            "Age of the oldest change that the lasting archive lacks. Not measured without one.",
+            {"oldest change": shared("archive_lag_seconds")},
+            "s",
+        ),
+        graph(
+            "Changes to archive",
+            "Redis forgets none of their claims until the archive has them.",
+            {"changes": shared("archive_lag_changes")},
+        ),
+    ]
+
+
+def _web() -> list[Panel]:
+    return [
+        graph(
+            "Requests a minute",
+            "`refused` is the caller's fault, `unavailable` a 503, and `error` our own fault.",
+            {"{{outcome}}": per_minute("web_requests_total", "outcome")},
+        ),
+        graph(
+            "Reply time, 95th percentile",
+            "By route. An upload's time includes its arrival and its wait for a turn.",
+            {"{{route}}": quantile(0.95, "web_request_duration_seconds", "route")},
+            "s",
+        ),
+        graph(
+            "Uploads waiting",
+            "Each server reads only MAX_UPLOADS files at once.",
+            {"waiting": "sum(expensecheck_web_uploads_waiting)"},
+        ),
+        graph(
+            "Server memory",
+            "Resident memory. Measured on Linux only.",
+            {"{{instance}}": "expensecheck_web_process_resident_memory_bytes"},
+            "bytes",
         ),
     ]

@@ -12,10 +12,10 @@ PROCESS = "expensecheck_process_"
 
 
 @pytest.fixture
-def worker(store, start_worker, provider):
+def worker(store, start_worker, provider, tmp_path):
     store.redis.config_set("maxmemory", "1gb")
     provider.script(http_error(500))
-    worker = start_worker(**priced(provider))
+    worker = start_worker(**priced(provider), database_url=f"sqlite:///{tmp_path}/archive.sqlite")
     check_batch(store, worker, 1)
     eventually(lambda: "expensecheck_claims" in scrape(worker))
     return worker
@@ -38,6 +38,7 @@ def test_the_manual_lists_every_metric_with_its_type_and_labels(worker):
     documented = {
         f"expensecheck_{name}": (kind, set(re.findall(r"`(\w+)`", labels)))
         for name, kind, labels in rows
+        if not name.startswith("web_")
     }
     served = {
         name + ("_total" if family.type == "counter" else ""): (

@@ -10,8 +10,10 @@ import pytest
 from adapters.ledger import keys
 from evals.baseline import from_service
 from evals.provider import http_error
+from monitoring import web
 from monitoring.alarms.drift import band_rules
 from monitoring.bands import BandName
+from monitoring.endpoint import serve_metrics
 from tests.support.claims import claim, line
 from tests.support.prometheus import (
     PRICES,
@@ -24,6 +26,7 @@ from tests.support.prometheus import (
     varied_claims,
 )
 from tests.support.service import enqueue, eventually, hosted, until
+from tests.support.web import Site
 
 pytestmark = pytest.mark.heavy
 
@@ -38,8 +41,8 @@ def watch(tmp_path):
     """Starts Prometheus, and waits until it has seen each worker and the shared gauges."""
     with ExitStack() as stack:
 
-        def start(workers, bands=SHIPPED_BANDS):
-            server = Prometheus(tmp_path / "prometheus", workers, [ALARMS, bands])
+        def start(workers, bands=SHIPPED_BANDS, servers=()):
+            server = Prometheus(tmp_path / "prometheus", workers, [ALARMS, bands], servers)
             prometheus = stack.enter_context(server)
             eventually(lambda: prometheus.value("count(expensecheck_worker_info)") == len(workers))
             eventually(lambda: prometheus.query("expensecheck_claims"))
@@ -49,11 +52,19 @@ def watch(tmp_path):
 
 
 @pytest.fixture
-def workers(store, start_worker, provider):
+def workers(store, start_worker, provider, tmp_path):
     store.redis.config_set("maxmemory", "1gb")
     store.redis.xgroup_create(keys.RESULTS, "billing", "0", mkstream=True)
-    started = [start_worker(**priced(provider), lease_seconds=30) for _ in range(2)]
+    settings = priced(provider) | {"database_url": f"sqlite:///{tmp_path}/archive.sqlite"}
+    started = [start_worker(**settings, lease_seconds=30) for _ in range(2)]
     return [worker.ready() for worker in started]
+
+
+@pytest.fixture
+def site(store, redis_server):
+    site = Site(store, redis_url=redis_server.url)
+    yield site
+    site.stop()
 
 
 def check_batches(store, provider, first, last):
@@ -84,9 +95,14 @@ def has_data(prometheus, expression):
     return bool(values) and all(map(math.isfinite, values))
 
 
-def test_every_dashboard_and_alarm_query_gives_data(store, provider, workers, watch, tmp_path):
+def test_every_dashboard_and_alarm_query_gives_data(
+    store, provider, workers, site, watch, tmp_path
+):
     check_batches(store, provider, 1, 15)
-    prometheus = watch(workers, measured_bands(store, workers, tmp_path / "bands.yml"))
+    server = f"127.0.0.1:{serve_metrics('127.0.0.1', 0, lambda: True, web.REGISTRY)}"
+    prometheus = watch(workers, measured_bands(store, workers, tmp_path / "bands.yml"), [server])
+    api, replies = site.client(), "sum(rate(expensecheck_web_request_duration_seconds_count[5m]))"
+    eventually(lambda: api.get("/v1/engagements") and prometheus.value(replies))
     check_batches(store, provider, 16, 45)
     panels = dashboard_queries()
 

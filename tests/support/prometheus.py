@@ -27,9 +27,9 @@ _open = build_opener(ProxyHandler({})).open
 
 
 class Prometheus:
-    def __init__(self, folder, workers, rule_files):
+    def __init__(self, folder, workers, rule_files, servers=()):
         folder.mkdir()
-        targets = [address(worker) for worker in workers]
+        targets = [address(worker) for worker in workers] + list(servers)
         config = {
             "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
             "rule_files": [str(_without_delays(path, folder)) for path in rule_files],

@@ -9,6 +9,7 @@ from worker.settings import Settings
 from worker.web import api, board, errors
 from worker.web.access import ApiTokens
 from worker.web.context import Context
+from worker.web.counting import Counting
 from worker.web.guards import Guards
 from worker.web.sessions import Sessions
 from worker.web.turns import Turns
@@ -27,5 +28,6 @@ def create_app(settings: Settings, store: Store) -> FastAPI:
     app.add_exception_handler(HTTPException, errors.respond)
     app.add_exception_handler(RequestValidationError, errors.respond)
     app.add_middleware(Guards, settings.allowed_hosts)
+    app.add_middleware(Counting)
     app.add_middleware(Sessions, tokens.signing_key())  # Outermost: error pages use the session.
     return app

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request, UploadFile
 
+from monitoring.web import UPLOADS_WAITING
 from worker.settings import PREFIX
 from worker.web.refusals import HttpCode, RefusedError
 
@@ -26,8 +27,9 @@ class Turns:
 @asynccontextmanager
 async def _turn(free: asyncio.Semaphore) -> AsyncIterator[None]:
     try:
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            await free.acquire()
+        with UPLOADS_WAITING.track_inprogress():
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await free.acquire()
     except TimeoutError:
         message = f"other uploads are being read (see {PREFIX}MAX_UPLOADS): try again shortly"
         raise RefusedError(HttpCode.STORE_UNAVAILABLE, message) from None

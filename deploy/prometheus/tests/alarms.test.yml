@@ -20,7 +20,13 @@ tests:
       - {series: 'expensecheck_gate_closed{reason="paused"}', values: '1+0x30'}
       - {series: 'expensecheck_claims{state="failed"}', values: '0+0x30'}
       - {series: 'expensecheck_claims{state="done"}', values: '5000+0x30'}
+      - {series: 'expensecheck_archive_lag_seconds', values: '290+0x30'}
+      - {series: 'expensecheck_web_requests_total{outcome="ok"}', values: '0+50x30'}
+      - {series: 'expensecheck_web_requests_total{outcome="refused"}', values: '0+46x30'}
+      - {series: 'expensecheck_web_requests_total{outcome="error"}', values: '0+4x30'}
     alert_rule_test:
+      - {alertname: ExpensecheckArchiveLag, eval_time: 30m, exp_alerts: []}
+      - {alertname: ExpensecheckWebErrors, eval_time: 30m, exp_alerts: []}
       - {alertname: ExpensecheckNoWorker, eval_time: 30m, exp_alerts: []}
       - {alertname: ExpensecheckRedisUnreachable, eval_time: 30m, exp_alerts: []}
       - {alertname: ExpensecheckRedisMemory, eval_time: 30m, exp_alerts: []}
@@ -89,6 +95,33 @@ tests:
         eval_time: 2m
         exp_samples:
           - {labels: '{alertname="ExpensecheckRedisUnreachable"}', value: 1}
+
+  - name: the database goes down
+    interval: 1m
+    input_series:
+      - *worker
+      - {series: 'expensecheck_archive_lag_seconds', values: '0+60x30'}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 10m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 11m
+        exp_samples:
+          - {labels: '{alertname="ExpensecheckArchiveLag"}', value: 1}
+
+  - name: six requests in a hundred fail
+    interval: 1m
+    input_series:
+      - *worker
+      - {series: 'expensecheck_web_requests_total{outcome="ok"}', values: '0+94x30'}
+      - {series: 'expensecheck_web_requests_total{outcome="unavailable"}', values: '0+3x30'}
+      - {series: 'expensecheck_web_requests_total{outcome="error"}', values: '0+3x30'}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 15m
+        exp_samples:
+          - {labels: '{alertname="ExpensecheckWebErrors"}', value: 1}
 
   - name: Redis fills up
     interval: 1m

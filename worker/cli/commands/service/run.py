@@ -42,7 +42,7 @@ def demo(
     with signals_as_interrupts(), ExitStack() as running:
         directory = Path(running.enter_context(TemporaryDirectory(prefix="expensecheck-")))
         settings = load_settings(
-            reader=reader, data_dir=directory, log_level="error", metrics_port=0
+            reader=reader, data_dir=directory, log_level="error", metrics_port=0, web_metrics_port=0
         )
         listener = running.enter_context(_listen(settings)) if serving else None
         redis = running.enter_context(LocalRedis(directory / "redis"))
