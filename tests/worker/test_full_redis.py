@@ -83,6 +83,7 @@ def test_a_redis_that_a_producer_has_filled_empties_itself(store, start_worker, 
 
 
 @pytest.mark.heavy
+@pytest.mark.timeout(600)
 def test_4000_claims_pass_through_30_mb_and_the_first_can_still_be_worked_on(
     store, start_worker, archive_url, cli, redis_server
 ):
