@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-_MOST_LINES_NAMED = 8
+_MOST_NAMED = 8
 
 
 def folded(text: str) -> str:
@@ -25,10 +25,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} people" if noun == "person" else f"{number:,} {noun}s"
 
 
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    """Such as "a, b and c". The end of a long list is counted."""
+    named = list(items)
+    if len(named) > _MOST_NAMED:
+        named[_MOST_NAMED:] = [f"{len(named) - _MOST_NAMED} more"]
+    return f" {conjunction} ".join(filter(None, (", ".join(named[:-1]), *named[-1:])))
+
+
 def line_numbers(numbers: Iterable[int]) -> str:
     named = [str(number) for number in numbers]
-    if len(named) == 1:
-        return f"line {named[0]}"
-    if len(named) > _MOST_LINES_NAMED:
-        named[_MOST_LINES_NAMED:] = [f"{len(named) - _MOST_LINES_NAMED} more"]
-    return f"lines {', '.join(named[:-1])} and {named[-1]}"
+    return f"{'line' if len(named) == 1 else 'lines'} {listed(named)}"

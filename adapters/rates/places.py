@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
-import holidays
-
 from policy.rules.reference import NoRateError
-from policy.text import normalise
+from policy.terms import places
+from policy.terms.places import place_key
 
 _BEYOND_THE_CONTINENT = frozenset({"AK", "HI", "AS", "GU", "MP", "PR", "UM", "VI"})
-_SHORT_FORMS = {"saint": "st", "fort": "ft", "mount": "mt"}
-_BOROUGHS = frozenset({"nyc", "manhattan", "brooklyn", "thebronx", "statenisland"})
+_BOROUGHS = frozenset({"nyc", "manhattan", "brooklyn", "bronx", "statenisland"})
 _COUNTY = re.compile(r"\s+(?:county|counties|parish|parishes)$", re.IGNORECASE)
 _CITY = re.compile(r"city (?:limits )?of (.+)|(.+) city", re.IGNORECASE)
 _EXCEPTION = re.compile(r" (?:less|excluding) .*")
@@ -36,24 +33,26 @@ class Places:
     def add(self, destination: Destination, location: str) -> None:
         """`location` is the column "county/location defined"."""
         for name in (destination.name, *destination.name.split("/")):
-            self._cities[destination.state, _key(name)] = destination
+            self._cities[destination.state, place_key(name)] = destination
         for state, name, is_city in _defined(destination.state, location):
             names = self._cities if is_city else self._counties
-            names.setdefault((state, _key(name)), destination)
+            names.setdefault((state, place_key(name)), destination)
 
     def find(self, city: str, state: str) -> Destination | None:
         """Chester, PA is not in Chester County, so a listed city outranks a county's bare name."""
         if _COUNTY.search(city):
-            return self._counties.get((state, _key(_COUNTY.sub("", city))))
+            return self._counties.get((state, place_key(_COUNTY.sub("", city))))
         if state == "DC":
             city = "District of Columbia"
-        elif state == "NY" and _key(city) in _BOROUGHS:
+        elif state == "NY" and place_key(city) in _BOROUGHS:
             city = "New York City"
-        return self._cities.get((state, _key(city))) or self._counties.get((state, _key(city)))
+        return self._cities.get((state, place_key(city))) or self._counties.get(
+            (state, place_key(city))
+        )
 
 
 def state_code(state: str) -> str | None:
-    return _states().get(_key(state))
+    return places.state_code(state, "US")
 
 
 def continental_state(state: str) -> str:
@@ -73,16 +72,3 @@ def _defined(state: str, location: str) -> Iterator[tuple[str, str, bool]]:
             yield state, name, False
         if city := _CITY.fullmatch(name):
             yield state, city[1] or city[2], True
-
-
-def _key(name: str) -> str:
-    """The same for "Saint Louis" and "ST. LOUIS", or "Oak Brook" and "Oakbrook"."""
-    return "".join(_SHORT_FORMS.get(word, word) for word in normalise(name).split("-"))
-
-
-@cache
-def _states() -> dict[str, str]:
-    country = holidays.country_holidays("US")
-    codes = {code: code for code in country.subdivisions}
-    names = {**country.subdivisions_aliases, **codes, "Washington DC": "DC"}
-    return {_key(name): code for name, code in names.items()}

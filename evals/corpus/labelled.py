@@ -10,8 +10,9 @@ from policy.claims.claim import MOST_UNITS
 from policy.errors import CheckError, ErrorCode, ExpenseCheckError
 from policy.results.verdicts import Verdict
 from policy.rules.case import Case, open_case, source_of
+from policy.rules.expense import Expense
 from policy.rules.given_terms import GivenTerms
-from policy.rules.rulebook import Expense, rule_on
+from policy.rules.rulebook import rule_on
 from policy.terms.categories import OTHER
 from policy.terms.engagement import Engagement
 

@@ -11,7 +11,9 @@ from policy.claims.receipt import Attachment
 from policy.money import Currency
 from policy.results.result import LineResult
 from policy.rules.case import Case
+from policy.rules.expense import Expense
 from policy.rules.reference import Reference
+from policy.terms.categories import lineage
 from policy.terms.engagement import Engagement
 
 
@@ -27,10 +29,12 @@ class Sources:
 
 @dataclass(frozen=True, slots=True)
 class Spend:
-    """A line as it was stated, in the claim's currency, and as it was checked."""
+    """A line as it was stated, in its own currency, and as it was checked."""
 
     line: Line
     checked: LineResult
+    expense: Expense | None = None
+    """What the rules looked at."""
 
     @property
     def number(self) -> int:
@@ -48,6 +52,10 @@ class Spend:
     @property
     def category(self) -> str | None:
         return self.checked.true_category
+
+    def is_a(self, category: str) -> bool:
+        """Whether it is of that category or of one below it."""
+        return category in lineage(self.checked.finest_category or self.category)
 
     @property
     def units(self) -> int:
@@ -99,7 +107,7 @@ class Subject:
     def costs(self, *categories: str) -> Iterator[Spend]:
         """The lines that are not refunds; with categories, only those read as one of them."""
         for spend in self.spends:
-            if spend.amount > 0 and (not categories or spend.category in categories):
+            if spend.amount > 0 and (not categories or any(map(spend.is_a, categories))):
                 yield spend
 
     def business_costs(self, *categories: str) -> Iterator[Spend]:

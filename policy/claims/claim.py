@@ -88,6 +88,7 @@ class Line(Submitted):
     matter: OptionalName = None
     units: Annotated[int, Field(ge=0, le=MOST_UNITS), BeforeValidator(_units)] = 1
     amount: StatedAmount
+    currency: OptionalCurrency = Field(default=None, description="Defaults to the claim's.")
     surcharge: Annotated[OptionalName, BeforeValidator(_surcharge)] = None
     receipt: Flag = False
     approval: Annotated[OptionalName, BeforeValidator(_approval)] = None
@@ -100,6 +101,7 @@ class Line(Submitted):
     mcc: Annotated[MerchantCode | None, BeforeValidator(placeholder_as_none)] = None
     city: Label = None
     state: Label = None
+    country: Label = None
     attendees: Names = ()
     attendee_count: Annotated[WholeNumber, Field(ge=0, le=MOST_UNITS)] | None = None
     purpose: Annotated[Text, BeforeValidator(placeholder_as_none)] = ""
@@ -107,6 +109,8 @@ class Line(Submitted):
     personal: Flag = False
     billable: Annotated[bool | None, BeforeValidator(blank_as_none)] = None
     miles: Quantity = None
+    quantity: Quantity = Field(default=None, description="Of a row's miles, kilometres or pages.")
+    distance: Quantity = Field(default=None, description="In miles from base.")
     route_miles: Quantity = None
     flight_hours: Quantity = None
     original_amount: OptionalAmount = None
@@ -130,6 +134,7 @@ class Line(Submitted):
 class Claim(Submitted):
     claim_id: Name
     claimant: OptionalName = None
+    grade: Label = None
     client: OptionalName = None
     currency: OptionalCurrency = None
     submitted: OptionalDate = None

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
+from policy.quoted import QuotedDetail
+
 COLUMNS = "columns"
 PERSON = "person"
 
@@ -39,6 +41,7 @@ class Reading:
     confidence: float | None = None
     doubt: Doubt | None = None
     answered_by: str | None = None
+    details: tuple[QuotedDetail, ...] = ()
 
     @classmethod
     def from_columns(cls, text: LineText) -> "Reading":

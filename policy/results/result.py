@@ -6,9 +6,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
+from policy.quoted import QuotedDetail
 from policy.errors import CheckError, ErrorCode
 from policy.money import Amount
 from policy.results.verdicts import Clause, Disposition, Verdict
+from policy.terms.basis import Basis
 
 
 class Cause(StrEnum):
@@ -24,8 +26,17 @@ class _Published(BaseModel):
     model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
 
 
+class PossibleOutcome(_Published):
+    """What one answer to a question would give."""
+
+    answer: str
+    verdict: Verdict
+    amount_at_issue: Amount
+    basis: Basis | None = None
+
+
 class Question(_Published):
-    """Another reading of a line, and what it would give."""
+    """Another reading of a line, or a fact that is missing, and what it would give."""
 
     true_category: str | None
     covered_units: int
@@ -33,6 +44,9 @@ class Question(_Published):
     verdict: Verdict
     amount_at_issue: Amount
     text: str
+    facts: tuple[str, ...] = ()
+    """What is asked for, such as `city`. Empty if the question is about the reading."""
+    outcomes: tuple[PossibleOutcome, ...] = ()
 
 
 class Conflict(_Published):
@@ -92,6 +106,22 @@ class LineResult(_Published):
     also_breaches: tuple[Clause, ...]
     unchecked: tuple[Clause, ...]
     questions: tuple[Question, ...]
+    finest_category: str | None = None
+    """What the expense was. `true_category` is that of the row that it was held to."""
+    details: tuple[QuotedDetail, ...] = ()
+    quantity: Amount | None = None
+    """The miles, kilometres or pages, where the cap is for each of those."""
+    allowance: Amount | None = None
+    """The cap for the whole line."""
+    basis: Basis | None = None
+    """The client's clause behind the verdict; for an allowed line, behind its row."""
+    reminders: tuple[Basis, ...] = ()
+    left_out: Literal["not-billable", "reversed"] | None = None
+    """Why the line is not going to the client."""
+    uncertain: bool | None = None
+    """Whether an unchecked rule could have applied. The first release did not say."""
+    at_issue_once_mended: Amount | None = None
+    """What the next breach would put at issue, were the first one mended."""
 
 
 class RelatedLine(_Published):
@@ -108,6 +138,7 @@ class Finding(_Published):
     message: str
     details: dict[str, JsonValue] = Field(default_factory=dict)
     related: tuple[RelatedLine, ...] = ()
+    basis: Basis | None = None
 
 
 class PrintedValue(_Published):

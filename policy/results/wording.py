@@ -1,6 +1,6 @@
 """The sentences in a result. Code writes them all; a model writes none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from policy.money import Currency
@@ -17,6 +17,10 @@ REASONS = {
     Verdict.RECEIPT_REQUIRED: "needs a receipt",
     Verdict.APPROVAL_REQUIRED: "needs an approval reference",
     Verdict.ALLOWED: "within the terms",
+}
+_NOT_FOR_WANT_OF_A_FIELD = {
+    Clause.CATEGORY_SCHEDULE: "The terms do not list the category of {lines}.",
+    Clause.PER_UNIT_CAP: "The cap could not be worked out for {lines}.",
 }
 
 
@@ -38,10 +42,18 @@ def summary(
         sentences = ["All lines are within the client's terms."]
 
     if uncertain:
-        skipped = [c for c in Clause if any(c in line.unchecked for line in lines)]
-        sentences.append(f"The input has no field for: {', '.join(skipped)}.")
+        sentences.extend(_unchecked(lines))
     if asked := [line.line for line in lines if line.questions]:
         sentences.append(f"A question is open on {line_numbers(asked)}.")
     if findings:
         sentences.append(f"See {counted(len(findings), 'finding')}.")
     return " ".join(sentences)
+
+
+def _unchecked(lines: Sequence[LineResult]) -> Iterator[str]:
+    skipped = {clause: [x.line for x in lines if clause in x.unchecked] for clause in Clause}
+    for clause, sentence in _NOT_FOR_WANT_OF_A_FIELD.items():
+        if numbers := skipped.pop(clause):
+            yield sentence.format(lines=line_numbers(numbers))
+    if fields := [clause for clause, numbers in skipped.items() if numbers]:
+        yield f"The input has no field for: {', '.join(fields)}."

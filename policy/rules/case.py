@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Literal
 
 from policy.claims.claim import Claim, Line
@@ -11,6 +12,7 @@ from policy.fields import Source
 from policy.money import Currency, currency
 from policy.results.result import Conversion
 from policy.rules.reference import NoRateError, RateBook
+from policy.terms.categories import TREE, Category
 from policy.terms.engagement import Engagement
 
 
@@ -25,11 +27,28 @@ class Case:
     lines: tuple[Line, ...]
     """The claim's lines, with their amounts in the currency of the terms."""
     conversions: Mapping[int, Conversion]
-    """By line number. Empty unless the two currencies differ."""
+    """By line number, for the lines that are in another currency than the terms."""
     rates: RateBook
     texts: tuple[LineText, ...]
     """What a reader is shown, in the order of the claim's lines."""
     warnings: tuple[str, ...]
+
+    @property
+    def categories(self) -> tuple[Category, ...]:
+        """What a reader may choose from: those of the terms, and any other that a line is coded."""
+        offered = self.terms.categories
+        coded = dict.fromkeys(text.category for text in self.texts if text.category not in offered)
+        return (*offered.values(), *(TREE[name] for name in coded if name in TREE))
+
+    def currency_of(self, line: Line) -> Currency:
+        return currency(line.currency) if line.currency else self.claim_currency
+
+    def in_claim_currency(self, line: Line, stated: Decimal) -> Decimal:
+        """One of the amounts that a line states in its own currency."""
+        own, wanted = self.currency_of(line), self.claim_currency
+        if own == wanted:
+            return stated
+        return wanted.round(stated * self.rates.rate(own.code, wanted.code, line.date).rate)
 
 
 def open_case(
@@ -43,9 +62,12 @@ def open_case(
     terms = registered or (claim.engagement if inline_terms else None)
     if terms is None:
         raise _no_terms(claim)
+    if terms.extends:
+        message = f"the terms extend {terms.extends}, which is not registered"
+        raise CheckError(ErrorCode.INVALID_TERMS, message, path="engagement.extends")
     rates = rates or RateBook(None)
     money, claim_money = currency(terms.currency), currency(claim.currency or terms.currency)
-    conversions = {} if claim_money == money else _conversions(claim, claim_money, money, rates)
+    conversions = dict(_conversions(claim, claim_money, money, rates))
     _require_whole_minor_units(claim, claim_money)
     return Case(
         claim=claim,
@@ -81,39 +103,49 @@ def _no_terms(claim: Claim) -> CheckError:
 
 
 def _conversions(
-    claim: Claim, stated: Currency, wanted: Currency, rates: RateBook
-) -> dict[int, Conversion]:
-    try:
-        dated = [(line, rates.rate(stated.code, wanted.code, line.date)) for line in claim.lines]
-    except NoRateError as error:
-        message = f"the claim is in {stated.code}, but its terms are in {wanted.code}, and {error}"
-        mismatch = CheckError(ErrorCode.CURRENCY_MISMATCH, message, path="currency")
-        mismatch.retryable = rates.can_look_up  # The missing rate may be in tomorrow's file.
-        raise mismatch from None
-    return {
-        line.line: Conversion(
-            amount=stated.round(line.amount),
-            currency=stated.code,
-            rate=used.rate,
-            rate_date=used.rate_date,
-        )
-        for line, used in dated
-    }
+    claim: Claim, claim_money: Currency, money: Currency, rates: RateBook
+) -> Iterator[tuple[int, Conversion]]:
+    for index, line in enumerate(claim.lines):
+        stated = currency(line.currency) if line.currency else claim_money
+        # The rules need it in the currency of the terms, and the totals in that of the claim.
+        for wanted, whose in ((money, "its terms are"), (claim_money, "its claim is")):
+            if wanted == stated:
+                continue
+            try:
+                rates.rate(stated.code, wanted.code, line.date)
+            except NoRateError as error:
+                what, path = "the claim", "currency"
+                if line.currency:
+                    what, path = f"line {line.line}", f"{source_of(line, index).place}.currency"
+                message = f"{what} is in {stated.code}, but {whose} in {wanted.code}, and {error}"
+                mismatch = CheckError(ErrorCode.CURRENCY_MISMATCH, message, path=path)
+                mismatch.retryable = rates.can_look_up  # Tomorrow's file may have the rate.
+                raise mismatch from None
+        if stated != money:
+            used = rates.rate(stated.code, money.code, line.date)
+            amount = stated.round(line.amount)
+            yield (
+                line.line,
+                Conversion(
+                    amount=amount, currency=stated.code, rate=used.rate, rate_date=used.rate_date
+                ),
+            )
 
 
 def _converted(line: Line, conversion: Conversion | None, money: Currency) -> Line:
     if conversion is None:
         return line
-    return line.model_copy(update={"amount": money.round(line.amount * conversion.rate)})
+    amount = money.round(line.amount * conversion.rate)
+    tax = line.tax and money.round(line.tax * conversion.rate)
+    return line.model_copy(update={"amount": amount, "tax": tax})
 
 
 def _require_whole_minor_units(claim: Claim, money: Currency) -> None:
     for index, line in enumerate(claim.lines):
-        if not money.holds(line.amount):
+        own = currency(line.currency) if line.currency else money
+        if not own.holds(line.amount):
             path = f"{source_of(line, index).place}.amount"
-            raise CheckError(
-                ErrorCode.INVALID_CLAIM, money.fraction_message(line.amount), path=path
-            )
+            raise CheckError(ErrorCode.INVALID_CLAIM, own.fraction_message(line.amount), path=path)
     for key, amount in (("stated_total", claim.stated_total), ("cash_advance", claim.cash_advance)):
         if amount and not money.holds(amount):
             raise CheckError(ErrorCode.INVALID_CLAIM, money.fraction_message(amount), path=key)

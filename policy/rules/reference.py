@@ -1,12 +1,14 @@
 """Published rates and card statements, as the checks see them."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Protocol
 
 from policy.results.result import ExchangeRate
+from policy.terms.choosing import Chooser
+from policy.terms.when import When
 
 
 class NoRateError(LookupError):
@@ -31,6 +33,16 @@ class PerDiem:
 class PerDiemRates(Protocol):
     def rate(self, city: str, state: str, day: dt.date) -> PerDiem:
         """Raises `NoRateError`."""
+
+
+@dataclass(frozen=True, slots=True)
+class TableRate:
+    """A row of one of the firm's own tables of rates."""
+
+    when: When
+    rate: Decimal
+    currency: str | None = None
+    """None if it is in the currency of the terms that name the table."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +84,8 @@ class Reference:
     exchange_rates: ExchangeRates | None = None
     per_diem: PerDiemRates | None = None
     statements: CardStatements | None = None
+    tables: Mapping[str, Chooser[TableRate]] | None = None
+    """By the name that a cap calls each."""
 
 
 class RateBook:

@@ -1,77 +1,109 @@
 """The eight verdicts of the rulebook, in the order that they are tried."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from policy.claims.claim import Line, Suppliable
+from policy.claims.claim import Suppliable
+from policy.money import currency
 from policy.results.verdicts import Clause, Disposition, Verdict
-from policy.terms.engagement import Engagement, ScheduleRow
-from policy.text import folded
+from policy.rules.allowance import allowance_for
+from policy.rules.expense import Expense
+from policy.terms.basis import Basis
+from policy.terms.rows import APPROVAL_KEYS, RECEIPT_KEYS
 
+_MARKUP_KEYS = frozenset({"markup_up_to"})
+_PERCENTAGE = re.compile(
+    r"(?<![0-9.,])([0-9]{1,4}(?:[.,][0-9]{1,4})?)[\s-]*(?:%|pct|per[\s-]?cent)", re.IGNORECASE
+)
 
-@dataclass(frozen=True, slots=True)
-class Expense:
-    """A line under one reading: everything that a rule may look at."""
-
-    line: Line
-    category: str | None
-    units: int
-    terms: Engagement
-    not_supplied: Collection[Suppliable] = ()
-
-    @property
-    def row(self) -> ScheduleRow | None:
-        return self.terms.rows.get(self.category or "")
-
-    def lacks(self, field: Suppliable) -> bool:
-        """Whether the source has no such field, as opposed to an empty one."""
-        return field in self.not_supplied and not getattr(self.line, field)
-
-
-# Each test says whether its rule applies, or None if that turns on a field that was not supplied.
+# Each test says whether its rule applies, or None if that turns on something that is not known.
 
 
 def _caps_differ(expense: Expense) -> bool:
-    client, firm = expense.row, expense.terms.firm_caps.get(expense.category or "")
-    if client is None or firm is None or client.cap is None or firm.cap is None:
+    client = expense.row
+    firm = expense.terms.firm_caps.get(client.category) if client else None
+    if client is None or firm is None or firm.cap is None:
         return False
-    return client.cap != firm.cap
+    return isinstance(client.cap, Decimal) and client.cap != firm.cap
+
+
+def _outside_period(expense: Expense) -> bool:
+    day, terms = expense.line.date, expense.terms
+    return not (terms.start or day) <= day <= (terms.end or day)
 
 
 def outside_engagement(expense: Expense) -> bool | None:
     line, terms = expense.line, expense.terms
-    if not terms.start <= line.date <= terms.end:
+    if _outside_period(expense):
         return True
-    if expense.lacks("matter"):
+    if expense.lacks("matter") and terms.all_matters:
         return None
-    return line.matter is not None and folded(line.matter) != folded(terms.matter)
+    return line.matter is not None and not terms.covers_matter(line.matter)
 
 
-def _not_reimbursable(expense: Expense) -> bool:
-    return expense.row is None or not expense.row.reimbursable
+def not_reimbursable(expense: Expense) -> bool | None:
+    if expense.row:
+        return not expense.row.reimbursable
+    return {"not-reimbursable": True, "reimbursable": False, "ask": None}[expense.terms.unlisted]
 
 
 def _has_markup(expense: Expense) -> bool | None:
-    return None if expense.lacks("surcharge") else expense.line.surcharge is not None
+    if expense.lacks("surcharge"):
+        return None
+    return expense.line.surcharge is not None and _markup_at_issue(expense) > 0
+
+
+def _markup_at_issue(expense: Expense) -> Decimal:
+    """The amount includes the surcharge. Unless its percentage is known, all of it is at issue."""
+    amount, permitted = expense.line.amount, expense.limits(_MARKUP_KEYS).markup_up_to
+    percentages = _PERCENTAGE.findall(expense.line.surcharge or "")
+    if permitted is None or len(percentages) != 1:
+        return amount
+    stated = Decimal(percentages[0].replace(",", ".")) / 100
+    return currency(expense.terms.currency).round(amount * (stated - permitted) / (1 + stated))
+
+
+def _over_cap(expense: Expense) -> bool | None:
+    allowance = allowance_for(expense)
+    if allowance is None or allowance.excess <= 0:
+        return False
+    return True if allowance.is_settled else None
 
 
 def _excess(expense: Expense) -> Decimal:
-    cap = expense.terms.cap_for(expense.category)
-    return Decimal(0) if cap is None else expense.line.amount - cap * expense.units
+    allowance = allowance_for(expense)
+    return allowance.excess if allowance else Decimal(0)
 
 
 def _needs_receipt(expense: Expense) -> bool | None:
-    threshold = expense.terms.receipt_threshold
-    if threshold is None or expense.line.amount <= threshold:
+    if not expense.limits(RECEIPT_KEYS).needs_receipt(expense.line.amount):
         return False
     return None if expense.lacks("receipt") else not expense.line.receipt
 
 
 def _needs_approval(expense: Expense) -> bool | None:
-    if expense.row is None or not expense.row.advance_approval:
+    always = expense.row is not None and expense.row.advance_approval
+    if not (always or expense.limits(APPROVAL_KEYS).needs_approval(expense.line.amount)):
         return False
     return None if expense.lacks("approval") else expense.line.approval is None
+
+
+def _basis_of_row(expense: Expense) -> Basis | None:
+    return expense.row.basis if expense.row else expense.terms.basis_for("unlisted")
+
+
+def _basis_of_cap(expense: Expense) -> Basis | None:
+    """Of a stay that crosses a change of cap, the newer clause."""
+    rows = [row for row in expense.chosen.rows if row]
+    return rows[-1].basis_for("cap") if rows else None
+
+
+def _basis_of_approval(expense: Expense) -> Basis | None:
+    row = expense.row
+    stated_by = row if row and row.advance_approval else expense.limits(APPROVAL_KEYS)
+    return stated_by.basis_for("approval")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,10 +115,16 @@ class Rule:
     applies: Callable[[Expense], bool | None]
     at_issue: Callable[[Expense], Decimal] = lambda expense: expense.line.amount
     needs: Suppliable | None = None
+    basis: Callable[[Expense], Basis | None] = _basis_of_row
 
 
 CONFLICT = Rule(
-    "E-2", Verdict.TERMS_CONFLICT, Clause.TERMS_PRECEDENCE, Disposition.CONFLICT, _caps_differ
+    "E-2",
+    Verdict.TERMS_CONFLICT,
+    Clause.TERMS_PRECEDENCE,
+    Disposition.CONFLICT,
+    _caps_differ,
+    basis=_basis_of_cap,
 )
 BREACHES = (
     CONFLICT,
@@ -97,13 +135,14 @@ BREACHES = (
         Disposition.DISALLOWED,
         outside_engagement,
         needs="matter",
+        basis=lambda each: each.terms.basis_for("period" if _outside_period(each) else "matter"),
     ),
     Rule(
         "E-4",
         Verdict.CATEGORY_NOT_REIMBURSABLE,
         Clause.CATEGORY_SCHEDULE,
         Disposition.DISALLOWED,
-        _not_reimbursable,
+        not_reimbursable,
     ),
     Rule(
         "E-5",
@@ -111,15 +150,18 @@ BREACHES = (
         Clause.NO_MARKUP,
         Disposition.DISALLOWED,
         _has_markup,
+        at_issue=_markup_at_issue,
         needs="surcharge",
+        basis=lambda expense: expense.limits(_MARKUP_KEYS).basis_for("markup"),
     ),
     Rule(
         "E-6",
         Verdict.OVER_CAP,
         Clause.PER_UNIT_CAP,
         Disposition.DISALLOWED,
-        lambda expense: _excess(expense) > 0,
+        _over_cap,
         at_issue=_excess,
+        basis=_basis_of_cap,
     ),
     Rule(
         "E-7",
@@ -128,6 +170,7 @@ BREACHES = (
         Disposition.EVIDENCE_REQUIRED,
         _needs_receipt,
         needs="receipt",
+        basis=lambda expense: expense.limits(RECEIPT_KEYS).basis_for("receipt"),
     ),
     Rule(
         "E-8",
@@ -136,6 +179,7 @@ BREACHES = (
         Disposition.EVIDENCE_REQUIRED,
         _needs_approval,
         needs="approval",
+        basis=_basis_of_approval,
     ),
 )
 ALLOWED = Rule(
@@ -145,6 +189,7 @@ ALLOWED = Rule(
     Disposition.ALLOWED,
     applies=lambda _: True,
     at_issue=lambda _: Decimal(0),
+    basis=lambda expense: expense.row.basis if expense.row else None,
 )
 
 
@@ -157,21 +202,40 @@ class Ruling:
     uncertain: bool
     """An unchecked rule could have applied."""
 
+    def same_outcome_as(self, other: "Ruling") -> bool:
+        return (self.rule, self.at_issue) == (other.rule, other.at_issue)
+
+
+NOTHING_TO_CHECK = Ruling(ALLOWED, Decimal(0), (), (), uncertain=False)
+
 
 def rule_on(expense: Expense) -> Ruling:
     """Give a line the first verdict that applies. A refund is always allowed."""
     tried = BREACHES if expense.line.amount > 0 else ()
-    outcomes = [(rule, rule.applies(expense)) for rule in tried]
-    breached = [rule for rule, applies in outcomes if applies]
-    first, *later = breached or [ALLOWED]
+    outcomes = {rule.clause: rule.applies(expense) for rule in tried}
+    first, *later = [rule for rule in tried if outcomes[rule.clause]] or [ALLOWED]
+
+    def is_unchecked(rule: Rule) -> bool:
+        applies = outcomes.get(rule.clause, False)
+        return applies is None or (not applies and bool(rule.needs and expense.lacks(rule.needs)))
+
     return Ruling(
         rule=first,
         at_issue=first.at_issue(expense),
         also_breaches=() if first is CONFLICT else tuple(rule.clause for rule in later),
-        unchecked=tuple(
-            rule.clause
-            for rule in BREACHES
-            if rule.needs and expense.lacks(rule.needs) and rule not in breached
-        ),
-        uncertain=any(applies is None for _, applies in outcomes),
+        unchecked=tuple(rule.clause for rule in BREACHES if is_unchecked(rule)),
+        uncertain=None in outcomes.values(),
     )
+
+
+def at_issue_once_mended(expense: Expense, ruling: Ruling) -> Decimal | None:
+    """What the next breach would hold up. An excess is mended by claiming that much less."""
+    if not ruling.also_breaches:
+        return None
+    line = expense.line
+    if ruling.at_issue < line.amount:
+        expense = replace(
+            expense, line=line.model_copy(update={"amount": line.amount - ruling.at_issue})
+        )
+    later = (rule for rule in BREACHES if rule.clause in ruling.also_breaches)
+    return next((rule.at_issue(expense) for rule in later if rule.applies(expense)), None)

@@ -64,7 +64,7 @@ class Pipeline:
             case = open_case(claim, find_terms(claim), inline_terms=self.inline_terms, rates=rates)
         with STAGES["read"].time():
             # Answered lines are read too: an unchanged request finds its saved reply, and is free.
-            read = self.reader.read(case.texts, tuple(case.terms.categories.values()))
+            read = self.reader.read(case.texts, case.categories)
             attachments = list(self._attachments(claim)) if needs_receipts(case.terms) else []
         run = Run(
             input_sha256=hashlib.sha256(payload).hexdigest(),

@@ -11,8 +11,8 @@ from adapters.ledger import ClaimRecord, State, Store
 from adapters.ledger.revisions import RevisionSummary
 from policy.claims.claim import Claim, Suppliable
 from policy.errors import CheckError
-from policy.results.result import LineResult, Result
-from policy.rules.rulebook import ALLOWED, BREACHES, Expense, rule_on
+from policy.results.result import Result
+from policy.rules.rulebook import ALLOWED, BREACHES
 from policy.terms.engagement import Engagement
 from tasks.status import look_up, open_claim
 
@@ -56,22 +56,9 @@ class ClaimView:
         return self.terms if self.terms and self.terms.sha256 == used else None
 
     def uncertain_lines(self) -> set[int]:
-        """The lines to which a skipped rule could apply. A result says only that there are some."""
-        if not (self.result and self.result.needs_review):
-            return set()
-        skipped = [line for line in self.result.lines if line.unchecked]
-        claim, terms = self.claim, self.terms_used
-        if not (claim and terms):
-            return {line.line for line in skipped}
-        sent = {line.line: line for line in claim.lines}
-
-        def is_uncertain(line: LineResult) -> bool:
-            # The result's amount is the one that was ruled on: it is in the currency of the terms.
-            converted = sent[line.line].model_copy(update={"amount": line.amount})
-            reading = (line.true_category, line.covered_units)
-            return rule_on(Expense(converted, *reading, terms, claim.not_supplied)).uncertain
-
-        return {line.line for line in skipped if line.line not in sent or is_uncertain(line)}
+        """The lines to which a skipped rule could apply; of an old result, all that skip one."""
+        lines = self.result.lines if self.result and self.result.needs_review else ()
+        return {line.line for line in lines if line.unchecked and line.uncertain is not False}
 
 
 def claim_view(

@@ -28,6 +28,8 @@ REPORTING_FIELDS = """
     text true_category unchecked unit units verdict warnings why
     balance cash_advance claimed company_funded out_of_pocket personal reclaimable_vat totals
     conversion exchange_rates from_currency rate rate_date to_currency
+    allowance answer at_issue_once_mended basis document facts finest_category left_out name
+    outcomes quantity quote reminders section uncertain
     file page printed receipts sha256 value
 """
 

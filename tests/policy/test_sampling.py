@@ -70,7 +70,7 @@ def test_a_size_over_the_population_takes_it_all_and_leaves_no_doubt(month):
 
 
 def test_each_currency_is_projected_alone_or_not_at_all():
-    dollars = check(claim("A", line(amount="300"), line(amount="-300")))
+    dollars = check(claim("A", line(amount="300"), line(amount="-300", category="meals")))
     yen = check(claim("B", line(amount="1000"), currency="JPY", engagement=terms(currency="JPY")))
     errors = {
         tuple(each.error for each in draw([dollars, yen], size=1, seed=seed).projections)

@@ -2,7 +2,8 @@
 
 from policy.audit.findings import Found, Gap, Outcomes
 from policy.audit.subject import Spend, Subject
-from policy.rules.rulebook import Expense, outside_engagement
+from policy.rules.expense import Expense
+from policy.rules.rulebook import not_reimbursable, outside_engagement
 from policy.terms.parameters import Parameters
 
 _REASONS = {
@@ -33,13 +34,10 @@ def billable_flag(subject: Subject, _: Parameters) -> Outcomes:
 
 def _against(spend: Spend, subject: Subject) -> dict[str, bool | None]:
     """Each reason why the terms would not carry the line. None where it is not known."""
-    expense = Expense(
-        spend.line, spend.category, spend.units, subject.terms, subject.claim.not_supplied
-    )
-    is_reimbursable = expense.row is not None and expense.row.reimbursable
+    expense = spend.expense or Expense(spend.line, spend.category, spend.units, subject.terms)
     return {
         "outside-engagement": outside_engagement(expense),
-        "not-reimbursable": None if spend.category is None else not is_reimbursable,
+        "not-reimbursable": None if spend.category is None else not_reimbursable(expense),
         "personal": spend.line.personal,
     }
 

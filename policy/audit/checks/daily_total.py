@@ -35,7 +35,7 @@ def daily_total(subject: Subject, rule: DailyCaps) -> Outcomes:
 
 def _scheduled(terms: Engagement) -> dict[str, Decimal]:
     daily = (row for row in terms.schedule if terms.categories[row.category].unit in _DAILY_UNITS)
-    return {row.category: row.cap for row in daily if row.cap is not None}
+    return {row.category: row.cap for row in daily if isinstance(row.cap, Decimal)}
 
 
 def _over_cap(

@@ -2,7 +2,8 @@
 
 from policy.audit.findings import Found, Outcomes
 from policy.audit.subject import Subject
-from policy.rules.rulebook import Expense, outside_engagement
+from policy.rules.expense import Expense
+from policy.rules.rulebook import outside_engagement
 from policy.terms.parameters import Parameters
 
 

@@ -116,11 +116,11 @@ def _charge(claim: Claim, claimant: str | None, line: Line) -> Charge:
     own_terms = None if claim.engagement_id else claim.engagement
     return Charge(
         claimant=claimant,
-        engagement=own_terms.matter if own_terms else claim.engagement_id or "",
+        engagement="; ".join(own_terms.all_matters) if own_terms else claim.engagement_id or "",
         date=line.date,
         merchant=_hash(merchant_key(line.merchant)) if line.merchant else None,
         amount=line.amount,
-        currency=claim.currency or (own_terms.currency if own_terms else None),
+        currency=line.currency or claim.currency or (own_terms.currency if own_terms else None),
         category=line.category,
         units=line.units,
         personal=line.personal,

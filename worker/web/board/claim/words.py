@@ -56,7 +56,10 @@ def turns_on_cap(line: LineResult) -> bool:
 def stated_in_terms(clause: Clause, terms: Engagement | None) -> str | None:
     """What the terms say, for the clauses whose figures a result does not carry."""
     if terms and clause is Clause.ENGAGEMENT_SCOPE:
-        return f"They are {terms.matter}, {phrases.date(terms.start)} to {phrases.date(terms.end)}."
+        start, end = (phrases.date(day) if day else "" for day in (terms.start, terms.end))
+        period = f"{start} to {end}" if start and end else start and f"from {start}"
+        period = period or (end and f"until {end}")
+        return f"They are {', '.join(filter(None, (*terms.all_matters, period)))}."
     if terms and clause is Clause.RECEIPT_THRESHOLD and terms.receipt_threshold is not None:
         return f"The threshold is {labels.money(terms.receipt_threshold, terms.currency)}."
     return None

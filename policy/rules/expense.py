@@ -1,0 +1,113 @@
+"""A line under one reading, and the rows of the terms that it is held to."""
+
+import datetime as dt
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from policy.claims.claim import Line, Suppliable
+from policy.quoted import DetailName
+from policy.dates import days_from
+from policy.rules.tables import OutsideTables
+from policy.terms.choosing import RowChoice, RowChoices
+from policy.terms.engagement import Engagement
+from policy.terms.places import place_of
+from policy.terms.rows import Measure, ScheduleRow, SharedLimits
+from policy.terms.when import PLACE_FACTS, Fact, Facts, Value, grade_key
+from policy.text import folded
+
+_KM_IN_A_MILE = Decimal("1.609344")
+_LONGEST_STAY = 366
+"""A longer one is held to the cap of its first night."""
+
+
+@dataclass(frozen=True, slots=True)
+class Expense:
+    """Everything that a rule may look at."""
+
+    line: Line
+    category: str | None
+    """The finest that is known."""
+    units: int
+    terms: Engagement
+    not_supplied: Collection[Suppliable] = ()
+    grade: str | None = None
+    details: Mapping[DetailName, str] = field(default_factory=dict)
+    """Read from the description. The line's own columns come first."""
+    tables: OutsideTables | None = None
+    supposed: RowChoice[ScheduleRow] | None = None
+    """Rows to hold it to, in place of those that are known to hold."""
+    days: Sequence[dt.date] = field(init=False)
+    """Each night of a stay, counting from the line's date. Otherwise just that date."""
+    choices: RowChoices[ScheduleRow] = field(init=False)
+
+    def __post_init__(self) -> None:
+        chooser = self.terms.chooser(self.category)
+        object.__setattr__(self, "days", self._days())
+        object.__setattr__(self, "choices", chooser.choose(self.facts(chooser.facts), self.days))
+
+    @property
+    def chosen(self) -> RowChoice[ScheduleRow]:
+        return self.supposed or self.choices.known
+
+    @property
+    def row(self) -> ScheduleRow | None:
+        """For a stay, that of its first night."""
+        return self.chosen.row
+
+    def supposing(self, choice: RowChoice[ScheduleRow]) -> "Expense":
+        return replace(self, supposed=choice)
+
+    def _days(self) -> list[dt.date]:
+        named = self.terms.categories.get(self.terms.as_named(self.category) or "")
+        is_stay = named and named.unit == "night" and 1 < self.units <= _LONGEST_STAY
+        nights = days_from(self.line.date, 0, self.units - 1) if is_stay else []
+        return nights if len(nights) == self.units > 0 else [self.line.date]
+
+    @property
+    def city(self) -> str | None:
+        return self.line.city or self.details.get("city")
+
+    def facts(self, wanted: Collection[Fact] = PLACE_FACTS) -> Facts:
+        """The gazetteer is opened only for terms that name a place."""
+        line, matters = self.line, self.terms.all_matters
+        matter = line.matter or (matters[0] if len(matters) == 1 else None)
+        facts: dict[Fact, Value | None] = {
+            "grade": self.grade and grade_key(self.grade),
+            "matter": matter and folded(matter),
+            "flight_hours": line.flight_hours,
+            "distance": line.distance,
+        }
+        if any(fact in wanted for fact in PLACE_FACTS):
+            facts.update(
+                zip(PLACE_FACTS, place_of(self.city, line.state, line.country), strict=True)
+            )
+        return facts
+
+    def quantity(self, measure: Measure) -> Decimal | None:
+        """Units of 1 say nothing of a distance or of pages, since 1 is their default."""
+        if measure != "page" and self.line.miles is not None:
+            return _converted(self.line.miles, "mile", measure)
+        if self.line.quantity is not None:
+            return self.line.quantity
+        for name, read_in in _QUANTITIES_READ.items():
+            if name in self.details and (read_in == "page") == (measure == "page"):
+                return _converted(Decimal(self.details[name]), read_in, measure)
+        return None if self.units == 1 else Decimal(self.units)
+
+    def limits(self, keys: frozenset[str]) -> SharedLimits:
+        """The row if it states any of these keys, and otherwise the engagement."""
+        return self.row if self.row and self.row.states(keys) else self.terms
+
+    def lacks(self, field: Suppliable) -> bool:
+        """Whether the source has no such field, as opposed to an empty one."""
+        return field in self.not_supplied and not getattr(self.line, field)
+
+
+_QUANTITIES_READ: dict[DetailName, Measure] = {"miles": "mile", "km": "km", "pages": "page"}
+
+
+def _converted(quantity: Decimal, stated: Measure, wanted: Measure) -> Decimal:
+    if stated == wanted:
+        return quantity
+    return quantity * _KM_IN_A_MILE if wanted == "km" else quantity / _KM_IN_A_MILE
