@@ -92,7 +92,8 @@ class Runner:
             return self._with_what_it_replaced(result, lease)
         except CheckError as error:
             return error
-        except ArchiveError:
+        except ArchiveError as error:
+            log.warning("archive.unavailable", cause=str(error))
             return NotYetError(WaitReason.ARCHIVE, "it goes on when the archive answers again")
         except (RedisError, HistoryBehindError):
             raise

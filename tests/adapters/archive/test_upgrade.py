@@ -68,6 +68,17 @@ def test_it_opens_with_a_lasting_archive_and_work_goes_on(as_released, redis_ser
     assert [related.claim_id for related in finding.related] == ["CLEAR"]
 
 
+def test_its_receipts_open_before_and_after_they_move(as_released, redis_server, tmp_path):
+    store = opened(redis_server, files_url=str(tmp_path / "files"))
+    assert described(store) == as_released
+
+    store.receipts.keep_up_files()
+
+    receipt = written_for_release.RECEIPT
+    assert not store.redis.hexists(keys.receipt(receipt.sha256), "content")
+    assert described(store) == as_released
+
+
 def test_it_opens_with_redis_alone_and_the_data_folder_can_go(as_released, redis_server, tmp_path):
     options = {"copy_path": tmp_path / "data" / "copy.sqlite", "hot_seconds": 0}
     assert described(opened(redis_server, **options)) == as_released

@@ -5,12 +5,16 @@ import shutil
 import pytest
 
 from adapters.files import FilesError, FileStore
-from adapters.ledger import ArchiveOptions, Store, keys
+from adapters.ledger import ArchiveOptions, State, Store, keys
 from adapters.receipts import ReceiptLimits
 from adapters.receipts.files import ReceiptFile
+from adapters.redis.server import LocalRedis
 from policy.claims.receipt import Receipt
+from tasks.checking.receipts import ReadOnce
 from tests.support.attached import naming
-from tests.support.ledger import drain, submit
+from tests.support.ledger import backdate, drain, submit
+from worker.settings import Settings
+from worker.wiring import open_store
 
 FILE = ReceiptFile.of(b"%PDF-1.4 a receipt", ReceiptLimits())
 
@@ -100,3 +104,29 @@ def test_a_deletion_that_failed_is_finished_before_the_file_is_taken_again(store
     assert filed(tmp_path / "files") is None
     receipts.keep(FILE)
     assert receipts.content(FILE.sha256) == FILE.content
+
+
+def test_a_claim_waits_for_a_receipt_that_is_out_of_reach(store, tmp_path):
+    receipts = filing(store, tmp_path / "files").receipts
+    read = ReadOnce(receipts, lambda _: Receipt(read_by="text"))
+    receipts.keep(FILE)
+    (tmp_path / "files").rename(tmp_path / "unmounted")
+    submit(store, naming(f"sha256:{FILE.sha256}"))
+    drain(store, read_receipt=read)
+    waiting = store.claims.get("EX-1")
+    assert (waiting.state, waiting.reason) == (State.WAITING, "archive")
+
+    (tmp_path / "unmounted").rename(tmp_path / "files")
+    backdate(store, store.redis.hget(keys.record("EX-1"), "place").decode(), "EX-1")
+    drain(store, read_receipt=read)
+    assert [each.read_by for each in store.claims.get("EX-1").result.receipts] == ["text"]
+
+
+def test_only_beside_our_own_redis_do_receipts_go_to_the_data_folder(redis_server):
+    settings = Settings(redis_url=redis_server.url)
+    open_store(settings).receipts.keep(FILE)
+    assert not (settings.data_dir / "files").exists()
+
+    with LocalRedis(settings.data_dir / "redis"):
+        open_store(Settings()).receipts.keep(FILE)
+    assert filed(settings.data_dir / "files") == FILE.content

@@ -210,10 +210,12 @@ def scratch(tmp_path, monkeypatch):
 
 
 def test_the_demo_shows_every_verdict_and_leaves_a_configured_redis_alone(cli, redis, scratch):
-    cli.configure(redis_url=redis.url)
+    archive = cli.directory / "real.sqlite"
+    cli.configure(redis_url=redis.url, database_url=f"sqlite:///{archive}")
 
     done = cli.run("demo", "--json")
 
+    assert not archive.exists()
     assert done.status == 0, done.stderr
     assert {each["verdict"] for result in done.objects for each in result["lines"]} == set(Verdict)
     assert {result["provenance"]["reader"] for result in done.objects} == {"embedded"}

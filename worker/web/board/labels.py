@@ -37,7 +37,7 @@ _REASONS: dict[ErrorCode | WaitReason, str] = {
     WaitReason.BUDGET: "Today's budget is used up",
     WaitReason.PROVIDER: "The model's provider is unavailable",
     WaitReason.PAUSED: "Model calls are paused",
-    WaitReason.ARCHIVE: "The archive, which holds this claim, is not available",
+    WaitReason.ARCHIVE: "The archive, which holds this claim or its receipts, is not available",
     WaitReason.TERMS: "The engagement is not registered",
 }
 
