@@ -1,7 +1,7 @@
 """What sending some files would do. Planning stores nothing."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from adapters.archive.records import ArchiveError
@@ -50,9 +50,7 @@ class Planner:
 
     def plan(self, files: Sequence[Sequence[Document]]) -> list[list[Step]]:
         """The steps for each file."""
-        named = [
-            [(x, identify(x.payload, self.limits)) for x in file if x.has_id] for file in files
-        ]
+        named = [[(x, self._identity(x)) for x in file if x.has_id] for file in files]
         stored = self._records(x.claim_id for file in named for _, x in file if x.claim_id)
         sheets = SheetPlanner(self.store, self.limits, self.sender, self._corrections)
         plan = []
@@ -62,6 +60,10 @@ class Planner:
                 steps += sheets.plan(without_ids)
             plan.append(steps)
         return plan
+
+    def _identity(self, document: Document) -> Identity:
+        """Without its lines, which for a whole upload would take much memory."""
+        return replace(identify(document.payload, self.limits), version=None)
 
     def _records(self, claim_ids: Iterable[str]) -> dict[str | None, ClaimRecord]:
         return {record.claim_id: record for record in self.store.claims.identities(list(claim_ids))}

@@ -17,6 +17,8 @@ return conclude(id, token, terms_seen, function(engagement)
   if reason == 'terms' then
     move(id, 'unregistered', now)
     redis.call('SADD', key('awaiting:' .. engagement), id)
+  elseif reason == 'archive' then -- No gate holds such a claim back, so it would run again at once.
+    move(id, 'parked', now + probe)
   else
     move(id, 'parked', now + (retry_after and close_gate() or 0))
   end
