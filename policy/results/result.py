@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-from policy.quoted import QuotedDetail
 from policy.errors import CheckError, ErrorCode
 from policy.money import Amount
+from policy.quoted import QuotedDetail
 from policy.results.verdicts import Clause, Disposition, Verdict
 from policy.terms.basis import Basis
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from policy.claims.claim import Line, Suppliable
-from policy.quoted import DetailName
 from policy.dates import days_from
+from policy.quoted import DetailName
 from policy.rules.tables import OutsideTables
 from policy.terms.choosing import RowChoice, RowChoices
 from policy.terms.engagement import Engagement

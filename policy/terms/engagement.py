@@ -24,7 +24,7 @@ from policy.terms.categories import (
     CategoryName,
     lineage,
 )
-from policy.terms.choosing import RowChoice, Chooser
+from policy.terms.choosing import Chooser, RowChoice
 from policy.terms.parameters import AuditSetup
 from policy.terms.rows import (
     APPROVAL_KEYS,

@@ -150,7 +150,9 @@ def random_schedule(chance):
         # One place key a row: "Boston, GB" would need more than a city for an answer.
         keys = [chance.choice(["city", "country", "state"]), *list(CONDITIONS)[3:]]
         keys = chance.sample(keys, chance.choice([0, 1, 1, 2]))
-        new = row(chance.choice([None, 250, 280, 350]), **{k: chance.choice(CONDITIONS[k]) for k in keys})
+        new = row(
+            chance.choice([None, 250, 280, 350]), **{k: chance.choice(CONDITIONS[k]) for k in keys}
+        )
         new |= chance.choice([{}, {}, {}, {"reimbursable": False}, {"advance_approval": True}])
         try:
             Engagement.model_validate(terms(schedule=[*rows, new]))
@@ -160,7 +162,9 @@ def random_schedule(chance):
     return rows or [row(280)]
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.heavy) for n in range(2, 12))])
+@pytest.mark.parametrize(
+    "seed", [1, *(pytest.param(n, marks=pytest.mark.heavy) for n in range(2, 12))]
+)
 def test_when_no_question_is_asked_no_missing_fact_could_change_the_outcome(seed):
     chance, unasked, asked = random.Random(seed), 0, 0
     for _ in range(60):
