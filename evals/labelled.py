@@ -13,6 +13,7 @@ from adapters.formats import Limits
 from adapters.formats.encoding import file_lines
 from policy.claims.claim import MOST_UNITS
 from policy.errors import ExpenseCheckError
+from policy.review.answer import standing
 from policy.terms.categories import CategoryName
 from policy.text import normalise
 
@@ -63,7 +64,7 @@ def answered_lines(store: "Store") -> list[LabelledLine]:
     lines = []
     for record in store.claims.find(ClaimFilter()):
         # By content, as answers are applied: a resubmission may renumber a line.
-        latest = {answer.fingerprint: answer for answer in store.claims.answers(record.claim_id)}
+        latest = standing(store.claims.answers(record.claim_id)).answers
         lines += [
             LabelledLine.model_validate(answer, from_attributes=True)
             for answer in latest.values()

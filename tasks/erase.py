@@ -109,6 +109,8 @@ class _Removal:
     def _drop_up_to_next_claimant(self, claim_id: str, last_of_theirs: int) -> None:
         seen = last_of_theirs
         for entry in self.store.claims.log(claim_id):
+            if entry.kind is EntryKind.ANSWER:
+                self.store.eraser.note_receipts(_digests_in(entry.data.encode()))
             if entry.kind is EntryKind.VERSION and entry.number > last_of_theirs:
                 payload = self.store.claims.payload(claim_id, entry.number) or b""
                 if claimant_of(payload, self.limits) and not self._is_theirs(payload):
@@ -141,6 +143,8 @@ def _what_others_hold(
             naming.add(claim_id)
         if entry.kind is EntryKind.VERSION:
             cited |= receipts & _digests_in(body)
+        elif entry.kind is EntryKind.ANSWER:
+            cited |= receipts & _digests_in(entry.data.encode())
     return naming, cited
 
 

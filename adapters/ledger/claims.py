@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
+from pydantic import TypeAdapter
 from redis import Redis
 
 from adapters.archive.records import ClaimFilter, ClaimRecord, EntryKind, LogEntry
@@ -16,10 +17,12 @@ from adapters.ledger.revisions import RevisionSummary, summary_in
 from adapters.ledger.scripts import Scripts
 from policy.claims.state import State
 from policy.results.result import Cause, Result
-from policy.review.answer import Answer
+from policy.review.answer import LineStatement
 
 if TYPE_CHECKING:
     from adapters.ledger.archiving.listings import Listings
+
+_STATEMENT: TypeAdapter[LineStatement] = TypeAdapter(LineStatement)
 
 
 class Claims:
@@ -86,7 +89,7 @@ class Claims:
         stored = self._body(claim_id, EntryKind.REVISION, revision)
         return Result.model_validate_json(stored) if stored else None
 
-    def answers(self, claim_id: str) -> list[Answer]:
+    def answers(self, claim_id: str) -> list[LineStatement]:
         return answers_in(self.log(claim_id))
 
     def published(self, claim_id: str) -> list[tuple[RevisionSummary, dt.datetime]]:
@@ -97,7 +100,7 @@ class Claims:
         self,
         seen: ClaimRecord,
         cause: Cause,
-        answer: Answer | None = None,
+        answer: LineStatement | None = None,
         *,
         only_if_done: bool = False,
     ) -> bool:
@@ -125,5 +128,5 @@ class Claims:
         return bytes(body) if body is not None else None
 
 
-def answers_in(log: Sequence[LogEntry]) -> list[Answer]:
-    return [Answer.model_validate_json(x.data) for x in log if x.kind is EntryKind.ANSWER]
+def answers_in(log: Sequence[LogEntry]) -> list[LineStatement]:
+    return [_STATEMENT.validate_json(x.data) for x in log if x.kind is EntryKind.ANSWER]

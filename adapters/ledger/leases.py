@@ -14,7 +14,7 @@ from adapters.ledger.scripts import Argument, Scripts
 from adapters.ledger.terms import parse_terms
 from policy.errors import NotYetError, ProviderDownError
 from policy.results.result import Cause, ExchangeRate, Failure, Result
-from policy.review.answer import Answer
+from policy.review.answer import LineStatement
 from policy.review.concerns import concerns_of
 from policy.terms.engagement import Engagement
 
@@ -66,7 +66,7 @@ class Lease:
         return parse_terms(self.stored_terms) if self.stored_terms else None
 
     @property
-    def answers(self) -> list[Answer]:
+    def answers(self) -> list[LineStatement]:
         return answers_in([LogEntry.model_validate_json(entry) for entry in self.stored_log])
 
 

@@ -31,8 +31,11 @@ class StoredReceipts:
         self._own_files = FileStore(files_url, _KIND) if files_url else None
         self._has_moved = False
 
-    def keep(self, file: ReceiptFile) -> None:
-        """Store a file, or renew one that is here. Raises `OutOfMemoryError` or `FilesError`."""
+    def keep(self, file: ReceiptFile, *, for_claim: str | None = None) -> None:
+        """Store a file, or renew one that is here. Raises `OutOfMemoryError` or `FilesError`.
+
+        It stays for as long as `for_claim` does, though that claim's own text does not name it.
+        """
         files = self._files()
         if files:
             self._scripts.run("note_files", _folder(files))
@@ -46,6 +49,8 @@ class StoredReceipts:
         elif found == b"new":
             self._require_room(len(file.content))
             self._scripts.run("keep_receipt", *recorded, file.content)
+        if for_claim:
+            self._redis.hset(keys.receipt(file.sha256), f"for:{for_claim}", 1)
 
     def content(self, sha256: str) -> bytes | None:
         """None if there is no such receipt. Raises `FilesError` if there is, but out of reach."""

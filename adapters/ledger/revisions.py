@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from adapters.archive.records import LogEntry
 from policy.claims.reading import PERSON
-from policy.results.result import Cause, Result
+from policy.results.result import Cause, Result, SuppliedValue
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,8 @@ class RevisionSummary:
     currency: str
     at_issue: Decimal
     answered: tuple[AnsweredLine, ...]
+    supplied: tuple[tuple[int, SuppliedValue], ...] = ()
+    """Each with the number of its line."""
 
 
 _SUMMARY = TypeAdapter(RevisionSummary)
@@ -37,9 +39,12 @@ def summary(result: Result) -> bytes:
         for x in result.lines
         if x.read_by == PERSON
     )
+    supplied = tuple((x.line, value) for x in result.lines for value in x.supplied)
     at_issue = result.amount_at_issue_total
     return _SUMMARY.dump_json(
-        RevisionSummary(result.revision, result.cause, result.currency, at_issue, answered)
+        RevisionSummary(
+            result.revision, result.cause, result.currency, at_issue, answered, supplied
+        )
     )
 
 

@@ -80,6 +80,23 @@ class Conversion(_Published):
     rate_date: dt.date
 
 
+class SuppliedValue(_Published):
+    """A fact, an approval reference or a receipt that a person added to a line."""
+
+    name: str
+    value: str
+    supplied_by: str
+
+
+class Ground(_Published):
+    """A rule that a line breaches, as the terms state it for that line."""
+
+    clause: Clause
+    basis: Basis | None
+    text: str | None
+    """The threshold or the permitted markup, in a sentence."""
+
+
 class LineResult(_Published):
     line: int
     line_id: str | None
@@ -122,6 +139,11 @@ class LineResult(_Published):
     """Whether an unchecked rule could have applied. The first release did not say."""
     at_issue_once_mended: Amount | None = None
     """What the next breach would put at issue, were the first one mended."""
+    tax_left_out: Amount | None = None
+    """The part of the amount that was not held to the cap."""
+    grounds: tuple[Ground, ...] = ()
+    """One for `clause`, then one for each of `also_breaches`."""
+    supplied: tuple[SuppliedValue, ...] = ()
 
 
 class RelatedLine(_Published):

@@ -1,7 +1,7 @@
 """A claim joined to the terms that govern it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
@@ -10,7 +10,7 @@ from policy.claims.reading import LineText
 from policy.errors import CheckError, ErrorCode, NotYetError, WaitReason
 from policy.fields import Source
 from policy.money import Currency, currency
-from policy.results.result import Conversion
+from policy.results.result import Conversion, SuppliedValue
 from policy.rules.reference import NoRateError, RateBook
 from policy.terms.categories import TREE, Category
 from policy.terms.engagement import Engagement
@@ -32,6 +32,8 @@ class Case:
     texts: tuple[LineText, ...]
     """What a reader is shown, in the order of the claim's lines."""
     warnings: tuple[str, ...]
+    supplied: Mapping[int, tuple[SuppliedValue, ...]] = field(default_factory=dict)
+    """By line number, what people have added to the claim as it was sent."""
 
     @property
     def categories(self) -> tuple[Category, ...]:

@@ -9,6 +9,7 @@ from policy.results.verdicts import Verdict
 from policy.rules.allowance import LineAllowance, allowance_for
 from policy.rules.case import Case, source_of
 from policy.rules.expense import Expense
+from policy.rules.grounds import grounds_for
 from policy.rules.left_out import lines_left_out
 from policy.rules.questions import questions_on_facts, questions_on_reading
 from policy.rules.reference import Reference
@@ -61,6 +62,7 @@ class LineChecker:
                 questions += questions_on_reading(case, expense, ruling, reading.doubt)
             questions += questions_on_facts(case, expense, ruling)
         once_mended = at_issue_once_mended(expense, ruling)
+        tax = line.amount - allowance.compared if allowance else None
         return LineResult(
             line=line.line,
             line_id=line.line_id,
@@ -96,6 +98,9 @@ class LineChecker:
             left_out=left_out,
             uncertain=ruling.uncertain,
             at_issue_once_mended=None if once_mended is None else money.round(once_mended),
+            tax_left_out=money.round(tax) if tax else None,
+            grounds=grounds_for(expense, ruling),
+            supplied=case.supplied.get(line.line, ()),
         )
 
     def _unit(self, row: ScheduleRow | None, category: str | None) -> str | None:

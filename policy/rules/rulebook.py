@@ -13,7 +13,7 @@ from policy.rules.expense import Expense
 from policy.terms.basis import Basis
 from policy.terms.rows import APPROVAL_KEYS, RECEIPT_KEYS
 
-_MARKUP_KEYS = frozenset({"markup_up_to"})
+MARKUP_KEYS = frozenset({"markup_up_to"})
 _PERCENTAGE = re.compile(
     r"(?<![0-9.,])([0-9]{1,4}(?:[.,][0-9]{1,4})?)[\s-]*(?:%|pct|per[\s-]?cent)", re.IGNORECASE
 )
@@ -57,7 +57,7 @@ def _has_markup(expense: Expense) -> bool | None:
 
 def _markup_at_issue(expense: Expense) -> Decimal:
     """The amount includes the surcharge. Unless its percentage is known, all of it is at issue."""
-    amount, permitted = expense.line.amount, expense.limits(_MARKUP_KEYS).markup_up_to
+    amount, permitted = expense.line.amount, expense.limits(MARKUP_KEYS).markup_up_to
     percentages = _PERCENTAGE.findall(expense.line.surcharge or "")
     if permitted is None or len(percentages) != 1:
         return amount
@@ -152,7 +152,7 @@ BREACHES = (
         _has_markup,
         at_issue=_markup_at_issue,
         needs="surcharge",
-        basis=lambda expense: expense.limits(_MARKUP_KEYS).basis_for("markup"),
+        basis=lambda expense: expense.limits(MARKUP_KEYS).basis_for("markup"),
     ),
     Rule(
         "E-6",

@@ -14,7 +14,7 @@ from policy.claims.claim import Claim
 from policy.claims.receipt import Attachment, Receipt
 from policy.recheck import Run, recheck
 from policy.results.result import Cause, ExchangeRate, Result
-from policy.review.answer import Answer, answered_readings
+from policy.review.answer import LineStatement, apply_answers
 from policy.rules.case import open_case
 from policy.rules.reference import RateBook, Reference
 from policy.terms.engagement import Engagement
@@ -34,7 +34,7 @@ class ClaimContext:
 
     archive: HistoryIndex = field(default_factory=LocalHistoryIndex)
     as_of: SubmissionOrder = (0, 0)
-    answers: Sequence[Answer] = ()
+    answers: Sequence[LineStatement] = ()
     exchange_rates: Sequence[ExchangeRate] = ()
 
 
@@ -65,7 +65,8 @@ class Pipeline:
         with STAGES["read"].time():
             # Answered lines are read too: an unchanged request finds its saved reply, and is free.
             read = self.reader.read(case.texts, case.categories)
-            attachments = list(self._attachments(claim)) if needs_receipts(case.terms) else []
+            case, readings = apply_answers(case, read.readings, context.answers)
+            attachments = list(self._attachments(case.claim)) if needs_receipts(case.terms) else []
         run = Run(
             input_sha256=hashlib.sha256(payload).hexdigest(),
             reader=self.reader.name,
@@ -76,7 +77,6 @@ class Pipeline:
             cause=cause,
         )
         with STAGES["recheck"].time():
-            readings = {**read.readings, **answered_readings(claim, context.answers)}
             sources = Sources(
                 History(context.archive, claim, context.as_of), reference, attachments
             )

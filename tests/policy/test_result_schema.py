@@ -31,6 +31,7 @@ REPORTING_FIELDS = """
     allowance answer at_issue_once_mended basis document facts finest_category left_out name
     outcomes quantity quote reminders section uncertain
     file page printed receipts sha256 value
+    grounds supplied supplied_by tax_left_out
 """
 
 

@@ -35,6 +35,7 @@ _COMMANDS = {
         export.export,
         sample.sample,
         operate.answer,
+        operate.supply,
         operate.replay,
         operate.discard,
         erase.erase,

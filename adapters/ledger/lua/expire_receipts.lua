@@ -9,6 +9,11 @@ local function is_needed(receipt)
   for _, id in ipairs(filed_under(under)) do
     if redis.call('HEXISTS', record(id), 'place') == 1 then return true end
   end
+  -- A receipt that a person supplied is in no version of the claim, so it is not filed.
+  for _, field in ipairs(redis.call('HKEYS', receipt)) do
+    local id = string.match(field, '^for:(.+)')
+    if id and redis.call('HEXISTS', record(id), 'place') == 1 then return true end
+  end
   return false
 end
 

@@ -35,6 +35,12 @@ API = {
     "GET /v1/versions/{claim_id}": (SUBMITTERS, 200, {}),
     "POST /v1/claims/{claim_id}/replay": (REVIEWERS, 202, {"params": {"force": True}}),
     "POST /v1/claims/{claim_id}/answers": (REVIEWERS, 202, {"json": ANSWER}),
+    "POST /v1/claims/{claim_id}/supply": (REVIEWERS, 202, {"json": {"line": 1, "approval": "A-1"}}),
+    "POST /v1/claims/{claim_id}/take-back": (
+        REVIEWERS,
+        202,
+        {"json": {"line": 1, "what": "supplied"}},
+    ),
     "PUT /v1/engagements/{engagement_id}": (ADMINS, 200, {"json": terms()}),
     "POST /v1/erasures": (ADMINS, 200, {"json": {"claimant": "N. O. Body"}}),
     "GET /healthz": (ANYONE, 200, {}),

@@ -9,14 +9,17 @@ from pydantic import Field
 from adapters.formats import Document, identify, parse_claim
 from adapters.ledger import ClaimFilter, ClaimRecord, State, Store
 from adapters.ledger.inbox import Admission
+from adapters.receipts.files import ReceiptFile
 from policy.claims.claim import Claim
+from policy.claims.details import BY_HASH
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Date, Frozen
 from policy.review.concerns import Concern
 from policy.review.status import Submission
 from tasks.privacy import as_seen_by
 from tasks.replay import replay
-from tasks.review.answer import answer
+from tasks.review.answer import InvalidAnswerError, answer, take_back
+from tasks.review.supply import supply
 from tasks.search import USUAL_LIMIT, search
 from tasks.status import look_up
 from tasks.submit.claims import ONE_CLAIM, send_together
@@ -24,7 +27,16 @@ from tasks.submit.plan import Planner
 from tasks.versions import versions
 from worker.web.access import ApiReviewer, ApiSubmitter, Caller
 from worker.web.api.routing import RawBody, api_router, parse_body, takes
-from worker.web.api.shapes import Listing, NewAnswer, Queued, SearchResults, Status, Versions
+from worker.web.api.shapes import (
+    Listing,
+    NewAnswer,
+    NewSupply,
+    NewTakingBack,
+    Queued,
+    SearchResults,
+    Status,
+    Versions,
+)
 from worker.web.context import WithContext
 from worker.web.refusals import HttpCode, RefusedError
 
@@ -131,6 +143,53 @@ def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, context: With
         inline_terms=context.settings.inline_terms,
     )
     return Queued(claim_id=claim_id)
+
+
+@router.post("/v1/claims/{claim_id:text}/supply", status_code=202, openapi_extra=takes(NewSupply))
+def supply_line(caller: ApiReviewer, claim_id: str, body: RawBody, context: WithContext) -> Queued:
+    """Supply facts, an approval reference or a receipt for a line. A new revision follows."""
+    stated = parse_body(NewSupply, body)
+    supply(
+        context.store,
+        context.limits,
+        claim_id,
+        line=stated.line,
+        facts={name: str(value) for name, value in stated.facts.items()},
+        approval=stated.approval,
+        receipt=_uploaded(context.store, stated.receipt) if stated.receipt else None,
+        by=caller.name or stated.by or "",
+        revision=stated.revision,
+        inline_terms=context.settings.inline_terms,
+    )
+    return Queued(claim_id=claim_id)
+
+
+@router.post(
+    "/v1/claims/{claim_id:text}/take-back", status_code=202, openapi_extra=takes(NewTakingBack)
+)
+def take_back_line(
+    caller: ApiReviewer, claim_id: str, body: RawBody, context: WithContext
+) -> Queued:
+    """Take back a line's answer, or all that was supplied for it. A new revision follows."""
+    stated = parse_body(NewTakingBack, body)
+    take_back(
+        context.store,
+        context.limits,
+        claim_id,
+        line=stated.line,
+        what=stated.what,
+        by=caller.name or stated.by or "",
+        revision=stated.revision,
+        inline_terms=context.settings.inline_terms,
+    )
+    return Queued(claim_id=claim_id)
+
+
+def _uploaded(store: Store, attachment: str) -> ReceiptFile:
+    sha256 = attachment.removeprefix(BY_HASH)
+    if (content := store.receipts.content(sha256)) is None:
+        raise InvalidAnswerError("no such receipt: send the file to /v1/receipts first")
+    return ReceiptFile(sha256, content)
 
 
 def _status(record: ClaimRecord, caller: Caller, store: Store) -> Status:

@@ -10,7 +10,7 @@ from pydantic.json_schema import models_json_schema
 from policy.claims.claim import Claim
 from policy.terms.engagement import Engagement
 from worker.web.api.erasures import ErasureRequest
-from worker.web.api.shapes import NewAnswer
+from worker.web.api.shapes import NewAnswer, NewSupply, NewTakingBack
 from worker.web.refusals import Problem
 
 router = APIRouter(include_in_schema=False)
@@ -44,6 +44,8 @@ def _describe(routes: list[Any]) -> dict[str, Any]:
             (Claim, "validation"),
             (Engagement, "validation"),
             (NewAnswer, "validation"),
+            (NewSupply, "validation"),
+            (NewTakingBack, "validation"),
             (ErasureRequest, "validation"),
             (Problem, "serialization"),
         ],

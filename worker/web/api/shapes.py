@@ -1,5 +1,6 @@
 """The API's own requests and replies. Claims, terms and results are defined in `policy`."""
 
+from decimal import Decimal
 from operator import not_
 from typing import Self
 
@@ -8,9 +9,12 @@ from pydantic import BaseModel, Field, StrictInt
 from adapters.ledger import ClaimRecord
 from adapters.ledger.inbox import Admission
 from policy.claims.claim import MOST_UNITS
+from policy.claims.details import BY_HASH
 from policy.fields import Frozen, Name
 from policy.results.result import Failure
+from policy.review.answer import Retractable
 from policy.review.status import ClaimStatus
+from policy.review.supplied import FactName
 from tasks.status import status_of
 from tasks.versions import SentVersion
 
@@ -56,16 +60,33 @@ class SearchResults(BaseModel):
     has_more: bool
 
 
-class NewAnswer(Frozen):
+class _AboutALine(Frozen):
     line: StrictInt
-    category: Name
-    units: StrictInt = Field(ge=0, le=MOST_UNITS)
     by: Name | None = Field(
         default=None, description="Required without tokens. With them, the token's name is used."
     )
     revision: StrictInt | None = Field(
         default=None, description="The revision that the person saw. Any other is refused."
     )
+
+
+class NewAnswer(_AboutALine):
+    category: Name
+    units: StrictInt = Field(ge=0, le=MOST_UNITS)
+
+
+class NewSupply(_AboutALine):
+    facts: dict[FactName, Name | Decimal] = Field(default={})
+    approval: Name | None = None
+    receipt: str | None = Field(
+        default=None,
+        pattern=f"^{BY_HASH}[0-9a-f]{{64}}$",
+        description="The `attachment` that `POST /v1/receipts` gave.",
+    )
+
+
+class NewTakingBack(_AboutALine):
+    what: Retractable
 
 
 class Queued(BaseModel):
