@@ -3,7 +3,8 @@
 Each claim has a hash of its versions: a stream entry's id leads to a digest, and the digest to the
 charges. Sorted sets index them. A member is a key, an order and a claim id, so the claims under a
 key are one range, in the order of submission. There are many sets because Redis packs a small one
-into far less room.
+into far less room. One more set numbers the claims whose versions have changed since their first,
+so that a running total knows which to read again.
 """
 
 import secrets
@@ -19,6 +20,7 @@ from adapters.ledger import keys
 from adapters.ledger.scripts import Argument, Scripts
 from policy.audit.history import SubmissionOrder, Version, first_distinct
 from policy.audit.history.charges import claimant_hash
+from policy.audit.history.tally import Bookmark, News, Tallies
 
 _VERSION: TypeAdapter[Version] = TypeAdapter(Version)
 # `lua/prelude.lua` reads the index too.
@@ -55,15 +57,19 @@ def _sortable(order: SubmissionOrder) -> bytes:
     return b"".join(bytes([len(number)]) + number for number in numbers)
 
 
-def _claim_in(member: bytes) -> str:
+def _filing_in(member: bytes) -> tuple[SubmissionOrder, str]:
     sequence_at = _KEY_BYTES + 1 + member[_KEY_BYTES]
-    return member[sequence_at + 1 + member[sequence_at] :].decode()
+    claim_at = sequence_at + 1 + member[sequence_at]
+    milliseconds = int.from_bytes(member[_KEY_BYTES + 1 : sequence_at])
+    sequence = int.from_bytes(member[sequence_at + 1 : claim_at])
+    return (milliseconds, sequence), member[claim_at:].decode()
 
 
 class StoredHistoryIndex:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
         self._scripts = Scripts(redis)
+        self.tallies = Tallies(self)
 
     def salt(self) -> bytes:
         """Never cached: a Redis that has been emptied gets a new one, which all must use."""
@@ -87,11 +93,24 @@ class StoredHistoryIndex:
     def _ids_from(self, members: Any, shard: str, end: bytes, batch: int) -> Iterator[str]:
         """Those of the members, then of any that follow them before the end."""
         while True:
-            yield from map(_claim_in, members)
+            yield from (claim_id for _, claim_id in map(_filing_in, members))
             if len(members) < batch:
                 return
             after = b"(" + members[-1]
             members = self._redis.zrangebylex(shard, after, b"(" + end, start=0, num=batch)
+
+    def news(self, key: str, since: Bookmark, before: SubmissionOrder) -> News:
+        shard, start = _place_of(key)
+        unread = start + _sortable((since.last[0], since.last[1] + 1))
+        reads: Any = self._redis.pipeline(transaction=False)
+        # The counter comes first, so that a change during these reads is seen again next time.
+        reads.get(keys.REFILINGS)
+        reads.zrangebyscore(keys.REFILED, f"({since.refilings}" if since.filings else "inf", "inf")
+        reads.zlexcount(shard, b"[" + start, b"(" + unread)
+        reads.zrangebylex(shard, b"[" + unread, b"(" + start + _sortable(before))
+        refilings, refiled, known, members = reads.execute()
+        new = list(map(_filing_in, members))
+        return News(known, new, int(refilings or 0), [each.decode() for each in refiled])
 
     def versions(self, claim_ids: Sequence[str]) -> list[dict[SubmissionOrder, Version]]:
         reads: Any = self._redis.pipeline(transaction=False)
@@ -126,6 +145,7 @@ class StoredHistoryIndex:
         entries = [f"{milliseconds}-{sequence}" for milliseconds, sequence in versions]
         digests: Any = self._redis.hmget(keys.versions(claim_id), entries)
         self._redis.hdel(keys.versions(claim_id), *entries, *filter(None, digests))
+        self._scripts.run("refile", claim_id)
 
 
 def _by_order(stored: dict[bytes, bytes]) -> dict[SubmissionOrder, Version]:

@@ -8,6 +8,7 @@ from typing import Any
 START, END = dt.date(2025, 10, 1), dt.date(2026, 9, 30)
 RATE_RISE = dt.date(2026, 3, 16)
 MILEAGE_RATES = {dt.date(2026, 1, 1): Decimal("0.725"), RATE_RISE: Decimal("0.76")}
+FAX_CEILING = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,7 @@ class MonthTerms:
             "split-purchase": {"limit": self.split_limit},
             "daily-total": {},
             "claim-age": {"days": self.age_days},
+            "ceiling": {"limits": [{"amount": FAX_CEILING, "per": "month", "category": "fax"}]},
             "per-diem": {},
             "mileage": {
                 "tolerance": Decimal(self.route_percent) / 100,

@@ -11,6 +11,7 @@ from pydantic import JsonValue
 from policy.audit.history import HistoryLine
 from policy.audit.subject import Subject
 from policy.results.result import Finding, RelatedLine
+from policy.terms.basis import Basis
 from policy.terms.parameters import PARAMETERS, Parameters
 from policy.text import counted, line_numbers
 
@@ -29,6 +30,8 @@ class Found:
     amount: Decimal | None = None
     details: Mapping[str, Detail] = field(default_factory=dict)
     related: Sequence[HistoryLine] = ()
+    basis: Basis | None = None
+    """If it rests on another clause than that of the check's parameters."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +61,11 @@ class Check:
 
     def run(self, subject: Subject, parameters: Parameters) -> tuple[list[Finding], list[str]]:
         outcomes = list(self.function(subject, parameters))
-        findings = [self._finding(each, subject) for each in outcomes if isinstance(each, Found)]
+        found = (each for each in outcomes if isinstance(each, Found))
+        findings = [self._finding(each, subject, parameters) for each in found]
         return findings, list(self._warnings(each for each in outcomes if isinstance(each, Gap)))
 
-    def _finding(self, found: Found, subject: Subject) -> Finding:
+    def _finding(self, found: Found, subject: Subject, parameters: Parameters) -> Finding:
         return Finding(
             check=self.id,
             lines=tuple(found.lines),
@@ -69,6 +73,7 @@ class Check:
             message=found.message,
             details={name: _as_json(value) for name, value in found.details.items()},
             related=tuple(RelatedLine(claim_id=x.claim_id, line=x.line) for x in found.related),
+            basis=found.basis or parameters.basis,
         )
 
     def _warnings(self, gaps: Iterable[Gap]) -> Iterator[str]:

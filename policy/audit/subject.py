@@ -53,9 +53,13 @@ class Spend:
     def category(self) -> str | None:
         return self.checked.true_category
 
+    @property
+    def finest_category(self) -> str | None:
+        return self.checked.finest_category or self.category
+
     def is_a(self, category: str) -> bool:
         """Whether it is of that category or of one below it."""
-        return category in lineage(self.checked.finest_category or self.category)
+        return category in lineage(self.finest_category)
 
     @property
     def units(self) -> int:

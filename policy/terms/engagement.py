@@ -25,7 +25,7 @@ from policy.terms.categories import (
     lineage,
 )
 from policy.terms.choosing import Chooser, RowChoice
-from policy.terms.parameters import AuditSetup
+from policy.terms.parameters import AuditSetup, Ceilings
 from policy.terms.rows import (
     APPROVAL_KEYS,
     RECEIPT_KEYS,
@@ -140,6 +140,15 @@ class Engagement(SharedLimits):
         for index, reminder in enumerate(self.reminders):
             if reminder.category and not self.knows(reminder.category):
                 yield f"reminders[{index}] is for {reminder.category}, which is not a category"
+        for index, limit in enumerate(self.ceilings.limits if self.ceilings else ()):
+            if limit.category and not self.knows(limit.category):
+                place = f"audit.ceiling.limits[{index}]"
+                yield f"{place} is for {limit.category}, which is not a category"
+
+    @property
+    def ceilings(self) -> Ceilings | None:
+        stated = self.audit.get("ceiling")
+        return stated if isinstance(stated, Ceilings) else None
 
     def place_of(self, row: TermsRow) -> str:
         """Where a row stands in its file, or failing that in its list."""

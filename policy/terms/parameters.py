@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -16,12 +16,14 @@ from pydantic import (
     SerializeAsAny,
     create_model,
     field_validator,
+    model_validator,
 )
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema
 
 from policy.fields import Date, Frozen, Name, WholeNumber, as_list
 from policy.money import NonNegative
+from policy.terms.basis import Basis
 from policy.terms.categories import CategoryName
 from policy.terms.share import Share
 from policy.terms.vat_numbers import VatCountry
@@ -42,6 +44,8 @@ PhraseList = Annotated[
 class Parameters(Frozen):
     """How an engagement sets up an audit check. A check that has any extends this."""
 
+    basis: Basis | None = None
+
 
 class ReceiptParameters(Parameters):
     """Those of a check that needs the receipts read."""
@@ -59,7 +63,32 @@ class DailyCaps(Parameters):
 
 
 class AgeLimit(Parameters):
+    model_config = ConfigDict(serialize_by_alias=True)
+
     days: WholeNumber = Field(default=60, ge=0, description="An expense may be exactly this old.")
+    counted_from: Literal["expense", "trip-end", "month-end"] = Field(
+        default="expense", alias="from", description="When the days start to count."
+    )
+
+
+class CeilingLimit(Frozen):
+    """The most that an engagement's lines may come to, across claims."""
+
+    amount: NonNegative | None = None
+    share_of_fees: Share | None = Field(default=None, description="Of the terms' `fees`.")
+    per: Literal["engagement", "year", "month"] = "engagement"
+    category: CategoryName | None = Field(default=None, description="With those below it.")
+    basis: Basis | None = None
+
+    @model_validator(mode="after")
+    def _has_one_size(self) -> Self:
+        if (self.amount is None) == (self.share_of_fees is None):
+            raise ValueError("give either amount or share_of_fees")
+        return self
+
+
+class Ceilings(Parameters):
+    limits: tuple[CeilingLimit, ...] = Field(min_length=1, max_length=100)
 
 
 class DatedRate(Frozen):
@@ -175,6 +204,7 @@ PARAMETERS: dict[str, type[Parameters]] = {
     "split-purchase": SplitLimit,
     "daily-total": DailyCaps,
     "claim-age": AgeLimit,
+    "ceiling": Ceilings,
     "per-diem": Parameters,
     "mileage": MileageRules,
     "exchange-rate": RateTolerance,

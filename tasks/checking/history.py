@@ -8,6 +8,7 @@ from functools import cached_property
 from adapters.formats import Limits
 from adapters.ledger import Store
 from policy.audit.history import HistoryIndex, SubmissionOrder, Version
+from policy.audit.history.tally import Tallies
 from tasks.submit.intake import admit
 
 # Without it, every thread of a worker would admit the same entries.
@@ -26,6 +27,10 @@ class CaughtUpHistoryIndex:
     store: Store
     limits: Limits
     up_to: str
+
+    @property
+    def tallies(self) -> Tallies:
+        return self._complete.tallies
 
     def claims_under(
         self, keys: Sequence[str], before: SubmissionOrder, most: int

@@ -43,6 +43,7 @@ local counts = outcome ~= 'foreign' and entry ~= known_entry and not is_withdraw
 if counts and version > (known_version or '') then set(id, 'source_version', version) end
 if counts and charges ~= '' then
   local short_digest = digest:sub(1, 16)
+  note_refiled(id)
   redis.call('HSET', key('charges:' .. id), entry, short_digest, short_digest, charges)
   if outcome ~= 'duplicate' or is_before(entry, admitted) then
     for i = 14, #ARGV, 2 do redis.call('ZADD', ARGV[i], 0, ARGV[i + 1]) end

@@ -132,10 +132,18 @@ local function filed_under(history_key)
   return ids
 end
 
+-- Tells the running totals to read a claim's versions again. One that has none left needs no note:
+-- they miss it in the index.
+local function note_refiled(id)
+  if redis.call('EXISTS', key('charges:' .. id)) == 0 then return redis.call('ZREM', key('refiled'), id) end
+  redis.call('ZADD', key('refiled'), redis.call('INCR', key('refilings')), id)
+end
+
 -- Takes a claim out of the history. Its members of the index are the arguments from a place on.
 local function unfile(id, members_from)
   for i = members_from, #ARGV, 2 do redis.call('ZREM', ARGV[i], ARGV[i + 1]) end
   redis.call('DEL', key('charges:' .. id))
+  note_refiled(id)
 end
 
 -- Drops a claim, here and in the archive, and notes how far the streams may hold it: see

@@ -24,6 +24,7 @@ PLANTERS: dict[str, Callable[[Firm, Key], None]] = {
         sums.split_purchase,
         sums.daily_total,
         dates.claim_age,
+        sums.ceiling,
         rates.per_diem,
         travel.mileage,
         rates.exchange_rate,

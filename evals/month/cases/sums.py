@@ -1,4 +1,4 @@
-"""Lines that pass a limit only together: split purchases and daily totals."""
+"""Lines that pass a limit only together: split purchases, daily totals and ceilings."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -6,6 +6,7 @@ from decimal import Decimal
 from evals.month.claims import CENT, DAY, MonthClaim, MonthLine, cents
 from evals.month.firm import DISTANCES, Distance, Firm
 from evals.month.key import Key
+from evals.month.terms import FAX_CEILING
 
 _PRINT = "courier-print"
 
@@ -115,3 +116,21 @@ def _after_withdrawal(firm: Firm, distance: Distance, category: str) -> MonthLin
     withdrawn, remaining = (_purchase if category == _PRINT else _meals)(firm, claims, Decimal(9))
     withdrawn.only_in = "first"
     return remaining
+
+
+def ceiling(firm: Firm, key: Key) -> None:
+    """Each case is sent in one piece and ends in refunds, so the next finds the month unspent."""
+    for where in ("in one claim", "in two claims"):
+        for kind, excess in (("a cent over", CENT), ("at the limit", Decimal(0))):
+            first = firm.claim()
+            last = first if where == "in one claim" else firm.later_claim(first, "adjacent")
+            opening = _fax(firm, first, firm.amount(160, 250))
+            passing = _fax(firm, last, FAX_CEILING - opening.amount + excess)
+            key.either(f"{kind}, {where}", passing, amount=excess)
+            _fax(firm, last, -(FAX_CEILING + excess))
+
+
+def _fax(firm: Firm, claim: MonthClaim, amount: Decimal) -> MonthLine:
+    line = firm.spend(claim, _PRINT, amount, description="Fax")
+    line.category = "fax"
+    return line

@@ -6,6 +6,7 @@ from policy.audit.checks.attendees import attendees
 from policy.audit.checks.billable_flag import billable_flag
 from policy.audit.checks.cabin import cabin
 from policy.audit.checks.card_match import card_match
+from policy.audit.checks.ceiling import ceiling
 from policy.audit.checks.claim_age import claim_age
 from policy.audit.checks.daily_total import daily_total
 from policy.audit.checks.duplicate import duplicate
@@ -30,6 +31,7 @@ OPTIONAL = (
     Check(split_purchase),
     Check(daily_total),
     Check(claim_age),
+    Check(ceiling),
     Check(per_diem),
     Check(mileage),
     Check(exchange_rate),

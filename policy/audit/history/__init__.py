@@ -9,11 +9,10 @@ from policy.audit.history.charges import Charge, Version, invalid_version, merch
 from policy.audit.history.lookup import (
     History,
     HistoryIndex,
-    HistoryLine,
     LocalHistoryIndex,
-    SubmissionOrder,
     first_distinct,
 )
+from policy.audit.history.seniority import HistoryLine, SubmissionOrder
 
 __all__ = [
     "Charge",

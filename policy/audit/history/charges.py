@@ -14,6 +14,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from policy.claims.claim import Claim, Line
+from policy.rules.left_out import lines_left_out
 from policy.text import normalise
 
 _APOSTROPHES = re.compile(r"['’`]")
@@ -42,6 +43,10 @@ def claimant_hash(name: str, salt: bytes | None = None) -> str | None:
 
 def receipt_key(sha256: str) -> str:
     return _hash("receipt", sha256)
+
+
+def engagement_key(engagement: str) -> str:
+    return _hash("engagement", engagement)
 
 
 class Charge(NamedTuple):
@@ -88,9 +93,18 @@ class Version(NamedTuple):
     source_version: int | None
     charges: dict[int, Charge]
     """Empty if the submission was not a valid claim."""
+    left_out: tuple[int, ...] = ()
+    """The lines that are not going to the client. Stored format 1 did not say."""
 
     def filed_under(self) -> set[str]:
-        return {key for charge in self.charges.values() for key in charge.filed_under()}
+        """Always under its engagement too, whose terms may gain a ceiling later."""
+        charges = self.charges.values()
+        engagements = map(engagement_key, {charge.engagement for charge in charges})
+        return {*engagements, *(key for charge in charges for key in charge.filed_under())}
+
+    def billed(self) -> dict[int, Charge]:
+        left_out = set(self.left_out)
+        return {n: x for n, x in self.charges.items() if n not in left_out and not x.personal}
 
     def salted(self, salt: bytes) -> "Version":
         charges = {
@@ -103,7 +117,7 @@ class Version(NamedTuple):
 def version_of(claim: Claim) -> Version:
     claimant = claimant_hash(claim.claimant) if claim.claimant else None
     charges = {line.line: _charge(claim, claimant, line) for line in claim.lines}
-    return Version(claim.source_version, charges)
+    return Version(claim.source_version, charges, tuple(lines_left_out(claim.lines)))
 
 
 def invalid_version(source_version: int | None) -> Version | None:
@@ -111,12 +125,19 @@ def invalid_version(source_version: int | None) -> Version | None:
     return None if source_version is None else Version(source_version, {})
 
 
+def engagement_of(claim: Claim) -> str:
+    """Empty if nothing tells which other claims are for the same engagement."""
+    if claim.engagement_id or (terms := claim.engagement) is None:
+        return claim.engagement_id or ""
+    return "; ".join(sorted(terms.all_matters)) or terms.engagement_id or terms.client or ""
+
+
 def _charge(claim: Claim, claimant: str | None, line: Line) -> Charge:
     # A claim that names an engagement may be checked on registered terms, whatever it carries.
     own_terms = None if claim.engagement_id else claim.engagement
     return Charge(
         claimant=claimant,
-        engagement="; ".join(own_terms.all_matters) if own_terms else claim.engagement_id or "",
+        engagement=engagement_of(claim),
         date=line.date,
         merchant=_hash(merchant_key(line.merchant)) if line.merchant else None,
         amount=line.amount,

@@ -1,32 +1,26 @@
 """Finding the lines that were submitted before a claim's own."""
 
-from bisect import insort
-from collections import Counter, defaultdict
+from bisect import bisect_left, bisect_right, insort
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple, Protocol
+from operator import itemgetter
+from typing import Protocol
 
-from policy.audit.history.charges import Charge, Version, version_of
+from policy.audit.history.charges import Version, version_of
+from policy.audit.history.seniority import HistoryLine, SubmissionOrder, Versions, standing
+from policy.audit.history.tally import Bookmark, News, Tallies, TallyMethod, Total
 from policy.claims.claim import Claim
-
-SubmissionOrder = tuple[int, int]
-"""A place in the order of submission."""
 
 MOST_CLAIMS_A_KEY = 200
 
 
-class HistoryLine(NamedTuple):
-    """A line in the history. Lines sort by seniority."""
-
-    turn: SubmissionOrder
-    """Since when the claim has held this line unchanged."""
-    claim_id: str
-    line: int
-    charge: Charge
-
-
 class HistoryIndex(Protocol):
+    @property
+    def tallies(self) -> Tallies: ...
+
     def claims_under(
         self, keys: Sequence[str], before: SubmissionOrder, most: int, /
     ) -> Sequence[Sequence[str]]:
@@ -62,11 +56,29 @@ class History:
     @cached_property
     def own(self) -> dict[int, HistoryLine]:
         """The claim's own lines, by number."""
+        return {x.line: x for x in standing(self._claim.claim_id, self._own_versions, self._as_of)}
+
+    def own_billed(self) -> list[HistoryLine]:
+        """Those going to the client, most senior first. Each counts from when it first was."""
+        claim_id = self._claim.claim_id
+        return sorted(standing(claim_id, self._own_versions, self._as_of, Version.billed))
+
+    def totals_before(
+        self, method: TallyMethod, wanted: Iterable[tuple[Total, SubmissionOrder]]
+    ) -> dict[tuple[Total, SubmissionOrder], Decimal]:
+        """What other claims had added to each total by each turn, however many they are."""
+        with self._index.tallies.up_to(method, self._as_of) as tally:
+            return {
+                (total, turn): tally.before(total, turn, self._as_of, but=self._claim.claim_id)
+                for total, turn in set(wanted)
+            }
+
+    @cached_property
+    def _own_versions(self) -> Versions:
         (versions,) = self._index.versions([self._claim.claim_id])
         # The claim is being checked, so it is not stale, whatever else has been filed.
         checked = self._index.as_filed(version_of(self._claim))._replace(source_version=None)
-        latest = {**versions, self._as_of: checked}
-        return {each.line: each for each in _standing(self._claim.claim_id, latest, self._as_of)}
+        return {**versions, self._as_of: checked}
 
     def earlier(self, keys: Iterable[str]) -> dict[str, list[HistoryLine]]:
         """By key, other claims' lines that are senior to this claim's newest, most senior first."""
@@ -99,33 +111,9 @@ class History:
         unread = sorted(claim_ids - self._by_claim.keys())
         for claim_id, versions in zip(unread, self._index.versions(unread), strict=True):
             self._by_claim[claim_id] = by_key = defaultdict(list)
-            for filed in _standing(claim_id, versions, self._as_of):
+            for filed in standing(claim_id, versions, self._as_of):
                 for key in filed.charge.filed_under():
                     by_key[key].append(filed)
-
-
-def _standing(
-    claim_id: str, versions: Mapping[SubmissionOrder, Version], as_of: SubmissionOrder
-) -> list[HistoryLine]:
-    """The lines of the version then in force. As in the ledger, a lower source version is stale."""
-    lines: dict[tuple[Charge, int], HistoryLine] = {}
-    highest = None
-    for order in sorted(each for each in versions if each <= as_of):
-        source_version, charges = versions[order]
-        if source_version is not None:
-            if highest is not None and source_version < highest:
-                continue
-            highest = source_version
-        if not charges:
-            continue
-        before, lines, repeats = lines, {}, Counter[Charge]()
-        for number, charge in charges.items():
-            repeats[charge] += 1
-            unchanged = before.get(mark := (charge, repeats[charge]))
-            lines[mark] = HistoryLine(
-                unchanged.turn if unchanged else order, claim_id, number, charge
-            )
-    return list(lines.values())
 
 
 class LocalHistoryIndex:
@@ -135,11 +123,16 @@ class LocalHistoryIndex:
         self._filed = 0
         self._index: dict[str, list[tuple[SubmissionOrder, str]]] = {}
         self._versions: dict[str, dict[SubmissionOrder, Version]] = {}
+        self._refiled: list[str] = []
+        self.tallies = Tallies(self)
 
     def file(self, claim_id: str, version: Version) -> SubmissionOrder:
         self._filed += 1
         order = (self._filed, 0)
-        self._versions[claim_id] = {**self._versions.get(claim_id, {}), order: version}
+        earlier = self._versions.get(claim_id, {})
+        self._versions[claim_id] = {**earlier, order: version}
+        if earlier:
+            self._refiled.append(claim_id)
         for key in version.filed_under():
             self._index.setdefault(key, []).append((order, claim_id))
         return order
@@ -149,6 +142,13 @@ class LocalHistoryIndex:
     ) -> list[list[str]]:
         filed = (takewhile(lambda x: x[0] < before, self._index.get(key, ())) for key in keys)
         return [first_distinct((name for _, name in each), most) for each in filed]
+
+    def news(self, key: str, since: Bookmark, before: SubmissionOrder) -> News:
+        filed, refilings = self._index.get(key, []), len(self._refiled)
+        start = bisect_right(filed, since.last, key=itemgetter(0))
+        new = filed[start : bisect_left(filed, before, key=itemgetter(0))]
+        refiled = self._refiled[since.refilings : refilings] if since.filings else []
+        return News(start, new, refilings, refiled)
 
     def versions(self, claim_ids: Sequence[str]) -> list[dict[SubmissionOrder, Version]]:
         return [self._versions.get(claim_id, {}) for claim_id in claim_ids]

@@ -52,6 +52,7 @@ def all_on(pick):
     return dict.fromkeys(check.id for check in OPTIONAL) | {
         "split-purchase": {"limit": pick(SIZES), "days": pick([1, 2, 7])},
         "daily-total": {"caps": {"hotel": pick(SIZES)}},
+        "ceiling": {"limits": [{"amount": pick(SIZES), "per": pick(["engagement", "month"])}]},
         "mileage": {"rates": {"0001-01-01": pick(SIZES + FRACTIONS)}},
         "attendees": {"per_person": pick(SIZES)},
         "restricted-merchant": {"merchants": ["Casino"], "mccs": [7995]},

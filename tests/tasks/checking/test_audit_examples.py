@@ -33,4 +33,6 @@ def test_the_manual_has_a_row_for_each_check_that_names_its_parameters(check):
     rows = (ROOT / "docs/reviewer/audit-checks.md").read_text().splitlines()
     row = next(row for row in rows if row.startswith(f"| `{check.id}` |"))
 
-    assert [name for name in check.parameters.model_fields if f"`{name}`" not in row] == []
+    names = {field.alias or name for name, field in check.parameters.model_fields.items()}
+
+    assert [name for name in names - {"basis"} if f"`{name}`" not in row] == []
