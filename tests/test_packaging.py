@@ -84,7 +84,7 @@ def test_the_demo_runs_from_an_installed_copy(uv, source, tmp_path):
     second = run("expensecheck", "demo", "--json", cwd=tmp_path, env=bare)
 
     results = [json.loads(row) for row in first.stdout.splitlines()]
-    assert len(results) == len(list((ROOT / "examples" / "claims").iterdir()))
+    assert len(results) == len([*(ROOT / "examples" / "claims").iterdir(), "letters/claim.json"])
     assert {result["recommendation"] for result in results} == {"CLEAR", "QUERY"}
     assert {result["provenance"]["reader"] for result in results} == {"embedded"}
     assert second.stdout == first.stdout

@@ -5,7 +5,7 @@ import csv
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import BinaryIO
 
-from adapters.exports import phrases
+from adapters.exports import phrases, sums
 from adapters.exports.text import looks_like_formula, visible
 from policy.money import currency
 from policy.results.result import Failure, Finding, LineResult, Result
@@ -15,6 +15,10 @@ _OF_THE_LINE = (
     *("line", "line_id", "date", "description", "amount", "amount_at_issue"),
     *("verdict", "clause", "disposition", "coded_category", "units"),
     *("true_category", "covered_units", "unit", "cap", "read_by", "evidence", "citation", "source"),
+)
+_OF_THE_TERMS = (
+    *("finest_category", "quantity", "allowance", "tax_left_out"),
+    *("at_issue_once_mended", "left_out"),
 )
 _OF_A_CONFLICT = (
     *("client_cap", "client_row", "client_source"),
@@ -35,6 +39,8 @@ _HEADER = (
     *("answered_by", "finding_details", "related", "receipts", "exchange_rates"),
     *(f"conversion_{name}" for name in _OF_A_CONVERSION),
     *(f"totals_{name}" for name in _OF_THE_TOTALS),
+    *_OF_THE_TERMS,
+    *("basis_place", "basis_quote", "finding_basis", "reminders", "details", "supplied"),
 )
 
 Row = Mapping[str, object]
@@ -61,10 +67,14 @@ def _line_rows(result: Result) -> Iterator[Row]:
         receipts = (each for each in result.receipts if each.line == line.line)
         yield {
             **claim,
-            **_fields(line, _OF_THE_LINE),
+            **_fields(line, (*_OF_THE_LINE, *_OF_THE_TERMS)),
+            **(_fields(line.basis, ("place", "quote"), "basis_") if line.basis else {}),
+            "reminders": " | ".join(map(str, line.reminders)),
+            "details": " | ".join(phrases.read_details(line)),
+            "supplied": " | ".join(map(phrases.supplied, line.supplied)),
             **(_fields(line.conflict, _OF_A_CONFLICT) if line.conflict else {}),
             "needs_review": phrases.yes_or_no(result.needs_review),
-            "arithmetic": phrases.arithmetic(line, money),
+            "arithmetic": sums.arithmetic(line, money),
             "also_breaches": phrases.listed(line.also_breaches),
             "unchecked": phrases.listed(line.unchecked),
             "questions": " | ".join(question.text for question in line.questions),
@@ -98,6 +108,7 @@ def _findings(result: Result, line: LineResult, *, is_first: bool) -> Row:
         "findings": by_check(lambda each: each.message),
         "finding_details": by_check(lambda each: " · ".join(phrases.details(each))),
         "related": by_check(phrases.related),
+        "finding_basis": by_check(lambda each: str(each.basis or "")),
     }
 
 

@@ -36,6 +36,18 @@ def _line(result: Result, line: LineResult) -> tuple[Cell, ...]:
     )
 
 
+def _read(line: LineResult) -> str:
+    return "\n".join((phrases.read_as(line), *phrases.read_details(line)))
+
+
+def _notes(line: LineResult) -> str:
+    supplied = map(phrases.supplied, line.supplied)
+    reminders = (f"Reminder: {each}" for each in line.reminders)
+    return "\n".join(
+        filter(None, (phrases.left_out(line), phrases.limit(line), *supplied, *reminders))
+    )
+
+
 def _reason(verdict: Verdict) -> str:
     return REASONS[verdict].capitalize()
 
@@ -78,7 +90,7 @@ QUERIES = SheetLayout(
     (
         *_LINE,
         SheetColumn("Reason", 20),
-        SheetColumn("Clause", 18),
+        SheetColumn("Clause", 36),
         SheetColumn("Arithmetic", 24),
         SheetColumn("Read as", 28),
         SheetColumn("Also breaches", 18),
@@ -86,6 +98,7 @@ QUERIES = SheetLayout(
         SheetColumn("Firm's cap", 10, numeric=True),
         SheetColumn("Quoted row", 64),
         SheetColumn("Place", 20),
+        SheetColumn("Notes", 36),
     ),
     frozen_columns=2,
     pages_wide=2,
@@ -100,14 +113,15 @@ def queries(result: Result) -> Rows:
         yield (
             *_line(result, line),
             _reason(line.verdict),
-            line.clause,
+            phrases.clause(line),
             phrases.workings(line, currency(result.currency)),
-            phrases.read_as(line),
-            phrases.listed(line.also_breaches),
+            _read(line),
+            phrases.listed(phrases.also_breached(line)),
             line.conflict.client_cap if line.conflict else None,
             line.conflict.firm_cap if line.conflict else None,
             "\n".join(rows),
             "\n".join(places),
+            _notes(line),
         )
 
 
@@ -130,10 +144,11 @@ def questions(result: Result) -> Rows:
     for line in result.lines:
         for question in line.questions:
             unit = line.unit if question.true_category == line.true_category else None
+            other = phrases.reading(question.true_category, question.covered_units, unit)
             yield (
                 *_line(result, line),
                 question.text,
-                phrases.reading(question.true_category, question.covered_units, unit),
+                None if question.facts else other,
                 question.evidence,
                 _reason(question.verdict),
                 question.amount_at_issue,
@@ -153,6 +168,7 @@ FINDINGS = SheetLayout(
         _AMOUNT,
         SheetColumn("Details", 42),
         SheetColumn("Related lines", 20),
+        SheetColumn("Clause", 36),
     ),
 )
 
@@ -164,9 +180,10 @@ def findings(result: Result) -> Rows:
             *(result.claim_id, phrases.listed(finding.lines), *parties),
             *(finding.check, finding.message, result.currency, finding.amount),
             *("\n".join(phrases.details(finding)), phrases.related(finding)),
+            str(finding.basis or ""),
         )
     for warning in result.warnings:
-        yield result.claim_id, None, *parties, "warning", warning, result.currency, None, None, None
+        yield result.claim_id, None, *parties, "warning", warning, result.currency, *[None] * 4
 
 
 ALL_LINES = SheetLayout(
@@ -186,6 +203,8 @@ ALL_LINES = SheetLayout(
         SheetColumn("Amount as stated", 11, numeric=True),
         SheetColumn("ECB rate", 11, numeric=True),
         SheetColumn("Rate of", 12),
+        SheetColumn("Cap for the line", 11, numeric=True),
+        SheetColumn("Notes", 36),
     ),
     frozen_columns=2,
     pages_wide=2,
@@ -196,10 +215,17 @@ def all_lines(result: Result) -> Rows:
     for line in result.lines:
         yield (
             *_line(result, line),
-            *(line.verdict, phrases.coded(line), phrases.read_as(line), line.cap),
+            *(line.verdict, phrases.coded(line), _read(line), _cap(result, line)),
             *(phrases.listed(line.unchecked), phrases.yes_or_no(result.needs_review)),
             *(result.engagement_id, line.source, *_conversion(line)),
+            *(line.allowance, _notes(line)),
         )
+
+
+def _cap(result: Result, line: LineResult) -> Cell:
+    """A rate keeps its fraction of the minor unit."""
+    is_finer = line.cap is not None and not currency(result.currency).holds(line.cap)
+    return ExactNumber(line.cap) if line.cap and is_finer else line.cap
 
 
 def _conversion(line: LineResult) -> tuple[Cell, ...]:

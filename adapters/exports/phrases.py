@@ -6,13 +6,25 @@ from decimal import Decimal
 
 from pydantic import JsonValue
 
+from adapters.exports.sums import arithmetic, once_mended
 from policy.claims.reading import COLUMNS, PERSON
 from policy.money import Currency, currency
-from policy.results.result import ExchangeRate, Finding, LineResult, ReceiptResult, Result
-from policy.results.verdicts import Clause, Verdict
+from policy.results.result import (
+    ExchangeRate,
+    Finding,
+    LineResult,
+    ReceiptResult,
+    Result,
+    SuppliedValue,
+)
+from policy.terms.rows import MEASURES
 from policy.text import counted
 
 _ABBREVIATIONS = frozenset({"ecb", "gsa", "id", "mcc", "vat"})
+_LEFT_OUT = {
+    "not-billable": "Not going to the client: it is marked not billable.",
+    "reversed": "Not going to the client: a charge and its reversal cancel out.",
+}
 _RECEIPT_READ_BY = {"text": "read from its text", "ocr": "read by OCR", None: "unread"}
 
 
@@ -35,15 +47,35 @@ def title(name: str) -> str:
     return spelled[:1].upper() + spelled[1:]
 
 
-def arithmetic(line: LineResult, money: Currency) -> str:
-    """How the amount at issue came about."""
-    if line.verdict is Verdict.ALLOWED:
-        return ""
-    if line.clause is not Clause.PER_UNIT_CAP or line.cap is None:
-        return "The whole amount"
-    covered = counted(line.covered_units, line.unit or "unit")
-    amount, cap, excess = map(money.show, (line.amount, line.cap, line.amount_at_issue))
-    return f"{amount} − {covered} × {cap} = {excess}"
+def clause(line: LineResult) -> str:
+    """The client's own clause or, where the terms cite none, our name for the rule."""
+    return str(line.basis or "") or line.clause
+
+
+def also_breached(line: LineResult) -> list[str]:
+    cited = {ground.clause: str(ground.basis or "") for ground in line.grounds}
+    return [cited.get(each) or each for each in line.also_breaches]
+
+
+def limit(line: LineResult) -> str:
+    """The threshold or the permitted markup behind the verdict."""
+    return (line.grounds[0].text or "") if line.grounds else ""
+
+
+def left_out(line: LineResult) -> str:
+    return _LEFT_OUT[line.left_out] if line.left_out else ""
+
+
+def read_details(line: LineResult) -> list[str]:
+    """What else was read from the description, each with its words."""
+    return [f"{each.name} {each.value}, from “{each.quote}”" for each in line.details]
+
+
+def supplied(given: SuppliedValue) -> str:
+    what = (
+        "a receipt" if given.name == "receipt" else f"{given.name.replace('_', ' ')} {given.value}"
+    )
+    return f"{given.supplied_by} supplied {what}"
 
 
 def coded(line: LineResult) -> str:
@@ -58,7 +90,7 @@ def reading(category: str | None, units: int, unit: str | None) -> str:
 def reading_parts(category: str | None, units: int, unit: str | None) -> tuple[str, str, str]:
     """The category, a separator and the count, for a page that marks the part that changed."""
     name = category or "no category"
-    if unit:
+    if unit and not (unit in MEASURES and units == 1):  # That 1 is a default, and no distance.
         return name, ", ", counted(units, unit)
     return (name, "", "") if units == 1 else (name, " × ", str(units))
 
@@ -90,7 +122,8 @@ def conversion(line: LineResult, money: Currency) -> str:
 
 
 def workings(line: LineResult, money: Currency) -> str:
-    return "\n".join(filter(None, (conversion(line, money), arithmetic(line, money))))
+    steps = conversion(line, money), arithmetic(line, money), once_mended(line, money)
+    return "\n".join(filter(None, steps))
 
 
 def exchange_rate(used: ExchangeRate) -> str:
@@ -141,7 +174,8 @@ def kinds_of_finding(result: Result) -> list[str]:
 
 def finding(found: Finding, money: Currency) -> str:
     amount = "" if found.amount is None else f", {money.show(found.amount)}"
-    return f"{title(found.check)}{amount}: {found.message}"
+    cited = f" ({found.basis})" if found.basis else ""
+    return f"{title(found.check)}{amount}: {found.message}{cited}"
 
 
 def details(found: Finding) -> list[str]:

@@ -1,7 +1,7 @@
 """The rows of a schedule, and the limits that a row may take over from the engagement."""
 
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
@@ -22,6 +22,7 @@ from policy.terms.when import ALWAYS, OptionalWhen
 from policy.text import normalise
 
 Measure = Literal["mile", "km", "page"]
+MEASURES: tuple[Measure, ...] = get_args(Measure)
 
 _SPELLINGS: dict[Measure, str] = {
     "mile": "mile miles mi",

@@ -88,7 +88,8 @@ def test_a_query_shows_its_arithmetic_reading_and_row():
         "Date": dt.datetime.fromisoformat("2026-02-10"),
         "At issue": 40,
         "Clause": "per-unit-cap",
-        "Arithmetic": "$600.00 − 2 nights × $280.00 = $40.00",
+        "Arithmetic": "$600.00 − 2 nights × $280.00 = $40.00\n"
+        "Once mended, $560.00 would still be at issue.",
         "Read as": "hotel, 2 nights, from “two nights”",
         "Also breaches": "receipt-threshold",
         "Quoted row": result.lines[1].citation,
@@ -165,7 +166,7 @@ def test_values_that_a_spreadsheet_would_alter_are_kept_as_text():
 def test_every_sheet_can_be_filtered_scrolled_and_printed():
     book = workbook(check(claim("A", line(amount="300"), line(amount="301"))))
     assert book.sheetnames == SHEETS
-    assert book["Queries"].auto_filter.ref == "A1:R3"
+    assert book["Queries"].auto_filter.ref == "A1:S3"
     for sheet in book:
         assert sheet.freeze_panes.endswith("2")
         assert (sheet.page_setup.orientation, sheet.print_title_rows) == ("landscape", "$1:$1")
@@ -206,7 +207,7 @@ def test_rows_go_on_in_another_sheet_when_one_is_full(monkeypatch):
     book = workbook(check(claim("A", *[line()] * 7)))
     parts = [book[name] for name in ("All lines", "All lines (2)", "All lines (3)")]
     assert [number for part in parts for (number,) in values(part, "Line")] == list(range(1, 8))
-    assert [part.auto_filter.ref for part in parts] == ["A1:U4", "A1:U4", "A1:U2"]
+    assert [part.auto_filter.ref for part in parts] == ["A1:W4", "A1:W4", "A1:W2"]
 
 
 def test_a_row_is_as_tall_as_its_wrapped_text():

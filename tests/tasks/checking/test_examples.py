@@ -12,6 +12,7 @@ from policy.rules.given_terms import GivenTerms
 from tasks.checking.pipeline import Pipeline
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
+LETTERS = EXAMPLES / "letters"
 
 
 def check_all(reader):
@@ -57,3 +58,21 @@ def test_there_is_a_clear_claim_a_question_and_a_note_that_asks(read):
 def test_the_readme_lists_every_claim(read):
     readme = (EXAMPLES / "README.md").read_text()
     assert [claim_id for claim_id in read if f"| {claim_id} |" not in readme] == []
+
+
+def test_every_quote_of_the_example_terms_is_in_its_letter():
+    [terms] = load_terms(LETTERS / "terms.yaml", Limits())
+    cited = [*terms.basis_of.values(), *(x.basis for x in (*terms.schedule, *terms.reminders))]
+    for basis in cited:
+        assert basis.quote in " ".join((LETTERS / basis.document).read_text().split())
+
+
+def test_a_city_cap_an_amendment_and_a_mileage_rate_each_cite_their_letter():
+    registered = GivenTerms(load_terms(LETTERS / "terms.yaml", Limits()))
+    result = Pipeline(EmbeddedReader()).check((LETTERS / "claim.json").read_bytes(), registered)
+    assert [(str(x.amount_at_issue), x.basis.place) for x in result.lines[1:4]] == [
+        ("70.00", "engagement-letter.md, 4(b)"),
+        ("25.00", "amendment-1.md, paragraph 1"),
+        ("9.00", "engagement-letter.md, 4(d)"),
+    ]
+    assert result.lines[4].questions[0].facts == ("city",)

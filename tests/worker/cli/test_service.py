@@ -219,6 +219,8 @@ def test_the_demo_shows_every_verdict_and_leaves_a_configured_redis_alone(cli, r
     assert done.status == 0, done.stderr
     assert {each["verdict"] for result in done.objects for each in result["lines"]} == set(Verdict)
     assert {result["provenance"]["reader"] for result in done.objects} == {"embedded"}
+    cited = {each["basis"]["document"] for each in done.objects[-1]["lines"]}
+    assert cited == {"engagement-letter.md", "amendment-1.md"}
     assert cli("results", "--json").objects == []
     assert list(scratch.iterdir()) == []
 

@@ -22,6 +22,7 @@ ANYONE = {"nobody", "impostor", "sam", "rita", "ada"}
 SUBMITTERS, REVIEWERS, ADMINS = {"sam", "rita", "ada"}, {"rita", "ada"}, {"ada"}
 ANSWER = {"line": 1, "category": "hotel", "units": 1}
 RECEIPT = ReceiptFile.of(b"%PDF-1.4", ReceiptLimits())
+STALE = {"line": 1, "revision": 1}
 OF_THE_CLAIM = {"params": {"id": "EX-1"}}
 
 # Who may call each route, the status that they get, and what to send.
@@ -55,6 +56,8 @@ BOARD = {
     "GET /claim": (REVIEWERS, 200, OF_THE_CLAIM),
     "GET /claim/next": (REVIEWERS, 303, OF_THE_CLAIM),
     "POST /claim/answer": (REVIEWERS, 303, OF_THE_CLAIM | {"data": ANSWER | {"revision": 1}}),
+    "POST /claim/supply": (REVIEWERS, 409, OF_THE_CLAIM | {"data": STALE | {"city": "Leeds"}}),
+    "POST /claim/take-back": (REVIEWERS, 409, OF_THE_CLAIM | {"data": STALE | {"what": "answer"}}),
     "POST /claim/replay": (REVIEWERS, 303, {"params": {"id": "BAD"}}),
     "GET /receipt": (REVIEWERS, 200, {"params": {"sha256": RECEIPT.sha256}}),
     "GET /upload": (REVIEWERS, 200, {}),

@@ -238,3 +238,42 @@ def test_the_watch_on_the_browser_sees_a_breach_of_the_content_security_policy(v
     with tab.expect_console_message():
         tab.evaluate("document.body.setAttribute('style', 'color: red')")
     assert "Content Security Policy" in visitor.faults.pop()
+
+
+def test_a_reviewer_reads_the_clients_clause_and_supplies_what_was_missing(
+    visit, store, start_worker
+):
+    words = MARKUP.format("In London the limit is $350")
+    hotel = {"category": "hotel", "reimbursable": True}
+    schedule = [
+        hotel | {"when": {"city": "London"}, "cap": 350, "basis": {"section": "7", "quote": words}},
+        hotel | {"cap": 280},
+    ]
+    stay = line(amount="400.00", receipt=False, description="Hotel")
+    start_worker().ready()
+    enqueue(store, claim("EX-1", stay, engagement=terms(schedule=schedule, firm_policy=[])))
+    until(store, done=1)
+    _, tab = visit(url_of("EX-1"))
+    card = tab.locator("#line-1")
+    expect(card.locator(".outcomes li")).to_contain_text(["$50.00 at issue", "$120.00 at issue"])
+    expect(card).to_contain_text("Once mended, $280.00 would still be at issue.")
+
+    card.get_by_label("City").fill("London")
+    card.get_by_label("City").press("Enter")
+    expect(card).to_contain_text("rita supplied city London")
+    expect(card.locator("dd q")).to_have_text(words)
+    expect(card).to_contain_text("1 night × $350.00")
+    expect(card).not_to_contain_text("per-unit-cap")
+
+    for content, shown in [(b"notes", "it is not a PDF"), (b"%PDF-1.4", "rita supplied a receipt")]:
+        file = {"name": "folio.pdf", "mimeType": "application/pdf", "buffer": content}
+        card.get_by_label("Receipt").set_input_files(file)
+        card.get_by_role("button", name="Supply").click()
+        expect(tab.locator("main")).to_contain_text(shown)
+    expect(card).not_to_contain_text("Once mended")
+
+    card.get_by_role("button", name="Take back").click()
+    expect(card).to_contain_text("Which city was this in?")
+    expect(tab.locator(".history")).to_contain_text("What was said of line 1 was taken back.")
+    tab.set_viewport_size(PHONE)
+    assert overflow(tab) == 0

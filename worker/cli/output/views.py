@@ -8,12 +8,12 @@ from rich.rule import Rule
 from rich.table import Column, Table
 from rich.text import Text
 
-from adapters.exports import phrases
+from adapters.exports import phrases, sums
 from policy.claims.reading import COLUMNS, PERSON
 from policy.money import Currency, currency
 from policy.results.result import Failure, Finding, LineResult, ReceiptResult, Result
 from policy.results.verdicts import Clause, Disposition, Verdict
-from policy.text import counted, line_numbers
+from policy.text import line_numbers
 from worker.cli.output.terminal import plain
 
 _COLOURS = {
@@ -116,31 +116,56 @@ def _line_remarks(
 ) -> Iterator[_LabelledText]:
     if line.description:
         yield str(line.date), plain(line.description, "dim")
-    if line.read_by == PERSON or (line.read_by != COLUMNS and line.evidence):
-        yield "read as", plain(phrases.read_as(line), "cyan")
+    yield from _readings(line)
+    if line.left_out:
+        yield "left out", plain(phrases.left_out(line))
     if line.conversion:
         yield "converted", plain(phrases.conversion(line, money))
     for receipt in receipts:
         yield "receipt", plain(phrases.receipt(receipt))
     if line.verdict is not Verdict.ALLOWED:
-        yield "clause", plain(f"{_clause(line, money)}; cites {line.source}")
-    if line.also_breaches:
-        yield "also", plain(", ".join(line.also_breaches))
+        yield from _grounds(line, money)
     if line.unchecked:
         yield "unchecked", plain(", ".join(line.unchecked), "yellow")
     for question in line.questions:
         yield "question", plain(question.text, "yellow")
+    for reminder in line.reminders:
+        yield "reminder", plain(str(reminder))
 
 
-def _clause(line: LineResult, money: Currency) -> str:
+def _readings(line: LineResult) -> Iterator[_LabelledText]:
+    if line.read_by == PERSON or (line.read_by != COLUMNS and line.evidence):
+        yield "read as", plain(phrases.read_as(line), "cyan")
+    for detail in phrases.read_details(line):
+        yield "read", plain(detail, "cyan")
+    for given in line.supplied:
+        yield "supplied", plain(phrases.supplied(given), "cyan")
+
+
+def _grounds(line: LineResult, money: Currency) -> Iterator[_LabelledText]:
+    figures, cites = _figures(line, money), f"cites {line.source}"
+    if line.basis:
+        yield "clause", plain(phrases.clause(line))
+        yield "", plain("; ".join(filter(None, (figures, cites))))
+    else:
+        yield "clause", plain(f"{line.clause}{figures and f': {figures}'}; {cites}")
+    if limit := phrases.limit(line):
+        yield "", plain(limit)
+    if line.also_breaches:
+        yield "also", plain(", ".join(phrases.also_breached(line)))
+    if mended := sums.once_mended(line, money):
+        yield "", plain(mended)
+
+
+def _figures(line: LineResult, money: Currency) -> str:
     if conflict := line.conflict:
-        client = f"{money.show(conflict.client_cap)} at {conflict.client_source}"
-        firm = f"{money.show(conflict.firm_cap)} at {conflict.firm_source}"
-        return f"{line.clause}: the client's cap is {client}, the firm's {firm}"
-    if line.clause is Clause.PER_UNIT_CAP and line.cap is not None:
-        covered = counted(line.covered_units, line.unit or "unit")
-        return f"{line.clause}: {covered} × {money.show(line.cap)}"
-    return line.clause
+        client = f"{sums.rate(conflict.client_cap, money)} at {conflict.client_source}"
+        firm = f"{sums.rate(conflict.firm_cap, money)} at {conflict.firm_source}"
+        return f"the client's cap is {client}, the firm's {firm}"
+    if line.clause is Clause.PER_UNIT_CAP and not line.tax_left_out:
+        return sums.allowance(line, money)
+    is_part = line.clause is Clause.PER_UNIT_CAP or line.amount_at_issue < line.amount
+    return sums.arithmetic(line, money) if is_part else ""
 
 
 def _claim_remarks(result: Result, money: Currency) -> Iterator[_LabelledText]:
@@ -150,6 +175,8 @@ def _claim_remarks(result: Result, money: Currency) -> Iterator[_LabelledText]:
         yield "rate", plain(phrases.exchange_rate(rate))
     for finding in result.findings:
         yield "finding", plain(_finding(finding, money), "yellow")
+        if finding.basis:
+            yield "clause", plain(str(finding.basis))
         if details := phrases.details(finding):
             yield "", plain(" · ".join(details), "dim")
         if finding.related:

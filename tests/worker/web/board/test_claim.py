@@ -91,7 +91,7 @@ def test_a_line_shows_its_sums_clauses_and_row(store, reviewer):
     assert "As sent Lodging × 3 Matter MTR-77 No receipt As read hotel, 3 nights" in shown
     assert "3 nights × $280.00 = $840.00; charged $900.00" in shown
     assert "E-6 per-unit-cap Also" in shown
-    assert "The threshold is $25.00. E-7 receipt-threshold" in shown
+    assert "A receipt is needed above $25.00. E-7 receipt-threshold" in shown
     assert f"Cited row lines[0] {results(store)[0]['lines'][0]['citation']}" in shown
 
 
@@ -291,7 +291,7 @@ def test_an_earlier_revision_is_read_only_and_borrows_nothing_from_a_later_one(s
     register_terms(store, [stricter])
     check(store, claim("EX-1", line(receipt=False, approval="AP-NEW")))
     now, then = reviewer.get(), reviewer.get(revision=1)
-    for later in ("/claim/answer", "AP-NEW", "The threshold is $5.00"):
+    for later in ("/claim/answer", "AP-NEW", "A receipt is needed above $5.00"):
         assert later in now.text
         assert later not in then.text
     assert "read-only" in text(then)

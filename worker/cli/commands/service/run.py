@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from worker.local import Child
 
 _EXAMPLES = Path(__file__).parents[4] / "examples"
+_LETTERS = _EXAMPLES / "letters"
 _DEMO_SECONDS = 150
 _LASTING_PLACES = ("database_url", "files_url")
 
@@ -54,6 +55,7 @@ def demo(
         if not as_json:
             err.print()
             note(f"These claims are in {_EXAMPLES / 'claims'}.")
+            note(f"The last, with the letters that it cites, is in {_LETTERS}.")
             note("To check your own: expensecheck check FILE --terms FILE")
         if listener:
             with suppress(KeyboardInterrupt):
@@ -75,11 +77,13 @@ def _run_examples(settings: Settings, process: "Child", *, as_json: bool) -> Non
 
     bounds = limits(settings)
     with connected(settings) as store:
-        register_terms(store, read_terms([_EXAMPLES / "terms.yaml"], bounds))
+        register_terms(
+            store, read_terms([_EXAMPLES / "terms.yaml", _LETTERS / "terms.yaml"], bounds)
+        )
         sent = send_files(
             store,
             settings,
-            [_EXAMPLES / "claims"],
+            [_EXAMPLES / "claims", _LETTERS / "claim.json"],
             ReadOptions(limits=bounds),
             timeout=_DEMO_SECONDS,
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from adapters.ledger.revisions import AnsweredLine, RevisionSummary
-from policy.results.result import Cause
+from policy.results.result import Cause, SuppliedValue
 
 _CAUSES = {
     Cause.SUBMITTED: "Submitted",
@@ -32,6 +32,19 @@ class Revision:
         return [line for line in self.summary.answered if _reading(line) not in before]
 
     @property
+    def supplied(self) -> list[tuple[int, SuppliedValue]]:
+        """The values that are new in this revision, each with its line's number."""
+        before = self.previous.supplied if self.previous else ()
+        return [each for each in self.summary.supplied if each not in before]
+
+    @property
+    def taken_back(self) -> list[int]:
+        """The lines that lost an answer or a supplied value through a person."""
+        if self.previous is None or self.summary.cause is not Cause.ANSWERED:
+            return []
+        return sorted({line for line, _ in _said(self.previous) - _said(self.summary)})
+
+    @property
     def moved_from(self) -> RevisionSummary | None:
         """The previous revision, if it had another amount at issue."""
         was, now = self.previous, self.summary
@@ -42,6 +55,11 @@ def history(published: Sequence[tuple[RevisionSummary, dt.datetime]]) -> list[Re
     """Newest first."""
     summaries = [summary for summary, _ in published]
     return list(map(Revision, summaries, [None, *summaries], (at for _, at in published)))[::-1]
+
+
+def _said(summary: RevisionSummary) -> set[tuple[int, str]]:
+    answered = {(each.line, "answer") for each in summary.answered}
+    return answered | {(line, value.name) for line, value in summary.supplied}
 
 
 def _reading(line: AnsweredLine) -> object:

@@ -10,8 +10,9 @@ from policy.claims.claim import Claim, Line
 from policy.claims.reading import PERSON
 from policy.money import currency
 from policy.results.result import Finding, LineResult, Result
-from policy.results.verdicts import Verdict
-from policy.terms.categories import OTHER
+from policy.results.verdicts import Clause, Verdict
+from policy.review.supplied import completed
+from policy.terms.categories import OTHER, TREE
 from policy.terms.engagement import Engagement
 from tasks.review.claim import ClaimView
 from worker.web.board.claim.details import Attached, attached, details
@@ -21,6 +22,7 @@ Show = Literal["all", "flagged"]
 
 LINES_A_PAGE = 100
 _MOST_SHOWN_UNFILTERED = 20
+_EVIDENCE = {Clause.RECEIPT_THRESHOLD: "receipt", Clause.ADVANCE_APPROVAL: "approval"}
 
 
 class Choice(NamedTuple):
@@ -70,7 +72,19 @@ class LineView:
     @cached_property
     def description(self) -> list[Segment]:
         line = self.result
-        return segments(line.description, [line.evidence, *(q.evidence for q in line.questions)])
+        quotes = (*(x.evidence for x in line.questions), *(x.quote for x in line.details))
+        return segments(line.description, [line.evidence, *quotes])
+
+    @property
+    def facts_asked(self) -> list[str]:
+        return list(dict.fromkeys(fact for x in self.result.questions for fact in x.facts))
+
+    @property
+    def evidence_wanted(self) -> list[str]:
+        """What would settle a breach, or let a skipped rule be tried."""
+        line = self.result
+        clauses = (line.clause, *line.also_breaches, *(line.unchecked if self.is_uncertain else ()))
+        return [name for clause, name in _EVIDENCE.items() if clause in clauses]
 
     @property
     def details(self) -> dict[str, str]:
@@ -80,13 +94,19 @@ class LineView:
     @cached_property
     def receipts(self) -> list[Attached]:
         read = (each for each in self.claim_result.receipts if each.line == self.number)
-        return attached(read, self.sent, self.claim)
+        given = {x.name: x.value for x in self.result.supplied if x.name == "receipt"}
+        return attached(read, self.sent and completed(self.sent, given), self.claim)
 
     def choices(self, terms: Engagement) -> list[Choice]:
         """Each reading once. An unknown code could be any category, so all are offered."""
         line = self.result
+        asked = [each for each in line.questions if not each.facts]
+        if not asked:
+            return []
+        kinds = (x.answer for each in asked for x in each.outcomes)
         readings = [
-            *((each.true_category, each.covered_units, "suggested") for each in line.questions),
+            *((kind, line.covered_units, "suggested") for kind in kinds),
+            *((x.true_category, x.covered_units, "suggested") for x in asked if not x.outcomes),
             (line.coded_category, line.units, "as sent"),
             (line.true_category, line.covered_units, "as read"),
         ]
@@ -95,7 +115,8 @@ class LineView:
         offered: dict[tuple[str, int], Choice] = {}
         for name, units, origin in readings:
             if name and terms.knows(name):
-                unit = terms.categories[name].unit if origin and name != OTHER else None
+                named = terms.categories.get(name) or TREE.get(name)
+                unit = named.unit if origin and named else None
                 words = phrases.reading(name, units, unit)
                 offered.setdefault((name, units), Choice(name, units, words, origin))
         return list(offered.values())

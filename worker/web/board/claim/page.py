@@ -1,26 +1,36 @@
-"""The claim page, and what a reviewer does there: answer, and replay."""
+"""The claim page, and what a reviewer does there: answer, supply, take back and replay."""
 
+from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
-from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Form, HTTPException, Query, Request, Response, UploadFile
+from pydantic import BaseModel, ConfigDict, Field
 
-from adapters.exports import phrases
+from adapters.exports import phrases, sums
+from adapters.receipts.files import ReceiptFile, ReceiptLeftOutError
 from policy.claims.claim import MOST_UNITS
 from policy.money import currency
+from policy.review.answer import Retractable
+from policy.review.supplied import FACTS
+from policy.terms.categories import TREE
 from tasks.replay import WrongStateError
 from tasks.replay import replay as replay_claim
+from tasks.review.answer import InvalidAnswerError
 from tasks.review.answer import answer as give_answer
+from tasks.review.answer import take_back as take_back_said
 from tasks.review.claim import RULES, ClaimView, claim_view
+from tasks.review.supply import supply as supply_values
 from tasks.status import look_up, wait_for
+from worker.web.access import Caller
 from worker.web.board.claim import next_in_queue, words
 from worker.web.board.claim.history import history
 from worker.web.board.claim.lines import Show, line_views, page_of
 from worker.web.board.rendering import claim_url, local_url, redirect, render
 from worker.web.context import Context, WithContext
 from worker.web.sessions import Reviewer
+from worker.wiring import receipt_limits
 
 router = APIRouter()
 
@@ -44,13 +54,38 @@ class ClaimQuery(PagePosition):
     revision: int | None = None
 
 
-class AnswerForm(BaseModel):
+class LineForm(BaseModel):
     line: int
-    category: str
-    units: int
     revision: int
     show: Show | None = None
     by: str = Field(default="", max_length=100)
+
+    @property
+    def place(self) -> PagePosition:
+        return PagePosition(show=self.show, line=self.line)
+
+
+class AnswerForm(LineForm):
+    category: str
+    units: int
+
+
+class SupplyForm(LineForm):
+    """Each fact comes as a further field, under its own name."""
+
+    model_config = ConfigDict(extra="allow")
+
+    approval: str = ""
+    receipt: UploadFile | None = None
+
+    @property
+    def facts(self) -> dict[str, str]:
+        sent = (self.model_extra or {}).items()
+        return {name: str(value) for name, value in sent if name in FACTS and str(value).strip()}
+
+
+class TakeBackForm(LineForm):
+    what: Retractable
 
 
 @router.get("/claim")
@@ -79,28 +114,76 @@ def answer(
     claim_id: ClaimId,
     form: Annotated[AnswerForm, Form()],
 ) -> Response:
+    say = partial(give_answer, category=form.category, units=form.units)
+    return _record(request, context, caller, claim_id, form, say)
+
+
+@router.post("/claim/supply")
+def supply(
+    request: Request,
+    context: WithContext,
+    caller: Reviewer,
+    claim_id: ClaimId,
+    form: Annotated[SupplyForm, Form()],
+) -> Response:
+    receipt = None
+    # A form sent with no file chosen holds one part without a name.
+    if form.receipt and form.receipt.filename:
+        try:
+            receipt = ReceiptFile.of(form.receipt.file.read(), receipt_limits(context.settings))
+        except ReceiptLeftOutError as error:
+            problem = f"{form.receipt.filename}: {error.message}"
+            return _page(request, _view(context, claim_id), form.place, problem=problem)
+    approval = form.approval.strip() or None
+    say = partial(supply_values, facts=form.facts, approval=approval, receipt=receipt)
+    return _record(request, context, caller, claim_id, form, say)
+
+
+@router.post("/claim/take-back")
+def take_back(
+    request: Request,
+    context: WithContext,
+    caller: Reviewer,
+    claim_id: ClaimId,
+    form: Annotated[TakeBackForm, Form()],
+) -> Response:
+    say = partial(take_back_said, what=form.what)
+    return _record(request, context, caller, claim_id, form, say)
+
+
+def _record(
+    request: Request,
+    context: Context,
+    caller: Caller,
+    claim_id: str,
+    form: LineForm,
+    say: Callable[..., object],
+) -> Response:
+    """Run one of the use cases that log what a person says of a line, and show what came of it."""
     if caller.name is None and form.by.strip():
         request.session[_NAME_IN_SESSION] = form.by.strip()
-    by = caller.name or request.session.get(_NAME_IN_SESSION)
-    if not by:
+    by = caller.name or request.session.get(_NAME_IN_SESSION, "")
+    # A file cannot be carried through another page, so that form asks for the name itself.
+    if not by and not isinstance(form, SupplyForm):
         return render(request, "claim/name.html", claim_id=claim_id, answer=form)
-    place = PagePosition(show=form.show, line=form.line)
-    stated = form.model_dump(include={"line", "category", "units", "revision"})
     next_in_queue.keep_place(request, look_up(context.store, claim_id))
     try:
-        give_answer(
+        say(
             context.store,
             context.limits,
             claim_id,
+            line=form.line,
             by=by,
+            revision=form.revision,
             inline_terms=context.settings.inline_terms,
-            **stated,
         )
     except WrongStateError:
         _wait_for_worker(context, claim_id)
-        return _page(request, _view(context, claim_id), place, stale=form)
+        return _page(request, _view(context, claim_id), form.place, stale=form)
+    except InvalidAnswerError as error:
+        return _page(request, _view(context, claim_id), form.place, problem=str(error))
     _wait_for_worker(context, claim_id)
-    return redirect(request, claim_url(claim_id, show=place.show, line=place.line))
+    return redirect(request, claim_url(claim_id, show=form.show, line=form.line))
 
 
 @router.post("/claim/replay")
@@ -129,13 +212,15 @@ def _page(
     place: PagePosition,
     *,
     pinned: int | None = None,
-    stale: AnswerForm | None = None,
+    stale: LineForm | None = None,
+    problem: str | None = None,
 ) -> Response:
     result = view.result
+    refused = HTTPStatus.CONFLICT if stale else problem and HTTPStatus.UNPROCESSABLE_ENTITY
     return render(
         request,
         "claim.html",
-        HTTPStatus.CONFLICT if stale else HTTPStatus.OK,
+        refused or HTTPStatus.OK,
         view=view,
         history=history(view.published),
         rules=RULES,
@@ -143,11 +228,14 @@ def _page(
         place=place,
         pinned=pinned,
         stale=stale,
+        problem=problem,
         money=currency(result.currency) if result else None,
         answers_as=request.session.get(_NAME_IN_SESSION),
         url=partial(claim_url, view.record.claim_id, revision=pinned),
         words=words,
         phrases=phrases,
+        sums=sums,
+        tree=TREE,
         most_units=MOST_UNITS,
     )
 

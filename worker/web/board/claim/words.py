@@ -8,9 +8,10 @@ from typing import NamedTuple
 from adapters.exports import phrases
 from policy.claims.reading import find_quote
 from policy.money import Currency
-from policy.results.result import LineResult
+from policy.results.result import Ground, LineResult, Question
 from policy.results.verdicts import Clause
 from policy.terms.engagement import Engagement
+from policy.terms.rows import MEASURES
 from policy.text import counted
 from worker.web.board import labels
 
@@ -22,6 +23,11 @@ CLAUSES = {
     Clause.PER_UNIT_CAP: "An expense may not exceed the cap for the units that it covers.",
     Clause.RECEIPT_THRESHOLD: "An amount above the threshold needs a receipt.",
     Clause.ADVANCE_APPROVAL: "This category needs the reference of an advance approval.",
+}
+FIELDS = {
+    "approval": "Approval reference",
+    "distance": "Miles from base",
+    "grade": "Claimant's grade",
 }
 
 
@@ -41,9 +47,29 @@ def segments(description: str, quotes: Iterable[str | None]) -> list[Segment]:
     return [Segment("".join(letter for _, letter in run), quoted) for quoted, run in runs]
 
 
-def allowance(line: LineResult, cap: Decimal, money: Currency) -> str:
+def under_either_cap(
+    line: LineResult, cap: Decimal, money: Currency, terms: Engagement | None
+) -> str:
+    """For a conflict. Empty for a rate, or where the cap may differ from night to night."""
+    rows = terms.rows_of.get(line.true_category or "", ()) if terms else ()
+    if line.grounds and (line.unit in MEASURES or len(rows) != 1):
+        return ""
     covered = counted(line.covered_units, line.unit or "unit")
     return f"{covered} × {money.show(cap)} = {money.show(cap * line.covered_units)}"
+
+
+def asking(question: Question) -> str:
+    """Its text, less the sentences that tell the outcomes, which the page lists."""
+    if not question.outcomes:
+        return question.text
+    first = question.outcomes[0].answer
+    return question.text.partition(f" {first[:1].upper()}{first[1:]}: ")[0]
+
+
+def grounds(line: LineResult) -> tuple[Ground, ...]:
+    """The first release named only the clauses."""
+    clauses = (line.clause, *line.also_breaches)
+    return line.grounds or tuple(Ground(clause=x, basis=None, text=None) for x in clauses)
 
 
 def turns_on_cap(line: LineResult) -> bool:
@@ -53,8 +79,14 @@ def turns_on_cap(line: LineResult) -> bool:
     return is_capped and not clauses.isdisjoint({Clause.PER_UNIT_CAP, Clause.NONE})
 
 
-def stated_in_terms(clause: Clause, terms: Engagement | None) -> str | None:
-    """What the terms say, for the clauses whose figures a result does not carry."""
+def in_our_words(ground: Ground, terms: Engagement | None) -> str:
+    """For a rule whose clause the terms do not quote."""
+    stated = _stated_in_terms(ground.clause, terms)
+    return ground.text or " ".join(filter(None, (CLAUSES[ground.clause], stated)))
+
+
+def _stated_in_terms(clause: Clause, terms: Engagement | None) -> str | None:
+    """For figures that a result does not carry. Only the first release's lack the threshold."""
     if terms and clause is Clause.ENGAGEMENT_SCOPE:
         start, end = (phrases.date(day) if day else "" for day in (terms.start, terms.end))
         period = f"{start} to {end}" if start and end else start and f"from {start}"
