@@ -34,7 +34,13 @@ class Checker:
         """The claims in files and folders. `besides` are files there that hold none."""
         settings = self._settings
         references = filter(
-            None, (settings.ecb_rates, settings.gsa_rates, settings.card_statements)
+            None,
+            (
+                settings.ecb_rates,
+                settings.gsa_rates,
+                settings.card_statements,
+                settings.rate_tables,
+            ),
         )
         attacher = wiring.attacher(settings, self._receipts)
         return read_claims(

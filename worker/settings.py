@@ -45,6 +45,7 @@ class Settings(BaseSettings):
     ecb_rates: Path | None = None
     gsa_rates: Path | None = None
     card_statements: Path | None = None
+    rate_tables: Path | None = None
 
     call_timeout_seconds: float = Field(default=60, gt=0)
     call_attempts: int = Field(default=3, ge=1)

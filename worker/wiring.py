@@ -111,7 +111,7 @@ def _receipt_reader(settings: Settings) -> Callable[[bytes], Receipt]:
 
 
 def _reference(settings: Settings) -> Callable[[], Reference]:
-    paths = (settings.ecb_rates, settings.gsa_rates, settings.card_statements)
+    paths = (settings.ecb_rates, settings.gsa_rates, settings.card_statements, settings.rate_tables)
     if not any(paths):
         return Reference
     from adapters.rates import ReferenceFiles

@@ -1,4 +1,4 @@
-"""Reference data from the user's files: exchange rates, per diem rates and card statements."""
+"""Reference data from a firm's files: published rates, its own rates and card statements."""
 
 import time
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from pathlib import Path
 from adapters.formats.limits import Limits
 from adapters.rates.ecb import EcbRates
 from adapters.rates.gsa import GsaRates
+from adapters.rates.own import own_tables
 from adapters.rates.statements import Statements
 from adapters.rates.watched import WatchedFiles
 from policy.rules.reference import Reference
@@ -22,6 +23,7 @@ class ReferenceFiles:
         ecb: Path | None,
         gsa: Path | None,
         statements: Path | None,
+        tables: Path | None = None,
         *,
         limits: Limits,
         clock: Callable[[], float] = time.monotonic,
@@ -31,6 +33,7 @@ class ReferenceFiles:
         self._cards = statements and WatchedFiles(
             "CARD_STATEMENTS", statements, Statements, limits, clock
         )
+        self._tables = tables and WatchedFiles("RATE_TABLES", tables, own_tables, limits, clock)
 
     def __call__(self) -> Reference:
         """The data as it now stands. Any thread may ask, and what it is given never changes."""
@@ -38,4 +41,5 @@ class ReferenceFiles:
             exchange_rates=self._ecb.current() if self._ecb else None,
             per_diem=self._gsa.current() if self._gsa else None,
             statements=self._cards.current() if self._cards else None,
+            tables=self._tables.current() if self._tables else None,
         )

@@ -40,9 +40,9 @@ class RateTable:
         except ValueError as error:
             raise self.error(row, f"{column}: {error}") from None
 
-    def date_reader(self, column: str) -> Callable[[Cell], dt.date]:
-        """One order of day and month for the whole column."""
-        order = self._decide(date_order_of, [column], self.rows, "write dates as 2026-03-31")
+    def date_reader(self, *columns: str) -> Callable[[Cell], dt.date]:
+        """One order of day and month for the whole of these columns."""
+        order = self._decide(date_order_of, columns, self.rows, "write dates as 2026-03-31")
         return lambda cell: read_date(cell, order)
 
     def decimal_mark(self, *columns: str, most_rows: int | None = None) -> DecimalMark:

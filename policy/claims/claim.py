@@ -62,6 +62,11 @@ def _approval(value: object) -> object:
     return None if is_awaited or _is_none(value) else value
 
 
+def _country(value: object) -> object:
+    """In capitals, NO is Norway. NA is more often "not applicable" than Namibia."""
+    return value if value == "NO" else placeholder_as_none(value)
+
+
 def _units(value: object) -> object:
     return 1 if blank_as_none(value) is None else whole_number(value)
 
@@ -101,7 +106,7 @@ class Line(Submitted):
     mcc: Annotated[MerchantCode | None, BeforeValidator(placeholder_as_none)] = None
     city: Label = None
     state: Label = None
-    country: Label = None
+    country: Annotated[Name | None, BeforeValidator(_country)] = None
     attendees: Names = ()
     attendee_count: Annotated[WholeNumber, Field(ge=0, le=MOST_UNITS)] | None = None
     purpose: Annotated[Text, BeforeValidator(placeholder_as_none)] = ""

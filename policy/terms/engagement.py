@@ -100,8 +100,9 @@ class Engagement(SharedLimits):
         if sum(len(row.when.conditions) for row in self.schedule) > _MOST_PLACES:
             yield f"the schedule names over {_MOST_PLACES:,} places; use a table of rates"
         for category, rows in self.rows_of.items():
-            if sum(row.when == ALWAYS for row in rows) > 1:
-                yield f"schedule lists {category} more than once with no `when`"
+            for row in [each for each in rows if each.when == ALWAYS][1:]:
+                again = self.place_of(row)
+                yield f"schedule lists {category} more than once with no `when`, again at {again}"
             for row in Chooser(rows).unreachable() if len(rows) > 1 else ():
                 yield (
                     f"{self.place_of(row)} can never be reached: whenever it holds, so does "

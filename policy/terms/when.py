@@ -102,6 +102,16 @@ class When(Frozen):
             for place in places
         )
 
+    def one_by_one(self) -> Iterator[Self]:
+        """The same, once for each place and grade that it names."""
+        stated = self.model_dump(exclude_defaults=True)
+        keys = [key for key in (*PLACE_FACTS, "grade") if key in stated]
+        for names in product(*(stated[key] for key in keys)):
+            yield self.model_validate(stated | dict(zip(keys, names, strict=True)))
+
+    def ending(self, until: dt.date) -> Self:
+        return self.model_validate(self.model_dump() | {"until": until})
+
     def _apart_from_place(self) -> Iterator[tuple[Fact, frozenset[str] | Interval]]:
         if self.start or self.until:
             yield "date", Interval(self.start or dt.date.min, self.until or dt.date.max)

@@ -98,6 +98,10 @@ GsaRates = Annotated[
     Path | None,
     Option(metavar="PATH", help="The GSA's per diem rates.", rich_help_panel=_REFERENCE),
 ]
+RateTables = Annotated[
+    Path | None,
+    Option(metavar="PATH", help="The firm's own tables of rates.", rich_help_panel=_REFERENCE),
+]
 CardStatements = Annotated[
     Path | None,
     Option(metavar="PATH", help="Company card statements.", rich_help_panel=_REFERENCE),

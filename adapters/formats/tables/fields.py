@@ -12,7 +12,7 @@ from policy.fields import Frozen
 
 FieldType = Literal[
     "name", "prose", "date", "amount", "count", "currency", "receipt", "reference",
-    "mcc", "state", "people", "flag", "miles", "hours", "files",
+    "mcc", "state", "people", "flag", "miles", "hours", "quantity", "country","files",
 ]  # fmt: skip
 
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
@@ -24,7 +24,7 @@ class Field(Frozen):
     required: bool = False
     synonyms: tuple[str, ...] = ()
     audit: bool = False
-    """No verdict depends on it, so a doubt leaves it out and does not stop the reading."""
+    """The rules ask for it if they need it, so a doubt leaves it out and does not stop the reading."""
     in_totals: bool = False
     """Leaving it out would misstate who is owed what."""
     needs: str | None = None

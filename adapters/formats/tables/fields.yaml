@@ -52,6 +52,9 @@ matter:
   of: line
   type: name
   synonyms: [matter id, matter no, matter number, matter code, matter ref]
+# The heading Quantity is the units, and this field only where the units are not read from it.
+quantity:
+  {of: line, type: quantity, audit: true, synonyms: [pages, number of pages, no of pages, copies]}
 units:
   of: line
   type: count
@@ -81,14 +84,24 @@ description:
   type: prose
   synonyms: [expense description, desc, details, narrative, comment, comments, memo, note, notes]
 
-# Only audit checks and totals use the fields below. A heading that often means something else, such
-# as Distance, Mileage, Location or Advance, is no synonym.
+# Only audit checks, totals and the conditions of terms use the fields below. A heading that often
+# means something else, such as Mileage, Location or Advance, is no synonym.
 merchant:
   {of: line, type: name, audit: true,
    synonyms: [merchant name, vendor, vendor name, supplier, supplier name]}
 mcc: {of: line, type: mcc, audit: true, synonyms: [mcc code, merchant category code]}
 city: {of: line, type: name, audit: true, synonyms: [merchant city, city of purchase]}
 state: {of: line, type: state, audit: true, needs: city, synonyms: [merchant state, state/province]}
+country:
+  {of: line, type: country, audit: true,
+   synonyms: [country code, merchant country, country of purchase, country/region]}
+distance:
+  {of: line, type: miles, audit: true,
+   synonyms: [distance from base, miles from base, distance from office, miles from office,
+              distance from base (miles)]}
+grade:
+  {of: claim, type: name, audit: true,
+   synonyms: [staff grade, employee grade, claimant grade, job grade, timekeeper classification]}
 attendees: {of: line, type: people, audit: true, synonyms: [attendee names, guests, guest names]}
 purpose:
   {of: line, type: prose, audit: true, stands_in_for: description, synonyms: [business purpose]}

@@ -2,9 +2,12 @@
 
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import chain
 from typing import cast
 
 from adapters.formats.drafts import Draft
+from adapters.formats.packed import Packed
 from adapters.formats.source import Document, InputFile, ReadOptions, Refusal, Remark
 from adapters.formats.tables.fields import fields
 from adapters.formats.tables.values import WrittenAmount
@@ -27,6 +30,8 @@ class Group:
 
     draft: Draft = field(default_factory=lambda: Draft({}))
     currencies: Currencies = ()
+    """What is said of the claim as a whole."""
+    line_currencies: list[Currencies] = field(default_factory=list)
     not_supplied: set[str] = field(default_factory=set)
     total: tuple[WrittenAmount, int] | None = None
     """From a total row, with the number of lines that it covers."""
@@ -37,11 +42,20 @@ class Group:
         self,
         source: Source,
         values: Mapping[str, object],
-        signs: list[Currencies],
+        heading: Currencies,
         details: Mapping[str, object],
     ) -> None:
-        self.describe(source.place, values, signs)
+        """`heading` is what the amount's own heading says, which no row may contradict."""
+        of_the_claim = {name: x for name, x in values.items() if name not in ("amount", "currency")}
+        self.describe(source.place, of_the_claim, [])
+        codes = heading
+        amount = cast("WrittenAmount", values["amount"])
+        for stated in (cast("Currencies", values.get("currency")), amount.currencies):
+            codes = self._narrowed(source.place, codes, stated, "its column says")
+        self.line_currencies.append(codes)
         line = {name: _plain(each) for name, each in values.items() if fields()[name].of == "line"}
+        if isinstance(line.get("units"), Decimal):
+            line["quantity"] = line.pop("units")
         line.update(details)
         self.draft.add_line(source, line)
         self.not_supplied.update(name for name in _SUPPLIABLE if name not in line)
@@ -100,20 +114,45 @@ class Group:
 
     def finish(self, file: InputFile, options: ReadOptions) -> Document | Refusal:
         header = self.draft.header
-        if self.total and self.total[1] == len(self.draft.lines):
+        signs = [each for each in dict.fromkeys([self.currencies, *self.line_currencies]) if each]
+        shared = [code for code in chain(*signs) if all(code in each for each in signs)]
+        if signs and not shared:
+            self._keep_own_currencies(signs)
+        elif self.total and self.total[1] == len(self.draft.lines):
             header.setdefault("stated_total", self.total[0].number)
-        header["currency"] = self.currencies[0] if self.currencies else None
+        header.setdefault("currency", shared[0] if shared else None)
         header["not_supplied"] = [name for name in _SUPPLIABLE if name in self.not_supplied] or None
         return self.draft.finish(file, options)
 
+    def _keep_own_currencies(self, signs: list[Currencies]) -> None:
+        """With no currency stated for it, the claim is in that of its terms."""
+        named = [each[0] for each in signs if len(each) == 1]
+
+        def meant(codes: Currencies) -> str | None:
+            """Beside a row in CAD, "$" is that dollar."""
+            return next((code for code in (*named, *codes) if code in codes), None)
+
+        of_the_claim = self.draft.header["currency"] = meant(self.currencies)
+        lines = list(self.draft.lines)
+        for line, codes in zip(lines, self.line_currencies, strict=True):
+            if code := meant(codes):
+                line["currency"] = code
+            elif not of_the_claim:
+                place = cast("dict[str, str]", line["source"])["place"]
+                message = "the row names no currency, and the others of its claim name several"
+                self.fault(place, message, ErrorCode.CURRENCY_MISMATCH)
+        self.draft.lines = Packed(lines)
+
     def _narrow_currency(self, place: str, codes: Currencies) -> None:
-        if not codes:
-            return
-        if both := tuple(code for code in self.currencies or codes if code in codes):
-            self.currencies = both
-        else:
-            message = f"this is in {codes[0]}, but the claim is in {self.currencies[0]}"
+        self.currencies = self._narrowed(place, self.currencies, codes, "the claim is in")
+
+    def _narrowed(self, place: str, known: Currencies, codes: Currencies, says: str) -> Currencies:
+        if not (known and codes):
+            return known or codes or ()
+        if not (both := tuple(code for code in known if code in codes)):
+            message = f"this is in {codes[0]}, but {says} {known[0]}"
             self.fault(place, message, ErrorCode.CURRENCY_MISMATCH)
+        return both or known
 
 
 class Groups:

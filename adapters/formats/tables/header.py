@@ -95,6 +95,11 @@ class Header:
         """What a heading such as "Amount (GBP)" says."""
         return _split_currency(self.headings[self._candidates[name][0]])[1]
 
+    @property
+    def headed_quantity(self) -> list[int]:
+        """The columns that may hold either units or a quantity."""
+        return self._find("quantity", "qty")
+
     def is_named(self, name: str) -> bool:
         return name in self._insisted_on
 
@@ -148,6 +153,9 @@ class Header:
             if other and (position not in taken or position in found.get(name, ())):
                 stand_ins.setdefault(other, []).append(position)
         best = {name: each for name, each in (stand_ins | synonyms | own | found).items() if each}
+        spare = [at for at in synonyms.get("units", ()) if at not in best.get("units", ())]
+        if "quantity" not in found and (spare := [x for x in spare if x in self.headed_quantity]):
+            best.setdefault("quantity", spare)
         return {
             name: positions
             for name, positions in best.items()

@@ -87,6 +87,7 @@ class _TableReader:
         self._readers = readers(table, with_values, options)
         self._audit = AuditValues(table, with_values, options)
         self._currencies = table.currencies()
+        self._amounts_are_in = table.header.currencies()
         self._owner: Owner = {}
         self._group_above: tuple[list[Cell], Group] | None = None
         self._all, self._since_total, self._since_subtotal = (
@@ -130,7 +131,8 @@ class _TableReader:
             group.fault(place, ", and ".join(problems))
             return
         details = self._audit.take(row, values, group)
-        group.add(Source(place=place, text=row.text), values, self._currencies, details)
+        group.describe(place, {}, self._currencies)
+        group.add(Source(place=place, text=row.text), values, self._amounts_are_in, details)
         if isinstance(amount := values["amount"], WrittenAmount):
             for run in (self._all, self._since_total, self._since_subtotal):
                 run.sum += amount.number

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import partial
 
 from adapters.formats.grids import BadCell, Cell, Row, Sheet
@@ -13,6 +14,7 @@ from adapters.formats.tables import cells, values
 from adapters.formats.tables.fields import FieldType, fields
 from adapters.formats.tables.header import Header
 from adapters.formats.tables.mappings import TableMapping
+from adapters.parsing.amounts import DecimalMark
 from adapters.parsing.currencies import Currencies, currencies_of
 from policy.errors import CheckError, ErrorCode
 from policy.text import folded
@@ -114,6 +116,8 @@ def readers(
         "reference": cells.read_reference,
     }
     by_name = {name: by_type[fields()[name].type] for name in table.columns}
+    if table.columns.get("units") in table.header.headed_quantity:
+        by_name["units"] = partial(_read_units_or_quantity, mark=mark)
     if "category" in by_name:
         by_name["category"] = partial(_read_category, categories=mapping.categories)
     return by_name
@@ -139,6 +143,19 @@ def _place(sheet: str | None, row: Row) -> str:
 def _read_category(cell: Cell, categories: Mapping[str, str]) -> str:
     code = cells.read_name(cell)
     return categories.get(folded(code), code)
+
+
+def _read_units_or_quantity(cell: Cell, mark: DecimalMark) -> int | Decimal:
+    """Nights and people come whole, so a fraction is a distance."""
+    try:
+        return cells.read_whole_number(cell)
+    except ValueError:
+        if not values.looks_like_an_amount(cell):
+            raise
+        number, sign = values.read_amount(cell, mark)
+        if sign or number < 0:
+            raise
+        return int(number) if number == int(number) else number
 
 
 def read_currency(cell: Cell) -> Currencies:

@@ -12,7 +12,7 @@ from policy.fields import Source, validated
 from policy.terms.parameters import PARAMETERS
 from policy.text import normalise
 
-ENGAGEMENT_KEYS = {
+_OPENING_KEYS = {
     "engagement_id": ("engagement",),
     "client": ("client name",),
     "matter": ("matter id", "matter number"),
@@ -20,21 +20,54 @@ ENGAGEMENT_KEYS = {
     "end": ("end date",),
     "terms_version": ("version",),
     "currency": (),
-    "receipt_threshold": (),
+    "receipt_threshold": ("receipt above",),
 }
+"""Below a table, these open the next. Any other, such as Fees, may be a category's name."""
+SHARED_KEYS = {
+    "receipt_threshold": _OPENING_KEYS["receipt_threshold"],
+    "receipt_from": (),
+    "approval_above": ("approval threshold",),
+    "approval_from": (),
+    "markup_up_to": ("markup",),
+    "caps_exclude_tax": ("cap excludes tax",),
+}
+"""The engagement's, unless a row has its own."""
+ENGAGEMENT_KEYS = {
+    **_OPENING_KEYS,
+    **SHARED_KEYS,
+    "matters": (),
+    "extends": (),
+    "unlisted": ("unlisted categories",),
+    "fees": (),
+    "document": (),
+}
+CONDITION_KEYS = {
+    "city": ("cities",),
+    "state": ("states", "province"),
+    "country": ("countries",),
+    "from": ("valid from", "effective from"),
+    "until": ("to", "valid until", "valid to"),
+    "grade": ("grades",),
+    "for_matter": (),
+    "flight_hours_over": (),
+    "flight_hours_at_least": (),
+    "distance_over": ("distance over (miles)", "miles from base over"),
+}
+BASIS_KEYS = {"document": (), "section": ("clause",), "page": (), "quote": ()}
 _CATEGORY_KEYS = {
     "category": (),
     "reimbursable": (),
     "unit": (),
-    "cap": ("client cap",),
+    "cap": ("client cap", "rate"),
     "advance_approval": (),
     "definition": (),
     "firm_cap": (),
     "codes": (),
 }
+_COLUMNS = ENGAGEMENT_KEYS | _CATEGORY_KEYS | CONDITION_KEYS | BASIS_KEYS
 _KEYS = {
     normalise(spelling).replace("-", ""): key
-    for key, synonyms in (ENGAGEMENT_KEYS | _CATEGORY_KEYS).items()
+    for key, synonyms in _COLUMNS.items()
     for spelling in (key, *synonyms)
 }
 
@@ -87,7 +120,7 @@ def tables_in(sheet: Sheet, file_name: str) -> Iterator[TermsTable]:
             table.audit.append(check)
         elif "category" in keys and len(keys) > 1:
             headings = _headings(filled, place)
-        elif keys[0] in ENGAGEMENT_KEYS and len(keys) == 2:
+        elif keys[0] in (_OPENING_KEYS if headings else ENGAGEMENT_KEYS) and len(keys) == 2:
             if table.rows:
                 yield table
                 table, headings = TermsTable(), {}
@@ -95,7 +128,7 @@ def tables_in(sheet: Sheet, file_name: str) -> Iterator[TermsTable]:
         elif headings:
             source = Source(place=f"{file_name}: {place}", text=row.text)
             table.rows.append(CategoryRow(source, _entries(filled, headings, place)))
-        elif any(keys) and len(keys) > 1:
+        elif len(keys) > 1 and not (CONDITION_KEYS | BASIS_KEYS).keys() >= set(filter(None, keys)):
             raise _misplaced(row, place)
     if table.rows:
         yield table
@@ -104,8 +137,8 @@ def tables_in(sheet: Sheet, file_name: str) -> Iterator[TermsTable]:
 
 
 def _refuse_rows_without_table(table: TermsTable) -> None:
-    if table.labelled:
-        raise invalid(table.labelled[-1][1].place, "no table of categories follows")
+    if opening := [entry for key, entry in table.labelled if key in _OPENING_KEYS]:
+        raise invalid(opening[-1].place, "no table of categories follows")
     if table.audit:
         raise invalid(table.audit[0].place, "an audit row belongs on the sheet of its categories")
 
@@ -118,7 +151,7 @@ def _headings(filled: dict[int, Cell], place: str) -> dict[int, str]:
     headings: dict[int, str] = {}
     for index, cell in filled.items():
         if not (key := _key_of(cell)):
-            known = ", ".join(ENGAGEMENT_KEYS | _CATEGORY_KEYS)
+            known = ", ".join(_COLUMNS)
             raise invalid(place, f"unknown column {cell_text(cell)!r:.60}; the columns are {known}")
         if key in headings.values():
             raise invalid(place, f"there is more than one {key} column")
@@ -165,6 +198,7 @@ def audit_of(rows: Iterable[AuditRow]) -> dict[str, object]:
 
 def _parameters(check: str, cells: list[str], place: str) -> dict[str, object]:
     model = PARAMETERS[check]
+    known = {each.alias or name: each for name, each in model.model_fields.items()}
     given: dict[str, object] = {}
     for setting in (each.strip() for cell in cells for each in _BETWEEN_PARAMETERS.split(cell)):
         if setting.casefold() in _ON:
@@ -173,12 +207,12 @@ def _parameters(check: str, cells: list[str], place: str) -> dict[str, object]:
         name = name.casefold()
         if not value:
             raise invalid(place, f"{setting!r:.40} is not a parameter and its value, as days=60")
-        if name not in model.model_fields:
-            known = ", ".join(model.model_fields) or "none"
-            raise invalid(place, f"{check} has no parameter {name!r:.40}; it has {known}")
+        if name not in known:
+            names = ", ".join(known) or "none"
+            raise invalid(place, f"{check} has no parameter {name!r:.40}; it has {names}")
         if name in given:
             raise invalid(place, f"{name} is given twice")
-        is_list = get_origin(model.model_fields[name].annotation) in (tuple, list, frozenset, set)
+        is_list = get_origin(known[name].annotation) in (tuple, list, frozenset, set)
         given[name] = [each.strip() for each in value.split(",")] if is_list else value
     try:
         validated(model, given, ErrorCode.INVALID_TERMS)

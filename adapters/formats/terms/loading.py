@@ -1,7 +1,8 @@
 """A file of engagements."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from adapters.formats.encoding import decode, file_text
 from adapters.formats.grids import is_workbook
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
-from adapters.parsing.json_spans import TERMS_TABLES, cite_rows, items, next_token
+from adapters.parsing.json_spans import TERMS_TABLES, cite_rows, items, members, next_token
 from adapters.parsing.strict_json import MOST_DEPTH, TOO_DEEP, load_json
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
@@ -25,6 +26,10 @@ _HEADINGS = re.compile(
 )
 # The YAML scanner takes time by the square of the brackets that are open on one line.
 _BRACKET_RUN = re.compile(rf"(?:[\[{{] ?){{{MOST_DEPTH + 2}}}")
+_ROW = re.compile(r"(?:\[\d+\]\.)?\b(schedule|firm_policy)\[(\d+)\]")
+
+LineOf = Callable[[int, str, int], object]
+"""Given an engagement's position, a table's key and a row's position, the row's line."""
 
 
 def load_terms(path: Path, limits: Limits) -> list[Engagement]:
@@ -63,8 +68,10 @@ def _read(file: InputFile, options: ReadOptions, path: Path) -> list[Engagement]
     if not is_workbook(file) and suffix not in (".csv", ".tsv"):
         text = file_text(file, options)
         if not _HEADINGS.search(text, 0, _OPENING_CHARS):
-            load = _json_entries if suffix == ".json" else _yaml_entries
-            return list(_engagements(load(text, path.name)))
+            if suffix == ".json":
+                return list(_engagements(_json_entries(text, path.name), partial(_json_line, text)))
+            entries = _yaml_entries(text, path.name)
+            return list(_engagements(entries, partial(_yaml_line, entries)))
 
     from adapters.formats.terms.sheet import read_terms_sheets
 
@@ -93,13 +100,41 @@ def _yaml_entries(text: str, file_name: str) -> list[Any]:
     return [entry for each in documents for entry in (each if isinstance(each, list) else [each])]
 
 
-def _engagements(entries: list[Any]) -> Iterator[Engagement]:
+def _json_line(text: str, engagement: int, table: str, row: int) -> int:
+    start = next_token(text, 0)
+    if text[start] == "[":
+        start = list(items(text, start))[engagement][0]
+    start = list(items(text, dict(members(text, start))[table]))[row][0]
+    return text.count("\n", 0, start) + 1
+
+
+def _yaml_line(entries: list[Any], engagement: int, table: str, row: int) -> str:
+    return str(entries[engagement][table][row]["source"]["place"].rpartition(":")[2])
+
+
+def _with_lines(error: CheckError, line_of: Callable[[str, int], object]) -> CheckError:
+    """Put its line before each row that the error names."""
+
+    def placed(found: re.Match[str]) -> str:
+        try:
+            return f"line {line_of(found[1], int(found[2]))}, {found[0]}"
+        except (LookupError, TypeError, ValueError, AttributeError):  # It is no row of keys.
+            return found[0]
+
+    path, message = (_ROW.sub(placed, each) for each in (error.path, error.message))
+    return CheckError(error.code, message, path=path)
+
+
+def _engagements(entries: list[Any], line_of: LineOf) -> Iterator[Engagement]:
     if not entries:
         raise CheckError(ErrorCode.INVALID_TERMS, "the file holds no engagements")
     seen = set()
     for index, entry in enumerate(entries):
         at = f"[{index}]" if len(entries) > 1 else ""
-        terms = validated(Engagement, entry, ErrorCode.INVALID_TERMS, at=at)
+        try:
+            terms = validated(Engagement, entry, ErrorCode.INVALID_TERMS, at=at)
+        except CheckError as error:
+            raise _with_lines(error, partial(line_of, index)) from None
         path = f"{at}.engagement_id".removeprefix(".")
         if terms.engagement_id is None:
             raise CheckError(ErrorCode.INVALID_TERMS, "this key is required", path=path)

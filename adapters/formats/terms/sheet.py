@@ -1,16 +1,20 @@
-"""Terms from a spreadsheet, with one row for each category."""
+"""Terms from a spreadsheet, with a row for each row of the schedule."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from decimal import Decimal
-from typing import Any, TypeVar
+from typing import Any
 
-from adapters.formats.grids import Cell, read_sheets
+from adapters.formats.grids import read_sheets
 from adapters.formats.source import InputFile, ReadOptions
-from adapters.formats.tables import cells, values
+from adapters.formats.tables.cells import read_name
+from adapters.formats.tables.table import label
 from adapters.formats.terms.layout import (
+    BASIS_KEYS,
+    CONDITION_KEYS,
     ENGAGEMENT_KEYS,
+    SHARED_KEYS,
     AuditRow,
     CategoryRow,
     TermsCell,
@@ -19,18 +23,17 @@ from adapters.formats.terms.layout import (
     invalid,
     tables_in,
 )
+from adapters.formats.terms.values import NOT_APPLICABLE, TermsValues, read_entry
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
 from policy.terms.engagement import Engagement
-from policy.text import normalise
+from policy.terms.rows import RECEIPT_KEYS, Reminder
+from policy.text import folded, normalise
 
-_AMOUNTS = ("receipt_threshold", "cap", "firm_cap")
-_DATES = ("start", "end")
-_NO_LIMIT = frozenset({"none", "null", "no cap", "no limit", "unlimited"})
-_NOT_APPLICABLE = frozenset({"-", "–", "—", "n/a"})
-_LISTED_ROW = re.compile(r"\b(schedule|firm_policy)\[(\d+)\]\.?")
-
-Value = TypeVar("Value")
+_OF_EITHER = {*SHARED_KEYS, "matter", "document"}
+"""Beside a category, these may be the row's own."""
+_MAY_BE_DASHED = {"unit", "firm_cap", *CONDITION_KEYS, *BASIS_KEYS}
+_LISTED_ROW = re.compile(r"\b(schedule|firm_policy)\[(\d+)\]\.?(?:when\.|basis\.)?")
 
 
 @dataclass(slots=True)
@@ -38,6 +41,10 @@ class _Draft:
     stated: list[tuple[str, TermsCell]] = field(default_factory=list)
     rows: list[CategoryRow] = field(default_factory=list)
     audit: list[AuditRow] = field(default_factory=list)
+    is_named_in_a_column: bool = False
+
+    def states(self, *keys: str) -> bool:
+        return any(key in keys for key, _ in self.stated)
 
 
 def read_terms_sheets(file: InputFile, options: ReadOptions, cited_as: str) -> list[Engagement]:
@@ -45,7 +52,7 @@ def read_terms_sheets(file: InputFile, options: ReadOptions, cited_as: str) -> l
     if not tables:
         raise invalid("", "no row has the headings category, reimbursable and cap")
     drafts = _drafts(tables)
-    reader = _Reader([pair for draft in drafts for pair in _every_entry(draft)])
+    reader = TermsValues([pair for draft in drafts for pair in _every_entry(draft)])
     return [_engagement(draft, reader) for draft in drafts]
 
 
@@ -57,13 +64,51 @@ def _drafts(tables: Iterable[TermsTable]) -> list[_Draft]:
         for row in table.rows:
             if not (named := row.entries.get("engagement_id", named)):
                 raise invalid(_place_of(row), "engagement_id is required, in a column or above")
-            draft = drafts.setdefault(_read(named, "engagement_id", cells.read_name), _Draft())
+            draft = drafts.setdefault(read_entry(named, "engagement_id", read_name), _Draft())
+            draft.is_named_in_a_column |= "engagement_id" in row.entries
             draft.stated += table.labelled
             draft.audit += [each for each in table.audit if each not in draft.audit]
-            draft.stated += [pair for pair in row.entries.items() if pair[0] in ENGAGEMENT_KEYS]
-            if row.entries.keys() - ENGAGEMENT_KEYS.keys():
-                draft.rows.append(row)
+            own = row.entries.keys() - ENGAGEMENT_KEYS.keys()
+            own |= _OF_EITHER if own else set()
+            draft.stated += [pair for pair in row.entries.items() if pair[0] not in own]
+            if own:
+                entries = {key: each for key, each in row.entries.items() if key in own}
+                draft.rows.append(CategoryRow(row.source, entries))
+    for draft in drafts.values():
+        _settle_receipts(draft)
+        _settle_matters(draft)
     return list(drafts.values())
+
+
+def _settle_receipts(draft: _Draft) -> None:
+    """Stated nowhere else, the engagement's rule is on its first row, or on all that have one."""
+    if draft.states(*RECEIPT_KEYS, "extends"):
+        return
+    for rows in (draft.rows[:1], draft.rows):
+        if found := [x for row in rows for x in row.entries.items() if x[0] in RECEIPT_KEYS]:
+            draft.stated += found
+            return
+
+
+def _settle_matters(draft: _Draft) -> None:
+    """A Matter column is the engagement's matter, unless it tells rows apart."""
+    rows = [row for row in draft.rows if "matter" in row.entries]
+    categories = Counter(_label(row, "category") for row in draft.rows)
+    tells_apart = len({_label(row, "matter") for row in rows}) > 1 or any(
+        categories[_label(row, "category")] > 1 and row.entries.keys().isdisjoint(CONDITION_KEYS)
+        for row in rows
+        if len(rows) < len(draft.rows)
+    )
+    is_a_condition = draft.states("matters") or (tells_apart and not draft.is_named_in_a_column)
+    for row in rows:
+        if is_a_condition:
+            row.entries.setdefault("for_matter", row.entries.pop("matter"))
+        else:
+            draft.stated.append(("matter", row.entries.pop("matter")))
+
+
+def _label(row: CategoryRow, key: str) -> str:
+    return label(row.entries[key].cell) if key in row.entries else ""
 
 
 def _every_entry(draft: _Draft) -> Iterator[tuple[str, TermsCell]]:
@@ -76,57 +121,15 @@ def _place_of(row: CategoryRow) -> str:
     return next(iter(row.entries.values())).place
 
 
-def _read(entry: TermsCell, key: str, read: Callable[[Cell], Value]) -> Value:
-    try:
-        return read(entry.cell)
-    except ValueError as error:
-        raise invalid(f"{entry.place}, {key}", str(error)) from None
-
-
-class _Reader:
-    """Reads cells with the one date order and decimal mark that fit the whole file."""
-
-    def __init__(self, entries: list[tuple[str, TermsCell]]) -> None:
-        def column(keys: tuple[str, ...]) -> list[tuple[str, Cell]]:
-            return [(each.place, each.cell) for key, each in entries if key in keys]
-
-        try:
-            self._order = values.date_order_of(column(_DATES), "write dates as YYYY-MM-DD")
-            self._mark = values.decimal_mark_of(column(_AMOUNTS), "write amounts as 1234.50")
-        except CheckError as error:
-            raise invalid("", error.message) from None
-
-    def value(self, key: str, entry: TermsCell, currency: str) -> object:
-        if key in _DATES:
-            return _read(entry, key, lambda cell: values.read_date(cell, self._order))
-        if key in _AMOUNTS:
-            return _read(entry, key, lambda cell: self._limit(cell, currency))
-        if key in ("reimbursable", "advance_approval"):
-            return _read(entry, key, cells.read_yes_no)
-        text = _read(entry, key, cells.read_name)
-        return text.upper() if key == "currency" else text
-
-    def _limit(self, cell: Cell, currency: str) -> Decimal | None:
-        text = cells.read_text(cell).casefold()
-        if text in _NO_LIMIT:
-            return None
-        if text in _NOT_APPLICABLE:
-            raise ValueError(f'{text!r} could mean zero or no limit; write 0 or "none"')
-        money = values.read_amount(cell, self._mark)
-        if money.currencies and currency not in money.currencies:
-            raise ValueError(f"{cell!r} is not in the engagement's currency, {currency}")
-        return money.number
-
-
-def _engagement(draft: _Draft, reader: _Reader) -> Engagement:
+def _engagement(draft: _Draft, reader: TermsValues) -> Engagement:
     stated = dict(reversed(draft.stated))
     place = stated["engagement_id"].place
-    if "currency" not in stated:
-        name = cells.read_name(stated["engagement_id"].cell)
+    if not draft.states("currency", "extends"):
+        name = read_name(stated["engagement_id"].cell)
         raise invalid(place, f"{name!r:.60} starts an engagement here, but it has no currency")
-    if "receipt_threshold" not in stated:
+    if not draft.states(*RECEIPT_KEYS, "extends"):
         raise invalid(place, 'receipt_threshold is required; write "none" if there is none')
-    currency = str(reader.value("currency", stated["currency"], ""))
+    currency = reader.value("currency", stated["currency"], "") if "currency" in stated else ""
 
     terms: dict[str, Any] = {}
     for key, entry in draft.stated:
@@ -136,37 +139,66 @@ def _engagement(draft: _Draft, reader: _Reader) -> Engagement:
             raise invalid(f"{entry.place}, {key}", message)
     terms |= {"schedule": [], "firm_policy": [], "category_map": {}, "audit": audit_of(draft.audit)}
     for row in draft.rows:
-        _add_category(terms, row, reader, currency)
+        _add_row(terms, row, reader, currency)
+    terms.pop("document", None)
     try:
         return validated(Engagement, terms, ErrorCode.INVALID_TERMS)
     except CheckError as error:
         raise _with_rows(error, terms, stated) from None
 
 
-def _add_category(terms: dict[str, Any], row: CategoryRow, reader: _Reader, currency: str) -> None:
-    place = _place_of(row)
-    for key in ("category", "reimbursable"):
-        if key not in row.entries:
-            raise invalid(f"{place}, {key}", "this may not be blank")
-    reimbursable = reader.value("reimbursable", row.entries["reimbursable"], currency)
-    # A dash is a blank, except as a cap that applies: the accounting format shows zero so.
-    may_be_dashed = {"unit", "firm_cap"} if reimbursable else {"unit", "firm_cap", "cap"}
+def _add_row(terms: dict[str, Any], row: CategoryRow, reader: TermsValues, currency: str) -> None:
+    place, entries = _place_of(row), dict(row.entries)
+    if is_a_reminder := _label(row, "reimbursable") == "reminder":
+        del entries["reimbursable"]
+    elif blank := [key for key in ("category", "reimbursable") if key not in entries]:
+        raise invalid(f"{place}, {blank[0]}", "this may not be blank")
+    is_paid = not is_a_reminder and reader.value("reimbursable", entries["reimbursable"], "")
+    # A dash is a blank, except as a limit that applies: the accounting format shows zero so.
+    may_be_dashed = _MAY_BE_DASHED if is_paid else {*_MAY_BE_DASHED, *SHARED_KEYS, "cap"}
     given = {
         key: reader.value(key, entry, currency)
-        for key, entry in row.entries.items()
-        if key not in ENGAGEMENT_KEYS
-        and not (key in may_be_dashed and str(entry.cell).strip().casefold() in _NOT_APPLICABLE)
+        for key, entry in entries.items()
+        if not (key in may_be_dashed and _label(row, key) in NOT_APPLICABLE)
     }
-    if reimbursable and "cap" not in given:
+    if basis := {key: given.pop(key) for key in BASIS_KEYS if key in given}:
+        given["basis"] = {"document": terms.get("document")} | basis
+    if is_a_reminder:
+        terms.setdefault("reminders", []).append(_reminder(given, place))
+        return
+    if is_paid and "cap" not in given:
         message = f'{given["category"]} needs a cap; write "none" if there is none'
         raise invalid(f"{place}, cap", message)
-    if (firm_cap := given.pop("firm_cap", None)) is not None:
-        cited = {"category": given["category"], "cap": firm_cap, "source": row.source}
-        terms["firm_policy"].append(cited)
-    for code in filter(None, map(normalise, re.split("[,;]", str(given.pop("codes", ""))))):
-        if terms["category_map"].setdefault(code, given["category"]) != given["category"]:
+    _add_category(terms, given | {"source": row.source}, place)
+
+
+def _reminder(given: dict[str, Any], place: str) -> Reminder:
+    if "basis" not in given or given.keys() - {"category", "basis"}:
+        raise invalid(place, "a reminder has a quote or its place, a category or none, and no more")
+    try:
+        return validated(Reminder, given, ErrorCode.INVALID_TERMS)
+    except CheckError as error:
+        raise invalid(place, str(error)) from None
+
+
+def _add_category(terms: dict[str, Any], given: dict[str, Any], place: str) -> None:
+    category = given["category"]
+    if when := {key.removeprefix("for_"): given.pop(key) for key in CONDITION_KEYS if key in given}:
+        given["when"] = when
+    matters = [folded(each) for each in (terms.get("matter"), *terms.get("matters", ())) if each]
+    for matter in when.get("matter", ()):
+        if matters and folded(matter) not in matters:
+            raise invalid(f"{place}, matter", f"{matter} is not one of the engagement's matters")
+    for key in RECEIPT_KEYS & given.keys() & terms.keys():
+        if given[key] == terms[key]:
+            del given[key]
+    firm_caps = [(each["category"], each["cap"]) for each in terms["firm_policy"]]
+    if (cap := given.pop("firm_cap", None)) is not None and (category, cap) not in firm_caps:
+        terms["firm_policy"].append({"category": category, "cap": cap, "source": given["source"]})
+    for code in filter(None, map(normalise, re.split("[,;]", given.pop("codes", "")))):
+        if terms["category_map"].setdefault(code, category) != category:
             raise invalid(f"{place}, codes", f"{code} is already a code of another category")
-    terms["schedule"].append(given | {"source": row.source})
+    terms["schedule"].append(given)
 
 
 def _with_rows(

@@ -70,6 +70,12 @@ class _HarvestExpense(_HarvestRecord):
     billable: object = None
 
     @property
+    def pages(self) -> Decimal | None:
+        unit = self.expense_category.unit_name.strip().lower()
+        is_in_pages = unit in {"page", "pages", "copy", "copies"}
+        return abs(self.units) if is_in_pages and self.units else None
+
+    @property
     def miles(self) -> Decimal | None:
         is_in_miles = self.expense_category.unit_name.strip().lower() in {"mi", "mile", "miles"}
         return abs(self.units) if is_in_miles and self.units else None
@@ -138,7 +144,7 @@ def _add_expense(
         "receipt": bool(expense.receipt),
         "description": expense.notes,
     }
-    facts = {"billable": expense.billable, "miles": expense.miles}
+    facts = {"billable": expense.billable, "miles": expense.miles, "quantity": expense.pages}
     fields |= conversion.details(source.place, facts)
     draft.add_line(source, fields | {name: expense.chosen(key) for name, key in columns.items()})
 

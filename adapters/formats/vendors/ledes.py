@@ -26,6 +26,7 @@ _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,15}(?:\.[0-9]{0,12})?|\.[0-9]{1,12})")
 _DATE = re.compile(r"[0-9]{8}")
 _KIND = "EXP/FEE/INV_ADJ_TYPE"
 _REQUIRED = ("INVOICE_NUMBER", _KIND, "LINE_ITEM_DATE", "LINE_ITEM_TOTAL")
+_COUNTED_IN_PAGES = frozenset({"E101", "E104"})  # Copying and faxes.
 # Deliveries and meals. Under other codes the quantity may be miles, pages or minutes.
 _COUNTED_AS_IN_A_SCHEDULE = frozenset({"E107", "E111"})
 _ROUNDING = Decimal("0.01")
@@ -140,6 +141,7 @@ def _add_expense(
         "date": _date(row, "LINE_ITEM_DATE"),
         "category": code,
         "units": int(quantity) if is_count and code.upper() in _COUNTED_AS_IN_A_SCHEDULE else None,
+        "quantity": int(quantity) if is_count and code.upper() in _COUNTED_IN_PAGES else None,
         "amount": plain_amount(total),
         "surcharge": f"adjustment of {plain_amount(adjustment)}" if adjustment > 0 else None,
         "tax": plain_amount(tax) if tax else None,

@@ -64,7 +64,7 @@ def test_a_column_fills_its_field(cells, expected):
     ("cells", "name", "place"),
     [
         ({"State": "OR"}, "state", "row 1"),
-        ({"Distance": "12"}, "miles", "row 1"),
+        ({"Mileage": "12"}, "miles", "row 1"),
         ({"VAT %": "20"}, "tax", "row 1"),
         ({"Vendor": "Elm", "Supplier": "Oak"}, "merchant", "row 1"),
         ({"City": "Salem", "State": "Approved"}, "state", "row 2"),
@@ -157,7 +157,11 @@ def test_a_workbook():
     assert claim.employment_end == dt.date(2026, 4, 1)
 
 
-LENIENT = [name for name, field in fields().items() if field.audit and not field.in_totals]
+LENIENT = [
+    {"quantity": "pages"}.get(name, name)
+    for name, field in fields().items()
+    if field.audit and not field.in_totals
+]
 CELLS = st.text("0129.,:;-/%$€ hE", max_size=12) | st.sampled_from(["x.pdf;" * 30, "9" * 40])
 
 

@@ -11,10 +11,12 @@ def test_its_commented_examples_load_too(cli):
     cli("terms", "init", "mine.yml")
     path = cli.directory / "mine.yml"
     text = path.read_text()
-    for start in ("- {", "  - {", "firm_policy:", "category_map:", '  "'):
+    keys = ("matters:", "approval_above:", "caps_exclude_tax:", "unlisted:", "reminders:")
+    for start in ("- {", "  - {", "firm_policy:", "category_map:", '  "', *keys):
         text = text.replace(f"# {start}", start)
     path.write_text(text)
     [terms] = load_terms(path, Limits())
+    assert (terms.unlisted, len(terms.rows_of["hotel"]), len(terms.reminders)) == ("ask", 3, 1)
     assert terms.knows("court-fees")
     assert (terms.category_for("6410"), terms.firm_caps["hotel"].cap) == ("hotel", 250)
 

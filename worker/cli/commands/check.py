@@ -38,6 +38,7 @@ def check(
     ecb_rates: options.EcbRates = None,
     gsa_rates: options.GsaRates = None,
     card_statements: options.CardStatements = None,
+    rate_tables: options.RateTables = None,
 ) -> None:
     """Check claims here and now, with no Redis."""
     from adapters.exports import check_destination, write_report
@@ -47,7 +48,11 @@ def check(
     from worker.wiring import limits
 
     settings = load_settings(
-        reader=reader, ecb_rates=ecb_rates, gsa_rates=gsa_rates, card_statements=card_statements
+        reader=reader,
+        ecb_rates=ecb_rates,
+        gsa_rates=gsa_rates,
+        card_statements=card_statements,
+        rate_tables=rate_tables,
     )
     configure_logging(settings.log_level if settings.log_level != "info" else "warning")
     if output:

@@ -85,7 +85,7 @@ def list_terms(as_json: AsJson = False) -> None:
         engagements = store.terms.all()
     if as_json:
         for engagement in engagements:
-            print_json(engagement)
+            print_json(engagement.model_dump(mode="json", exclude_unset=True))
     elif engagements:
         rows = map(attrgetter(*_COLUMNS.values()), engagements)
         print_table(tuple(_COLUMNS), rows)

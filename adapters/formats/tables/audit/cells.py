@@ -46,6 +46,12 @@ def read_state(cell: Cell) -> str:
     return read_name(cell)
 
 
+def read_country(cell: Cell) -> str | None:
+    """In capitals, NO is Norway."""
+    text = read_name(cell)
+    return None if is_nothing(cell) and text != "NO" else text
+
+
 def read_flag(cell: Cell) -> bool | None:
     words = {"billable": True, "non-billable": False, "not billable": False, "n/a": None}
     text = read_text(cell).casefold()

@@ -42,6 +42,7 @@ _PLAIN: dict[FieldType, Reader] = {
 _NUMERIC: dict[FieldType, Callable[[Cell, DecimalMark], object]] = {
     "amount": read_amount,
     "miles": partial(audit_cells.read_quantity, unit="miles"),
+    "quantity": partial(audit_cells.read_quantity, unit="miles, kilometres or pages"),
     "hours": audit_cells.read_hours,
 }
 _MOST_RATES = 6
@@ -54,6 +55,8 @@ def audit_reader(name: str, table: Table, rows: Packed[Row], options: ReadOption
         return audit_cells.read_flag
     if fields()[name].type == "files":
         return lambda cell: audit_cells.file_names(cell) or None
+    if fields()[name].type == "country":
+        return audit_cells.read_country
     read = _value_reader(name, table, rows, options)
     return lambda cell: None if audit_cells.is_nothing(cell) else read(cell)
 

@@ -102,8 +102,9 @@ class AuditValues:
 
     def _require_claim_currency(self, codes: Currencies, main: Mapping[str, Any]) -> None:
         amount = main.get("amount")
-        for stated in (amount and amount.currencies, main.get("currency"), *self._currencies):
-            if codes and stated and not set(codes) & set(stated):
+        own = [each for each in (amount and amount.currencies, main.get("currency")) if each]
+        for stated in own or self._currencies:
+            if codes and not set(codes) & set(stated):
                 raise ValueError(f"it is in {codes[0]}, but the claim is in {stated[0]}")
 
     def _payer(self, text: str, claimant: str | None) -> object:

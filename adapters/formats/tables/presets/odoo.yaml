@@ -11,6 +11,7 @@ columns:
   receipt: [Number of Attachments, nb_attachment]
   # "Quantity" may be kilometres, and would multiply the cap.
   units: []
+  quantity: []
   merchant: [Vendor, vendor_id]
   paid_by: [Paid By, payment_mode]
   # "State" is the approval status, and "Tax amount" is in the company's currency.

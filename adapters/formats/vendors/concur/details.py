@@ -33,6 +33,7 @@ def expense_details(row: object, parent: object, place: str, conversion: VendorI
     facts = {
         "merchant": shared("vendor.name") or shared("vendor.description"),
         "city": shared("location.city"),
+        "country": shared("location.countryCode"),
         "state": _state(shared("location.countrySubDivisionCode")),
         "purpose": shared("businessPurpose"),
         "paid_by": _payer(shared("paymentType.code"), shared("paymentType.name")),
