@@ -35,6 +35,8 @@ _NAMES = {
     "notes": "notes note comment comments source",
 }
 _MOST_RATES = 10_000
+_WORDS_IN_A_NOTE = 4
+"""Fewer may be a rate for anywhere, or a city whose rate was forgotten."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +58,7 @@ def own_tables(files: Iterable[InputFile], limits: Limits) -> dict[str, Chooser[
         if name == GSA or name in tables:
             message = f"another table is named {name}; rename the file"
             raise CheckError(ErrorCode.MALFORMED, message, path=file.name)
-        sheets = tables_in([file], _columns_in, "Rate", limits)
+        sheets = tables_in([file], _columns_in, "Rate", limits, shortest_note=_WORDS_IN_A_NOTE)
         if not (listed := [each for sheet in sheets for each in _listed_in(sheet)]):
             raise CheckError(ErrorCode.MALFORMED, "the table has no rates", path=file.name)
         tables[name] = Chooser(_narrowest_first(listed))

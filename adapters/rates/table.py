@@ -66,12 +66,25 @@ class RateTable:
 
 
 def tables_in(
-    files: Iterable[InputFile], find: FindColumns, headings: str, limits: Limits
+    files: Iterable[InputFile],
+    find: FindColumns,
+    headings: str,
+    limits: Limits,
+    *,
+    shortest_note: int = 0,
 ) -> Iterator[RateTable]:
-    """Sheets that are hidden or have no header are passed over, but every file must have one."""
+    """Sheets that are hidden or have no header are passed over, but every file must have one.
+
+    A lone cell of fewer words than `shortest_note` is a row.
+    """
     for file in files:
         tables = [
-            _table(f"{file.name} [{sheet.name}]" if sheet.name else file.name, sheet.rows, find)
+            _table(
+                f"{file.name} [{sheet.name}]" if sheet.name else file.name,
+                sheet.rows,
+                find,
+                shortest_note,
+            )
             for sheet in read_sheets(file, ReadOptions(limits=limits))
             if not sheet.hidden
         ]
@@ -81,22 +94,30 @@ def tables_in(
         yield from filter(None, tables)
 
 
-def _table(name: str, rows: Iterable[Row], find: FindColumns) -> RateTable | None:
+def _table(
+    name: str, rows: Iterable[Row], find: FindColumns, shortest_note: int
+) -> RateTable | None:
     rows, heading = iter(rows), ""
     for header in islice(rows, _MOST_TITLE_ROWS):
         heading += f"{header.text}\n"
         if columns := find([normalise(cell_text(cell)) for cell in header.cells]):
-            body = [row for row in rows if row.cells != header.cells and not _is_note(row)]
+            body = [
+                row
+                for row in rows
+                if row.cells != header.cells and not _is_note(row, shortest_note)
+            ]
             table = RateTable(name, heading, columns, body)
             _require_aligned(table, len(header.cells))
             return table
     return None
 
 
-def _is_note(row: Row) -> bool:
+def _is_note(row: Row, shortest: int) -> bool:
     """A line of words on its own, such as a footer. A lone date is a row that was cut short."""
     filled = [text for cell in row.cells if (text := cell_text(cell).strip())]
-    return len(filled) <= 1 and not any(text[0].isdigit() for text in filled)
+    return len(filled) <= 1 and not any(
+        text[0].isdigit() or len(text.split()) < shortest for text in filled
+    )
 
 
 def _require_aligned(table: RateTable, width: int) -> None:

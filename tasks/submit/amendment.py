@@ -11,7 +11,7 @@ from policy.text import counted
 
 Native = dict[str, Any]
 
-_CLAIM_DETAILS = ("submitted", "stated_total", "trip", "employment_end", "cash_advance")
+_CLAIM_DETAILS = ("submitted", "stated_total", "trip", "employment_end", "cash_advance", "grade")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +75,8 @@ class Amendment:
         if self._corrects:
             applied = [x for x in self.staying if x.changed or x.added - set(OWNERS)]
         header = self._header() if self._corrects else {}
+        if "currency" in header:  # Or a row that is not in it would take it.
+            applied += [x for x in self.staying if x.sent.line.currency and x not in applied]
         if not (applied or header or self._moving):
             return None
         native = dict(self.stored.native)
@@ -98,6 +100,8 @@ class Amendment:
         was: Native = self.stored.native["lines"][match.stored.position]
         now: Native = self._sent[id(match.sent.claim)].native["lines"][match.sent.position]
         if self._corrects:
+            if "currency" in was and match.sent.claim.currency:
+                now = {"currency": match.sent.claim.currency} | now
             return {k: v for k, v in was.items() if k not in match.changed & set(CLEARABLE)} | now
         names = dict.fromkeys((*match.stored.line.attachments, *match.sent.line.attachments))
         return {**was, "attachments": list(names), "receipt": match.sent.line.receipt}
@@ -112,7 +116,7 @@ class Amendment:
             return {}
         stored, native = self.stored.claim, self._sent[id(self._heir)].native
         differing = self._matches[0].changed | self._matches[0].added
-        header = {name: native[name] for name in OWNERS if name in differing}
+        header = {name: native[name] for name in OWNERS if name in differing and name in native}
         header |= {k: v for k, v in self._details().items() if v != self.stored.native.get(k)}
         lacking = [name for name in stored.not_supplied if name in self._heir.not_supplied]
         return header | (

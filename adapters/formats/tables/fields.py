@@ -24,7 +24,7 @@ class Field(Frozen):
     required: bool = False
     synonyms: tuple[str, ...] = ()
     audit: bool = False
-    """The rules ask for it if they need it, so a doubt leaves it out and does not stop the reading."""
+    """The rules ask for it if they need it, so a doubt leaves it out and stops nothing."""
     in_totals: bool = False
     """Leaving it out would misstate who is owed what."""
     needs: str | None = None

@@ -95,9 +95,7 @@ def _settle_matters(draft: _Draft) -> None:
     rows = [row for row in draft.rows if "matter" in row.entries]
     categories = Counter(_label(row, "category") for row in draft.rows)
     tells_apart = len({_label(row, "matter") for row in rows}) > 1 or any(
-        categories[_label(row, "category")] > 1 and row.entries.keys().isdisjoint(CONDITION_KEYS)
-        for row in rows
-        if len(rows) < len(draft.rows)
+        categories[_label(row, "category")] > 1 for row in rows if len(rows) < len(draft.rows)
     )
     is_a_condition = draft.states("matters") or (tells_apart and not draft.is_named_in_a_column)
     for row in rows:

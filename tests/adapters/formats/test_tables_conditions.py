@@ -1,9 +1,11 @@
+import json
 from decimal import Decimal
 
 import pytest
 
 from policy.claims.rows import match_rows, rows_of
 from policy.errors import ErrorCode
+from tasks.submit.amendment import Amendment, SheetClaim
 from tests.adapters.formats.test_tables import Read
 from tests.adapters.formats.test_tables_audit import table
 
@@ -61,3 +63,18 @@ def test_a_stored_row_is_a_repeat_among_new_columns_and_currencies():
     sent = table(again, {"Currency": "USD", "Amount": "7.00"})
     [match] = match_rows(rows_of(sent.claims), rows_of(stored.claims))
     assert (match.sent.position, match.changed) == (0, set())
+
+
+@pytest.mark.parametrize(
+    ("was", "now"), [("EUR EUR", "USD EUR"), ("USD EUR", "EUR EUR"), ("USD EUR", "GBP GBP")]
+)
+def test_a_correction_leaves_each_row_in_the_currency_that_it_states(was, now):
+    def sheet(codes):
+        rows = ({"Currency": code, "Amount": f"{n}.00"} for n, code in enumerate(codes.split(), 1))
+        [claim] = table(*rows).claims
+        return SheetClaim(claim, json.loads(claim.model_dump_json(exclude_unset=True)))
+
+    stored, sent = sheet(was), sheet(now)
+    matches = match_rows(rows_of([sent.claim]), rows_of([stored.claim]))
+    mended = Amendment(stored, matches, {id(sent.claim): sent}, corrects=True).native()
+    assert [line.get("currency") or mended["currency"] for line in mended["lines"]] == now.split()

@@ -13,7 +13,7 @@ from tests.support.reference import Clock, reference, written
 PUBLISHED = Path(__file__).parents[3] / "examples" / "audit" / "reference"
 OWN = (
     "Country,City,Grade,From,Until,Rate,Currency",
-    ",,,,,100,",
+    ",,,,,$100,",
     "GB,,,2026-01-01,,87,GBP",
     "US,,,2026-01-01,,150,",
     ",Chicago,,2026-03-01,2026-03-31,260,",
@@ -76,8 +76,9 @@ def test_with_no_rate_a_person_is_told(check, table, line, cause):
 
 @pytest.mark.parametrize("table", ["gsa", "hotel-rates"])
 def test_an_unknown_city_is_asked_for_only_where_it_matters(check, table):
-    assert not check(table, amount="90.00", country="US")["questions"]
-    assert "city" in check(table, amount="190.00", country="US")["questions"][0]["facts"]
+    low, high = (check(table, amount=x, country="US")["lines"][0] for x in ("90.00", "190.00"))
+    assert not low["questions"]
+    assert "city" in high["questions"][0]["facts"]
 
 
 @pytest.mark.parametrize(
