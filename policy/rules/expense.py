@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from policy.claims.claim import Line, Suppliable
+from policy.claims.details import Trip
 from policy.dates import days_from
 from policy.quoted import DetailName
 from policy.rules.tables import OutsideTables
@@ -35,6 +36,7 @@ class Expense:
     details: Mapping[DetailName, str] = field(default_factory=dict)
     """Read from the description. The line's own columns come first."""
     tables: OutsideTables | None = None
+    trip: Trip | None = None
     supposed: RowChoice[ScheduleRow] | None = None
     """Rows to hold it to, in place of those that are known to hold."""
     days: Sequence[dt.date] = field(init=False)
@@ -76,13 +78,29 @@ class Expense:
             "grade": self.grade and grade_key(self.grade),
             "matter": matter and folded(matter),
             "flight_hours": line.flight_hours,
-            "distance": line.distance,
+            "distance": self._distance(),
+            "trip": self.trip and Decimal((self.trip.end - self.trip.start).days + 1),
         }
+        if "miles" in wanted:
+            facts["miles"] = self._miles()
         if any(fact in wanted for fact in PLACE_FACTS):
             facts.update(
                 zip(PLACE_FACTS, place_of(self.city, line.state, line.country), strict=True)
             )
         return facts
+
+    def _distance(self) -> Decimal | None:
+        """A stay goes nowhere, so its `miles` can only be how far away it is."""
+        line = self.line
+        return line.miles if line.distance is None and self.category == "hotel" else line.distance
+
+    def _miles(self) -> Decimal | None:
+        """A bare quantity is in kilometres where the category's rate is."""
+        named = self.terms.categories.get(self.terms.as_named(self.category) or "")
+        if self.line.miles is None and named and named.unit == "km":
+            km = self.quantity("km")
+            return km and _converted(km, "km", "mile")
+        return self.quantity("mile")
 
     def quantity(self, measure: Measure) -> Decimal | None:
         """Units of 1 say nothing of a distance or of pages, since 1 is their default."""

@@ -44,6 +44,7 @@ class LineChecker:
             grade=case.claim.grade,
             details={detail.name: detail.value for detail in reading.details},
             tables=self._tables,
+            trip=case.claim.trip,
         )
 
     def result(self, index: int, reading: Reading, expense: Expense) -> LineResult:

@@ -25,6 +25,7 @@ _ASKING = {
     "flight_hours": "How many hours was the flight?",
     "distance": "How many miles from base was this?",
     "miles": "How many miles was this?",
+    "trip": "When did the trip start and end?",
     "quantity": "How many {unit} was this?",
 }
 _SETTLED_BEFORE_THE_CAP = (

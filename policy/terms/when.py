@@ -15,7 +15,9 @@ from policy.money import NonNegative
 from policy.terms.places import country_code, place_of
 from policy.text import folded, listed, normalise
 
-Fact = Literal["city", "state", "country", "grade", "matter", "flight_hours", "distance", "date"]
+Fact = Literal[
+    "city", "state", "country", "grade", "matter", "flight_hours", "distance", "miles", "trip", "date"
+]
 Value = str | Decimal | dt.date
 Facts = Mapping[Fact, Value | None]
 """About one line. One that is None or absent is not known."""
@@ -75,6 +77,9 @@ class When(Frozen):
     flight_hours_over: NonNegative | None = None
     flight_hours_at_least: NonNegative | None = None
     distance_over: NonNegative | None = Field(default=None, description="In miles from base.")
+    distance_at_least: NonNegative | None = None
+    miles_at_least: NonNegative | None = Field(default=None, description="Driven, on the line.")
+    trip_days_over: NonNegative | None = Field(default=None, description="Both ends count.")
 
     @model_validator(mode="after")
     def _can_hold(self) -> Self:
@@ -119,16 +124,21 @@ class When(Frozen):
             yield "grade", frozenset(map(grade_key, self.grade))
         if self.matter:
             yield "matter", frozenset(map(folded, self.matter))
-        over = [] if self.flight_hours_over is None else [self.flight_hours_over.next_plus()]
-        if hours := max([*over, self.flight_hours_at_least or 0]):
-            yield "flight_hours", Interval(hours, _ENDLESS)
-        if self.distance_over is not None:
-            yield "distance", Interval(self.distance_over.next_plus(), _ENDLESS)
+        bounds: dict[Fact, tuple[Decimal | None, Decimal | None]] = {
+            "flight_hours": (self.flight_hours_over, self.flight_hours_at_least),
+            "distance": (self.distance_over, self.distance_at_least),
+            "miles": (None, self.miles_at_least),
+            "trip": (self.trip_days_over, None),
+        }
+        for fact, (over, at_least) in bounds.items():
+            if least := max(0 if over is None else over.next_plus(), at_least or 0):
+                yield fact, Interval(least, _ENDLESS)
 
     def __str__(self) -> str:
         """Such as "in London or New York, from 2026-04-01". Empty if it always holds."""
         places = [listed(each, "or") for each in (self.city, self.state, self.country) if each]
         over, at_least = self.flight_hours_over, self.flight_hours_at_least
+        days = self.trip_days_over
         phrases = (
             places and f"in {', '.join(places)}",
             self.grade and f"for the grade {listed(self.grade, 'or')}",
@@ -136,6 +146,9 @@ class When(Frozen):
             over is not None and f"on a flight of over {over:f} hours",
             at_least is not None and f"on a flight of {at_least:f} hours or more",
             self.distance_over is not None and f"over {self.distance_over:f} miles from base",
+            self.distance_at_least and f"{self.distance_at_least:f} miles or more from base",
+            self.miles_at_least and f"for {self.miles_at_least:f} miles or more",
+            days is not None and f"on a trip of over {days:f} day{'' if days == 1 else 's'}",
             self.start and f"from {self.start}",
             self.until and f"until {self.until}",
         )

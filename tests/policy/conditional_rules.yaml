@@ -108,3 +108,21 @@ CASES:
     terms: {schedule: [{category: hotel, reimbursable: true, cap: {table: gsa}}]}
     gives: ALLOWED 0.00
     unchecked: [per-unit-cap]
+
+  - {name: at the least distance, line: {distance: 50}, gives: ALLOWED 0.00,
+     terms: &far {schedule: [{category: hotel, when: {distance_at_least: 50}, reimbursable: true, cap: null}]}}
+  - {name: under the least distance, terms: *far, line: {distance: "49.9"}, gives: CATEGORY-NOT-REIMBURSABLE 260.00}
+  - {name: a stay's miles are its distance, terms: *far, line: {miles: 50}, gives: ALLOWED 0.00}
+  - {name: a stated distance comes first, terms: *far, line: {miles: 50, distance: 0}, gives: CATEGORY-NOT-REIMBURSABLE 260.00}
+
+  - {name: at the shortest drive, line: {category: mileage, miles: 30, amount: "9.00"}, gives: ALLOWED 0.00,
+     terms: &drive {schedule: [{category: mileage, when: {miles_at_least: 30}, reimbursable: true, unit: km, cap: 1}]}}
+  - {name: under the shortest drive, terms: *drive, line: {category: mileage, miles: "29.9", amount: "9.00"}, gives: CATEGORY-NOT-REIMBURSABLE 9.00}
+  - {name: 49 kilometres are over 30 miles, terms: *drive, line: {category: mileage, quantity: 49, amount: "9.00"}, gives: ALLOWED 0.00}
+  - {name: 48 kilometres are not, terms: *drive, line: {category: mileage, quantity: 48, amount: "9.00"}, gives: CATEGORY-NOT-REIMBURSABLE 9.00}
+  - {name: a drive of unknown length, terms: *drive, line: {category: mileage, amount: "9.00"}, gives: CATEGORY-NOT-REIMBURSABLE 9.00, asks: [miles]}
+
+  - {name: a trip of six days, trip: {start: "2026-03-08", end: "2026-03-13"}, line: {category: laundry}, gives: ALLOWED 0.00,
+     terms: &long {schedule: [{category: laundry, when: {trip_days_over: 5}, reimbursable: true, cap: null}]}}
+  - {name: a trip of five days, terms: *long, trip: {start: "2026-03-08", end: "2026-03-12"}, line: {category: laundry}, gives: CATEGORY-NOT-REIMBURSABLE 260.00}
+  - {name: a trip of unknown length, terms: *long, line: {category: laundry}, gives: CATEGORY-NOT-REIMBURSABLE 260.00, asks: [trip]}

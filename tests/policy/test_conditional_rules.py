@@ -14,9 +14,9 @@ from tests.support.claims import claim, line, terms
 DATA = yaml.safe_load(Path(__file__).with_name("conditional_rules.yaml").read_text())
 
 
-def checked(*lines, readings=None, grade=None, **changes):
+def checked(*lines, readings=None, grade=None, trip=None, **changes):
     engagement = terms(**DATA["TERMS"] | changes)
-    return check(claim("A", *lines, grade=grade, engagement=engagement), readings)
+    return check(claim("A", *lines, grade=grade, trip=trip, engagement=engagement), readings)
 
 
 def row(cap, category="hotel", **when):
@@ -26,7 +26,7 @@ def row(cap, category="hotel", **when):
 @pytest.mark.parametrize("case", DATA["CASES"], ids=lambda case: case["name"])
 def test_rule(case):
     stated = line(**{"date": "2026-03-10"} | case.get("line", {}))
-    result = checked(stated, grade=case.get("grade"), **case.get("terms", {}))
+    result = checked(stated, grade=case.get("grade"), trip=case.get("trip"), **case.get("terms", {}))
     [got] = result.lines
     assert f"{got.verdict} {got.amount_at_issue}" == case["gives"]
     assert list(got.also_breaches) == case.get("also", [])

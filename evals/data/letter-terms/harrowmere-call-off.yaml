@@ -49,6 +49,8 @@ schedule:
       section: '6'
       quote: The Buyer shall reimburse fares, parking, accommodation, meals and workshop costs
   - category: mileage
+    when:
+      miles_at_least: 30
     unit: mile
     reimbursable: true
     cap: 0.425
@@ -57,6 +59,12 @@ schedule:
       document: call-off-contract.docx
       section: 7(c)
       quote: use of a private car, 42.5p per mile
+  - category: mileage
+    reimbursable: false
+    basis:
+      document: call-off-contract.docx
+      section: 7(c)
+      quote: nothing is payable where the whole journey, out and back, is under 30 miles
   - category: rail-first-class
     when:
       grade: [director]
@@ -148,9 +156,3 @@ audit:
           section: '6'
           quote: Expenses over the life of this Contract shall not in aggregate exceed twelve thousand
             pounds (£12,000).
-reminders:
-  - category: mileage
-    basis:
-      document: call-off-contract.docx
-      section: 7(c)
-      quote: nothing is payable where the whole journey, out and back, is under 30 miles
