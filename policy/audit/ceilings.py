@@ -14,7 +14,7 @@ from policy.terms.categories import lineage
 from policy.terms.engagement import Engagement
 from policy.terms.parameters import CeilingLimit
 
-_LETTERS_OF_A_DATE = {"engagement": 0, "year": 4, "month": 7}
+_LETTERS_OF_A_DATE = {"engagement": 0, "year": 4, "month": 7, "claim": 0}
 
 
 class CeilingTotal(NamedTuple):
@@ -73,6 +73,13 @@ class CeilingCounting:
                 yield self._total(position, day)
 
     def amounts(self, charge: Charge) -> Iterator[tuple[CeilingTotal, Decimal]]:
+        """What a line adds for later claims. A limit for each claim starts again from nothing."""
+        return (each for each in self._amounts(charge) if self._is_carried(each[0].position))
+
+    def _is_carried(self, position: int) -> bool:
+        return self.limits[position].per != "claim"
+
+    def _amounts(self, charge: Charge) -> Iterator[tuple[CeilingTotal, Decimal]]:
         category, amount = self.terms.finest_for(charge.category), self._converted(charge)
         for total in self.totals_for(category, charge.date):
             yield (total.uncounted, Decimal(1)) if amount is None else (total, amount)
@@ -86,6 +93,8 @@ class CeilingCounting:
             sums = {x: each for x, each in tally.totals().items() if isinstance(x, CeilingTotal)}
         money, uses = currency(self.terms.currency), []
         for position, limit in enumerate(self.limits):
+            if not self._is_carried(position):
+                continue
             periods = {x.period for x, each in sums.items() if x.position == position and each}
             for period in sorted(periods) or [""]:
                 total = CeilingTotal(position, period)

@@ -116,6 +116,7 @@ class Line(Submitted):
     miles: Quantity = None
     quantity: Quantity = Field(default=None, description="Of a row's miles, kilometres or pages.")
     distance: Quantity = Field(default=None, description="In miles from base.")
+    trip_days: Quantity = Field(default=None, description="Defaults to those of the claim's trip.")
     route_miles: Quantity = None
     flight_hours: Quantity = None
     original_amount: OptionalAmount = None

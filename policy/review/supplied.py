@@ -9,7 +9,16 @@ from policy.errors import ErrorCode
 from policy.fields import validated
 
 FactName = Literal[
-    "city", "state", "country", "grade", "matter", "flight_hours", "distance", "miles", "quantity"
+    "city",
+    "state",
+    "country",
+    "grade",
+    "matter",
+    "flight_hours",
+    "distance",
+    "miles",
+    "quantity",
+    "trip_days",
 ]
 FACTS: tuple[str, ...] = get_args(FactName)
 

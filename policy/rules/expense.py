@@ -79,7 +79,7 @@ class Expense:
             "matter": matter and folded(matter),
             "flight_hours": line.flight_hours,
             "distance": self._distance(),
-            "trip": self.trip and Decimal((self.trip.end - self.trip.start).days + 1),
+            "trip_days": self._trip_days(),
         }
         if "miles" in wanted:
             facts["miles"] = self._miles()
@@ -93,6 +93,11 @@ class Expense:
         """A stay goes nowhere, so its `miles` can only be how far away it is."""
         line = self.line
         return line.miles if line.distance is None and self.category == "hotel" else line.distance
+
+    def _trip_days(self) -> Decimal | None:
+        if self.line.trip_days is None and self.trip:
+            return Decimal((self.trip.end - self.trip.start).days + 1)
+        return self.line.trip_days
 
     def _miles(self) -> Decimal | None:
         """A bare quantity is in kilometres where the category's rate is."""

@@ -25,7 +25,7 @@ _ASKING = {
     "flight_hours": "How many hours was the flight?",
     "distance": "How many miles from base was this?",
     "miles": "How many miles was this?",
-    "trip": "When did the trip start and end?",
+    "trip_days": "How many days was the trip, counting the first and the last?",
     "quantity": "How many {unit} was this?",
 }
 _SETTLED_BEFORE_THE_CAP = (

@@ -76,8 +76,11 @@ class CeilingLimit(Frozen):
 
     amount: NonNegative | None = None
     share_of_fees: Share | None = Field(default=None, description="Of the terms' `fees`.")
-    per: Literal["engagement", "year", "month"] = "engagement"
+    per: Literal["engagement", "year", "month", "claim"] = "engagement"
     category: CategoryName | None = Field(default=None, description="With those below it.")
+    unless_approved: bool = Field(
+        default=False, description="A line with an approval reference may pass it, and counts."
+    )
     basis: Basis | None = None
 
     @model_validator(mode="after")

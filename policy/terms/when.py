@@ -16,7 +16,16 @@ from policy.terms.places import country_code, place_of
 from policy.text import folded, listed, normalise
 
 Fact = Literal[
-    "city", "state", "country", "grade", "matter", "flight_hours", "distance", "miles", "trip", "date"
+    "city",
+    "state",
+    "country",
+    "grade",
+    "matter",
+    "flight_hours",
+    "distance",
+    "miles",
+    "trip_days",
+    "date",
 ]
 Value = str | Decimal | dt.date
 Facts = Mapping[Fact, Value | None]
@@ -128,7 +137,7 @@ class When(Frozen):
             "flight_hours": (self.flight_hours_over, self.flight_hours_at_least),
             "distance": (self.distance_over, self.distance_at_least),
             "miles": (None, self.miles_at_least),
-            "trip": (self.trip_days_over, None),
+            "trip_days": (self.trip_days_over, None),
         }
         for fact, (over, at_least) in bounds.items():
             if least := max(0 if over is None else over.next_plus(), at_least or 0):

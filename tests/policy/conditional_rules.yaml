@@ -125,4 +125,5 @@ CASES:
   - {name: a trip of six days, trip: {start: "2026-03-08", end: "2026-03-13"}, line: {category: laundry}, gives: ALLOWED 0.00,
      terms: &long {schedule: [{category: laundry, when: {trip_days_over: 5}, reimbursable: true, cap: null}]}}
   - {name: a trip of five days, terms: *long, trip: {start: "2026-03-08", end: "2026-03-12"}, line: {category: laundry}, gives: CATEGORY-NOT-REIMBURSABLE 260.00}
-  - {name: a trip of unknown length, terms: *long, line: {category: laundry}, gives: CATEGORY-NOT-REIMBURSABLE 260.00, asks: [trip]}
+  - {name: a trip of unknown length, terms: *long, line: {category: laundry}, gives: CATEGORY-NOT-REIMBURSABLE 260.00, asks: [trip_days]}
+  - {name: a line may state its trip's length, terms: *long, line: {category: laundry, trip_days: 6}, gives: ALLOWED 0.00}

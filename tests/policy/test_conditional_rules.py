@@ -26,7 +26,9 @@ def row(cap, category="hotel", **when):
 @pytest.mark.parametrize("case", DATA["CASES"], ids=lambda case: case["name"])
 def test_rule(case):
     stated = line(**{"date": "2026-03-10"} | case.get("line", {}))
-    result = checked(stated, grade=case.get("grade"), trip=case.get("trip"), **case.get("terms", {}))
+    result = checked(
+        stated, grade=case.get("grade"), trip=case.get("trip"), **case.get("terms", {})
+    )
     [got] = result.lines
     assert f"{got.verdict} {got.amount_at_issue}" == case["gives"]
     assert list(got.also_breaches) == case.get("also", [])

@@ -39,12 +39,16 @@ def ceiling(subject: Subject, rule: Ceilings) -> Outcomes:
             yield Gap(f"{why} with no exchange rate or no fine enough code", spend.number)
         if (allowed := counting.allowed(limit)) is None:
             yield Gap("a limit is a share of the fees, and the terms state no fees", spend.number)
-        elif spend.amount > 0 and reached > allowed:
+        elif spend.amount > 0 and reached > allowed and not _has_consent(spend, limit):
             yield _found(spend, limit, total, reached, allowed, subject.money)
 
 
+def _has_consent(spend: Spend, limit: CeilingLimit) -> bool:
+    return limit.unless_approved and spend.line.approval is not None
+
+
 def _named(limit: CeilingLimit, total: CeilingTotal) -> str:
-    scope = f"in {total.period}" if total.period else "for the engagement"
+    scope = f"in {total.period}" if total.period else f"for the {limit.per}"
     return f"{limit.category or 'expenses'} {scope}"
 
 
