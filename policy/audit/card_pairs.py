@@ -23,6 +23,10 @@ class CardEntry:
     """None for a line of an earlier claim."""
     may_be_card: bool
 
+    @property
+    def is_a_charge(self) -> bool:
+        return any(amount > 0 for amount in self.amounts.values())
+
 
 class Pairs(NamedTuple):
     by_id: list[tuple[CardTransaction, list[CardEntry]]]
@@ -80,7 +84,7 @@ class _Pool:
             for x, entry in self.entries.items()
             if entry.may_be_card
             for y, each in self.transactions.items()
-            if each.currency not in entry.amounts and (each.amount > 0) == (entry.amounts[None] > 0)
+            if each.currency not in entry.amounts and (each.amount > 0) == entry.is_a_charge
         )
 
     def _pair(self, candidates: Iterable[tuple[int, int]]) -> list[CardEntry]:

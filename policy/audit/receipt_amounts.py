@@ -10,7 +10,7 @@ _TOO_LARGE = Decimal(10) ** 20
 
 def stated_amounts(subject: Subject, spend: Spend) -> dict[str | None, Decimal]:
     """By currency, the original first. None stands for an original currency that is not named."""
-    line, claimed = spend.line, subject.case.claim_currency.code
+    line, claimed = spend.line, subject.currency_of(spend).code
     amounts: dict[str | None, Decimal] = {}
     if line.original_amount:
         amounts[line.original_currency] = line.original_amount.copy_sign(line.amount)

@@ -33,7 +33,7 @@ class Spend:
 
     line: Line
     checked: LineResult
-    expense: Expense | None = None
+    expense: Expense
     """What the rules looked at."""
 
     @property
@@ -95,6 +95,10 @@ class Subject:
     @property
     def history(self) -> History:
         return self.sources.history
+
+    def currency_of(self, spend: Spend) -> Currency:
+        """That of the amounts which the line states."""
+        return self.case.currency_of(spend.line)
 
     def amount_of(self, charge: Charge) -> Decimal:
         """A charge to this engagement, in the currency of its terms. Raises `NoRateError`."""

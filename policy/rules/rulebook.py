@@ -90,6 +90,10 @@ def _needs_approval(expense: Expense) -> bool | None:
     return None if expense.lacks("approval") else expense.line.approval is None
 
 
+def basis_of_scope(expense: Expense) -> Basis | None:
+    return expense.terms.basis_for("period" if _outside_period(expense) else "matter")
+
+
 def _basis_of_row(expense: Expense) -> Basis | None:
     return expense.row.basis if expense.row else expense.terms.basis_for("unlisted")
 
@@ -135,7 +139,7 @@ BREACHES = (
         Disposition.DISALLOWED,
         outside_engagement,
         needs="matter",
-        basis=lambda each: each.terms.basis_for("period" if _outside_period(each) else "matter"),
+        basis=basis_of_scope,
     ),
     Rule(
         "E-4",

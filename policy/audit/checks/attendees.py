@@ -11,7 +11,7 @@ from policy.text import counted
 
 def attendees(subject: Subject, rule: AttendeeRule) -> Outcomes:
     for spend in subject.business_costs("meals", "client-entertainment", "staff-entertainment"):
-        if spend.category == "meals":
+        if spend.is_a("meals"):
             yield from _unlisted(spend, rule.per_person, subject.money)
         elif not spend.line.purpose.strip():
             yield Found(

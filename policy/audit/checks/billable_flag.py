@@ -2,7 +2,6 @@
 
 from policy.audit.findings import Found, Gap, Outcomes
 from policy.audit.subject import Spend, Subject
-from policy.rules.expense import Expense
 from policy.rules.rulebook import not_reimbursable, outside_engagement
 from policy.terms.parameters import Parameters
 
@@ -15,7 +14,7 @@ _REASONS = {
 
 def billable_flag(subject: Subject, _: Parameters) -> Outcomes:
     for spend in subject.costs():
-        against = _against(spend, subject)
+        against = _against(spend)
         reasons = [reason for reason, applies in against.items() if applies]
         if spend.line.billable is None:
             yield Gap("there is no billable flag", spend.number)
@@ -25,6 +24,8 @@ def billable_flag(subject: Subject, _: Parameters) -> Outcomes:
                 yield _found(spend, f"billable, but {why}", reasons)
         elif spend.category is None:
             yield Gap("the category is not known", spend.number)
+        elif against["not-reimbursable"] is None:
+            yield Gap("it is not settled whether the terms reimburse it", spend.number)
         elif against["outside-engagement"] is None:
             yield Gap("the input has no field for a matter", spend.number)
         elif not spend.line.billable:
@@ -32,12 +33,14 @@ def billable_flag(subject: Subject, _: Parameters) -> Outcomes:
             yield _found(spend, f"not billable, while {fact} as reimbursable", reasons)
 
 
-def _against(spend: Spend, subject: Subject) -> dict[str, bool | None]:
+def _against(spend: Spend) -> dict[str, bool | None]:
     """Each reason why the terms would not carry the line. None where it is not known."""
-    expense = spend.expense or Expense(spend.line, spend.category, spend.units, subject.terms)
+    expense = spend.expense
+    possible = (expense, *map(expense.supposing, expense.choices.others))
+    answers = {not_reimbursable(each) for each in possible}
     return {
         "outside-engagement": outside_engagement(expense),
-        "not-reimbursable": None if spend.category is None else not_reimbursable(expense),
+        "not-reimbursable": answers.pop() if spend.category and len(answers) == 1 else None,
         "personal": spend.line.personal,
     }
 

@@ -52,8 +52,10 @@ def card_match(subject: Subject, rule: CardWindow) -> Outcomes:
 
 
 def _entry(subject: Subject, spend: Spend) -> CardEntry:
-    line = spend.line
-    amounts = {None: line.amount, subject.case.claim_currency.code: line.amount}
+    line, money = spend.line, subject.currency_of(spend)
+    amounts: dict[str | None, Decimal] = {money.code: line.amount}
+    if money == subject.case.claim_currency:
+        amounts[None] = line.amount
     if line.original_currency and line.original_amount:
         amounts.setdefault(line.original_currency, line.original_amount.copy_sign(line.amount))
     is_card = payer_of(line) is Payer.COMPANY_CARD
@@ -111,7 +113,7 @@ def _no_transaction(
         lines=[spend.number],
         amount=abs(spend.amount),
         message=f"Line {spend.number} is a company card charge of "
-        f"{subject.case.claim_currency.show(spend.line.amount)}, but the statements have "
+        f"{subject.currency_of(spend).show(spend.line.amount)}, but the statements have "
         f"{f'no transaction {wanted}, and ' if wanted else ''}no unmatched transaction of that "
         f"amount for the claimant within {counted(days, 'day')} of {spend.date}.",
         details={"kind": "no-transaction", "transaction_id": wanted},

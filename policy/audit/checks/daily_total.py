@@ -4,63 +4,72 @@ import datetime as dt
 from collections.abc import Sequence
 from decimal import Decimal
 
+from policy.audit.daily_caps import DAILY_UNITS, DayCap, has_daily_caps, scheduled_cap
 from policy.audit.findings import Found, Gap, Outcomes
 from policy.audit.history import HistoryLine
 from policy.audit.subject import Spend, Subject
 from policy.rules.reference import NoRateError
-from policy.terms.engagement import Engagement
+from policy.terms.categories import lineage
 from policy.terms.parameters import DailyCaps
 
-_DAILY_UNITS = ("day", "person-day")
+_SHARED_UNITS = (*DAILY_UNITS, "night")
 
 
 def daily_total(subject: Subject, rule: DailyCaps) -> Outcomes:
     terms = subject.terms
     yield from (Gap(f"{name} is not a category") for name in rule.caps if not terms.knows(name))
-    caps = _scheduled(terms) | rule.caps
-    if not caps:
+    if not (rule.caps or has_daily_caps(terms)):
         yield Gap("no category has a cap for a day")
     days: dict[tuple[dt.date, str], list[Spend]] = {}
     for spend in subject.spends:
-        if spend.category and spend.category in caps and not spend.line.personal:
-            days.setdefault((spend.date, spend.category), []).append(spend)
-    if days and subject.claim.claimant is None:
-        yield Gap("it names no claimant, so other claims were not counted")
+        for category in () if spend.line.personal else lineage(spend.finest_category):
+            days.setdefault((spend.date, category), []).append(spend)
     for (day, category), spends in days.items():
         try:
-            yield from _over_cap(subject, day, category, caps[category], spends)
+            if cap := _cap(rule, category, spends):
+                yield from _over_cap(subject, day, category, cap, spends)
         except NoRateError as error:
             yield from (Gap(str(error), spend.number) for spend in spends)
 
 
-def _scheduled(terms: Engagement) -> dict[str, Decimal]:
-    daily = (row for row in terms.schedule if terms.categories[row.category].unit in _DAILY_UNITS)
-    return {row.category: row.cap for row in daily if isinstance(row.cap, Decimal)}
+def _cap(rule: DailyCaps, category: str, spends: Sequence[Spend]) -> DayCap | None:
+    """The claim does not say where a day in two places ended, so the higher cap stands."""
+    if category in rule.caps:
+        return DayCap(rule.caps[category])
+    caps = [cap for spend in spends if (cap := scheduled_cap(spend.expense, category))]
+    return max(caps, key=lambda cap: cap.amount) if len(caps) == len(spends) else None
 
 
 def _over_cap(
-    subject: Subject, day: dt.date, category: str, cap: Decimal, spends: Sequence[Spend]
+    subject: Subject, day: dt.date, category: str, cap: DayCap, spends: Sequence[Spend]
 ) -> Outcomes:
+    if subject.claim.claimant is None:
+        yield Gap("it names no claimant, so other claims were not counted")
     earlier = _earlier(subject, category, spends)
     charges = [
-        *((spend.amount, spend.units) for spend in spends),
+        *((_compared(spend, cap), spend.units) for spend in spends),
         *((subject.amount_of(each.charge), each.charge.units) for each in earlier),
     ]
     # Of a line for several days, nights or people, one share falls on this claimant's day.
-    known = subject.terms.categories.get(category)
-    is_shared = known is not None and known.unit in (*_DAILY_UNITS, "night")
+    known = filter(None, map(subject.terms.categories.get, lineage(category)))
+    is_shared = any(each.unit in _SHARED_UNITS for each in known)
     shares = [amount / units if is_shared and units else amount for amount, units in charges]
     money, count = subject.money, sum(share > 0 for share in shares)
-    total = money.round(sum(shares))
-    if count > 1 and total > cap and any(spend.amount > 0 for spend in spends):
+    total, allowed = money.round(sum(shares)), money.round(cap.amount)
+    if count > 1 and total > cap.amount and any(spend.amount > 0 for spend in spends):
         yield Found(
             lines=[spend.number for spend in spends],
-            amount=total - cap,
+            amount=total - cap.amount,
             message=f"{count} lines of {category} on {day} come to {money.show(total)} "
-            f"for the day; the cap is {money.show(cap)}.",
-            details={"category": category, "date": day, "total": total, "cap": money.round(cap)},
+            f"for the day; the cap is {money.show(cap.amount)}.",
+            details={"category": category, "date": day, "total": total, "cap": allowed},
             related=earlier,
+            basis=cap.basis,
         )
+
+
+def _compared(spend: Spend, cap: DayCap) -> Decimal:
+    return spend.amount - (spend.expense.line.tax or 0) if cap.excludes_tax else spend.amount
 
 
 def _earlier(subject: Subject, category: str, spends: Sequence[Spend]) -> list[HistoryLine]:
@@ -73,5 +82,5 @@ def _earlier(subject: Subject, category: str, spends: Sequence[Spend]) -> list[H
         if each < newest
         and each.charge.engagement == newest.charge.engagement
         and not each.charge.personal
-        and subject.terms.category_for(each.charge.category) == category
+        and category in lineage(subject.terms.finest_for(each.charge.category))
     ]

@@ -42,10 +42,10 @@ def _first_costs(lines: Iterable[HistoryLine]) -> list[HistoryLine]:
 
 
 def _may_be_in(other: Charge, subject: Subject, own: HistoryLine) -> bool:
-    """Whether another charge may be in this claim's currency. Other terms are not known here."""
+    """Whether another charge may be in the same currency. Other terms are not known here."""
     has_same_terms = other.engagement == own.charge.engagement
     code = other.currency or (subject.money.code if has_same_terms else None)
-    return code in (None, subject.case.claim_currency.code)
+    return code in (None, own.charge.currency or subject.money.code)
 
 
 def _found(

@@ -11,8 +11,8 @@ from policy.terms.parameters import RateTolerance
 
 
 def exchange_rate(subject: Subject, rule: RateTolerance) -> Outcomes:
-    claimed_in = subject.case.claim_currency.code
     for spend in subject.spends:
+        claimed_in = subject.currency_of(spend).code
         original, code = spend.line.original_amount, spend.line.original_currency
         if code == claimed_in or (original is None and code is None):
             continue
@@ -30,7 +30,7 @@ def exchange_rate(subject: Subject, rule: RateTolerance) -> Outcomes:
 def _compared(
     subject: Subject, spend: Spend, original: Decimal, reference: ExchangeRate, tolerance: Decimal
 ) -> Outcomes:
-    money, stated = subject.case.claim_currency, spend.line.amount
+    money, stated = subject.currency_of(spend), spend.line.amount
     # Expense systems often leave the sign off a refund's original amount.
     original = -abs(original) if stated < 0 else original
     expected = money.round(original * reference.rate)

@@ -15,19 +15,32 @@ _NOT_DRIVING = STANDARD.keys() - {"ground-transport"}
 
 def mileage(subject: Subject, rule: MileageRules) -> Outcomes:
     for spend in filter(_is_mileage, subject.costs()):
-        if (miles := spend.line.miles) is None:
+        if (miles := _miles(spend)) is None:
             yield Gap("the miles driven are not stated", spend.number)
-        else:
-            yield from _over_route(spend, miles, rule.tolerance)
+            continue
+        yield from _over_route(spend, miles, rule.tolerance)
+        if rule.rates or not _has_a_rate(spend):
             yield from _over_rate(spend, miles, rule.rate_on(spend.date), subject.money)
 
 
 def _is_mileage(spend: Spend) -> bool:
     line = spend.line
-    if line.personal or spend.category in _NOT_DRIVING:
+    if line.personal or any(map(spend.is_a, _NOT_DRIVING)):
         return False
     has_distance = line.miles is not None or line.route_miles is not None
-    return has_distance or "mileage" in normalise(line.category)
+    return has_distance or _has_a_rate(spend) or "mileage" in normalise(line.category)
+
+
+def _has_a_rate(spend: Spend) -> bool:
+    """Whether the schedule pays it by the distance."""
+    row = spend.expense.row
+    return row is not None and row.measure in ("mile", "km")
+
+
+def _miles(spend: Spend) -> Decimal | None:
+    if spend.line.miles is None and spend.checked.unit == "mile":
+        return spend.checked.quantity
+    return spend.line.miles
 
 
 def _over_route(spend: Spend, miles: Decimal, tolerance: Decimal) -> Outcomes:

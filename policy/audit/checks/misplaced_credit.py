@@ -2,17 +2,20 @@
 
 from policy.audit.findings import Found, Outcomes
 from policy.audit.subject import Subject
-from policy.rules.expense import Expense
-from policy.rules.rulebook import outside_engagement
+from policy.rules.rulebook import basis_of_scope, outside_engagement
 from policy.terms.parameters import Parameters
 
 
 def misplaced_credit(subject: Subject, _: Parameters) -> Outcomes:
-    for line in subject.case.lines:
-        if line.amount <= 0 and outside_engagement(Expense(line, None, line.units, subject.terms)):
+    matters = subject.terms.all_matters
+    only_matter = matters[0] if len(matters) == 1 else None
+    for spend in subject.spends:
+        if spend.amount <= 0 and outside_engagement(spend.expense):
             yield Found(
-                lines=[line.line],
-                amount=line.amount,
-                message=f"Line {line.line} is a credit outside the engagement's matter or period.",
-                details={"matter": line.matter or subject.terms.matter, "date": line.date},
+                lines=[spend.number],
+                amount=spend.amount,
+                message=f"Line {spend.number} is a credit outside the engagement's "
+                "matter or period.",
+                details={"matter": spend.line.matter or only_matter, "date": spend.date},
+                basis=basis_of_scope(spend.expense),
             )

@@ -6,9 +6,11 @@ from decimal import Decimal
 
 from policy.audit.findings import Found, Gap, Outcomes
 from policy.audit.subject import Spend, Subject
+from policy.claims.claim import Line
 from policy.claims.details import Trip
 from policy.rules.reference import NoRateError, PerDiem
 from policy.terms.parameters import Parameters
+from policy.terms.places import place_of
 from policy.text import counted, line_numbers
 
 _LODGING, _MEALS = "hotel", "meals"
@@ -18,7 +20,7 @@ _TRAVEL_DAY_SHARE = Decimal("0.75")
 def per_diem(subject: Subject, _: Parameters) -> Outcomes:
     days: dict[dt.date, list[Spend]] = {}
     for spend in subject.spends:
-        if spend.category == _MEALS and not spend.line.personal:
+        if spend.is_a(_MEALS) and not spend.line.personal:
             days.setdefault(spend.date, []).append(spend)
     for spend in subject.business_costs(_LODGING):
         try:
@@ -114,9 +116,20 @@ def _person_days(spend: Spend) -> int:
 def _rate(subject: Subject, spend: Spend, day: dt.date) -> PerDiem:
     if (published := subject.sources.reference.per_diem) is None:
         raise NoRateError("no GSA rates are configured")
-    if not (spend.line.city and spend.line.state):
+    return published.rate(*_city_and_state(spend.line), day)
+
+
+def _city_and_state(line: Line) -> tuple[str, str]:
+    """With the country known, the gazetteer can tell the state. Perth, WA is not in Washington."""
+    city, state = line.city, line.state
+    if line.country:
+        place = place_of(city, state, line.country)
+        if place.country != "US":
+            raise NoRateError("GSA rates are for the continental United States")
+        city, state = city and city.partition(",")[0], place.state
+    if not (city and state):
         raise NoRateError("a city and a state are needed")
-    return published.rate(spend.line.city, spend.line.state, day)
+    return city, state
 
 
 def _from_dollars(subject: Subject, dollars: Decimal | int, day: dt.date) -> Decimal:
@@ -128,7 +141,7 @@ def _named(rate: PerDiem) -> str:
 
 
 def _caveat(rate: PerDiem, spend: Spend) -> str:
-    place = f"{spend.line.city}, {spend.line.state}"
+    place = ", ".join(_city_and_state(spend.line))
     return "" if rate.destination else f" {place} is not listed, but may lie in a county that is."
 
 

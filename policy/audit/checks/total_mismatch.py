@@ -1,6 +1,6 @@
 """The stated total is not the sum of the lines."""
 
-from policy.audit.findings import Found, Outcomes
+from policy.audit.findings import Found, Gap, Outcomes
 from policy.audit.subject import Subject
 from policy.terms.parameters import Parameters
 
@@ -8,6 +8,9 @@ from policy.terms.parameters import Parameters
 def total_mismatch(subject: Subject, _: Parameters) -> Outcomes:
     claim, money = subject.claim, subject.case.claim_currency
     if claim.stated_total is None:
+        return
+    if any(subject.currency_of(spend) != money for spend in subject.spends):
+        yield Gap("its lines are in other currencies, and the total does not state its rates")
         return
     stated = money.round(claim.stated_total)
     summed = money.round(sum(line.amount for line in claim.lines))

@@ -29,7 +29,8 @@ def reclaimable_vat(case: Case) -> Decimal | None:
     if not isinstance(rule, VatRules):
         return None
     sound = (x for x in case.claim.lines if _claims_vat(x) and not _faults(x, rule.country))
-    return case.claim_currency.round(sum(line.tax or 0 for line in sound))
+    taxes = (case.in_claim_currency(line, line.tax) for line in sound if line.tax)
+    return case.claim_currency.round(sum(taxes))
 
 
 def _claims_vat(line: Line) -> bool:
