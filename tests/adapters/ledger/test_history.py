@@ -89,7 +89,8 @@ def test_the_history_outlives_retention_and_holds_no_names(store):
 
 def test_a_name_hashes_differently_in_each_store(store):
     def hashes(version):
-        return {version.charges[1].claimant, version.charges[1].merchant, *version.filed_under()}
+        charge = version.charges[1]
+        return {charge.claimant, charge.merchant, *charge.filed_under()}
 
     seen = [hashes(identify(payload(cab("A", 5)), Limits()).version)]
     for _ in range(2):
