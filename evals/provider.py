@@ -9,13 +9,14 @@ import asyncio
 import json
 import threading
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import Enum, auto
 from typing import Any, Self
 
 from policy.claims.reading import Usage
+from policy.quoted import QuotedDetail
 from policy.terms.categories import OTHER
 
 Json = dict[str, Any]
@@ -48,7 +49,13 @@ Reply = ScriptedCompletion | Response | Fault
 
 
 def reading(
-    line: int, category: str | None, units: int, evidence: str = "", *, sure: bool = True
+    line: int,
+    category: str | None,
+    units: int,
+    evidence: str = "",
+    *,
+    sure: bool = True,
+    details: Sequence[QuotedDetail] = (),
 ) -> Json:
     """One line of a `readings` reply."""
     return {
@@ -57,6 +64,7 @@ def reading(
         "covered_units": units,
         "evidence": evidence,
         "sure": sure,
+        "details": [asdict(each) for each in details],
     }
 
 

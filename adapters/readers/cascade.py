@@ -1,7 +1,7 @@
 """Sends a hosted model only the lines that the embedded reader is not sure of."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from adapters.readers.base import Reader
@@ -9,7 +9,7 @@ from adapters.readers.embedded.counts import count_units
 from adapters.readers.embedded.counts.tokens import RespeltTokens, any_of, phrase
 from adapters.readers.embedded.counts.words import ORDINAL, WEEKDAY
 from policy.claims.reading import ClaimReading, LineText, Reading
-from policy.terms.categories import STANDARD, Category
+from policy.terms.categories import TREE, Category, lineage
 from policy.text import folded
 
 _SURE = 0.99
@@ -72,18 +72,30 @@ def _is_sure(reading: Reading, text: LineText, offered: Mapping[str, Category]) 
     category = offered.get(reading.true_category or "")
     if category is None or reading.doubt or (reading.confidence or 0) < _SURE:
         return False
+    details = {detail.name: detail.value for detail in reading.details}
+    category = offered.get(details.get("category", ""), category)
     return not (
         _turns_on_the_terms(text.description, category, offered)
+        or _lacks_a_detail(details.keys(), category, offered)
         or _may_hide_a_count(text, category.unit)
     )
 
 
 def _turns_on_the_terms(description: str, read: Category, offered: Mapping[str, Category]) -> bool:
-    """Only a hosted model reads the terms' own definitions."""
-    if read.name in STANDARD and read.definition != STANDARD[read.name].definition:
+    """A hosted model understands a definition; the embedded reader only matches its words."""
+    if read.name in TREE and read.definition != TREE[read.name].definition:
         return True
-    rivals = offered.keys() - STANDARD.keys() - {read.name}
+    rivals = offered.keys() - TREE.keys() - {read.name}
     return any(_stems(name) & _stems(description) for name in rivals)
+
+
+def _lacks_a_detail(
+    given: Collection[str], read: Category, offered: Mapping[str, Category]
+) -> bool:
+    """Whether the terms turn on a finer kind or a city that the embedded reader did not find."""
+    has_kinds = any(each.parent == read.name for each in offered.values())
+    by_place = any(offered[name].by_place for name in lineage(read.name) if name in offered)
+    return (has_kinds and "category" not in given) or (by_place and "city" not in given)
 
 
 def _stems(text: str) -> set[str]:

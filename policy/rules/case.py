@@ -1,7 +1,7 @@
 """A claim joined to the terms that govern it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Literal
 
@@ -40,7 +40,8 @@ class Case:
         """What a reader may choose from: those of the terms, and any other that a line is coded."""
         offered = self.terms.categories
         coded = dict.fromkeys(text.category for text in self.texts if text.category not in offered)
-        return (*offered.values(), *(TREE[name] for name in coded if name in TREE))
+        others = (replace(TREE[name], only_coded=True) for name in coded if name in TREE)
+        return (*offered.values(), *others)
 
     def currency_of(self, line: Line) -> Currency:
         return currency(line.currency) if line.currency else self.claim_currency

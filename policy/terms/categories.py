@@ -19,6 +19,10 @@ class Category:
     definition: str
     unit: str | None
     parent: str | None = None
+    by_place: bool = False
+    """Whether the terms for it turn on where the money was spent."""
+    only_coded: bool = False
+    """The terms do not name it. A reader is offered it because a line is coded so."""
 
 
 STANDARD = {

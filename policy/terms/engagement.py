@@ -193,7 +193,10 @@ class Engagement(SharedLimits):
             unit = next((row.measure or normalise(row.unit) for row in rows if row.unit), None)
             definition = next((row.definition for row in rows if row.definition), None)
             offered[name] = replace(
-                usual, definition=definition or usual.definition, unit=unit or usual.unit
+                usual,
+                definition=definition or usual.definition,
+                unit=unit or usual.unit,
+                by_place=any(row.turns_on_place for row in rows),
             )
         return offered
 

@@ -89,6 +89,11 @@ def is_a_city(name: str) -> bool:
     return bool(_cities_named(name))
 
 
+def population_of(name: str) -> int:
+    """That of the largest city of this name, or 0 if there is none."""
+    return max((city.population for city in _cities_named(name)), default=0)
+
+
 def country_code(name: str) -> str | None:
     return _countries().get(place_key(name))
 

@@ -140,6 +140,11 @@ class ScheduleRow(SharedLimits, TermsRow):
         return self
 
     @property
+    def turns_on_place(self) -> bool:
+        when = self.when
+        return bool(when.city or when.state or when.country) or isinstance(self.cap, TableCap)
+
+    @property
     def measure(self) -> Measure | None:
         """Set if the cap is a rate for a distance or for pages."""
         return _MEASURES.get(normalise(self.unit)) if self.unit else None

@@ -1,17 +1,33 @@
 """Joins the category model's opinion and the grammar's count into one reading a line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from adapters.readers.embedded.category import CategoryJudge, Suggestion
+from adapters.readers.embedded.category import Suggestion
 from adapters.readers.embedded.counts import GRAMMAR_VERSION, Count, count_units
+from adapters.readers.embedded.details.cities import city_in
+from adapters.readers.embedded.details.measures import distance_in, pages_in
+from adapters.readers.embedded.details.wording import Wording
 from adapters.readers.embedded.evidence import Span
 from adapters.readers.embedded.instructions import without_instructions
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, CategoryModel
+from adapters.readers.embedded.placing import CategoryPlacer
 from policy.claims.reading import ClaimReading, Doubt, LineText, Reading
-from policy.terms.categories import STANDARD, Category
+from policy.quoted import QuotedDetail
+from policy.terms.categories import STANDARD, Category, lineage
 
 NAME = "embedded"
+
+_ReadMeasure = Callable[[str], QuotedDetail | None]
+_MEASURES: dict[str | None, _ReadMeasure] = {
+    "mile": distance_in,
+    "km": distance_in,
+    "page": pages_in,
+}
+_USUAL_MEASURES: dict[tuple[str, ...], _ReadMeasure] = {
+    ("ground-transport",): distance_in,
+    ("courier-print",): pages_in,
+}
 
 
 class EmbeddedReader:
@@ -30,46 +46,70 @@ class EmbeddedReader:
             self.read([LineText(1, category.name, 1, "2")], [*STANDARD.values()])
 
     def read(self, lines: Sequence[LineText], categories: Sequence[Category]) -> ClaimReading:
-        judge = CategoryJudge(self._model, categories)
-        units = {category.name: category.unit for category in categories}
-        return ClaimReading({text.line: _read_line(text, judge, units) for text in lines})
+        placer = CategoryPlacer(self._model, categories)
+        offered = {category.name: category for category in categories}
+        return ClaimReading({text.line: _read_line(text, placer, offered) for text in lines})
 
 
-def _read_line(text: LineText, judge: CategoryJudge, units: Mapping[str, str | None]) -> Reading:
-    facts = without_instructions(text.description)
-    opinion = judge.judge(facts, text.category)
-    suggestion = opinion.suggestion
+def _read_line(text: LineText, placer: CategoryPlacer, offered: Mapping[str, Category]) -> Reading:
+    wording = Wording(without_instructions(text.description))
+    placing = placer.place(wording, text.category)
+    override, finer = placing.override, placing.finer
 
     def recount(category: str | None) -> Count | None:
-        count = count_units(facts, units.get(category or ""), text.units)
+        unit = _counted_in(offered.get(category or ""))
+        count = count_units(wording.description, unit, text.units)
         return count if count and count.units != text.units else None
 
-    override = suggestion if suggestion and suggestion.sure else None
     category = override.category if override else text.category
-    count = recount(category)
+    named = placer.as_named(finer.kind) if finer else category
+    count = recount(named)
     sure_count = count if count and count.sure else None
 
     doubt = None
-    if suggestion and not override:
-        doubt = _doubt(text, suggestion, recount(suggestion.category))
+    if suggestion := placing.doubt:
+        doubt = _doubt(text, suggestion.category, suggestion, recount(suggestion.category))
     elif count and not sure_count:
-        doubt = _doubt(text, override, count)
+        doubt = _doubt(text, named, override, count)
+    details = [
+        finer and QuotedDetail("category", finer.kind, finer.span.quote(text.description)),
+        *_facts(wording, named, offered),
+    ]
     return Reading(
         true_category=category,
         covered_units=sure_count.units if sure_count else text.units,
         read_by=NAME,
         evidence=_quote(text, override, sure_count) or None,
-        confidence=None if opinion.confidence is None else round(opinion.confidence, 4),
+        confidence=None if placing.confidence is None else round(placing.confidence, 4),
         doubt=doubt,
+        details=tuple(filter(None, details)),
     )
 
 
-def _doubt(text: LineText, suggestion: Suggestion | None, count: Count | None) -> Doubt:
-    return Doubt(
-        true_category=suggestion.category if suggestion else text.category,
-        covered_units=count.units if count else text.units,
-        evidence=_quote(text, suggestion, count),
+def _counted_in(category: Category | None) -> str | None:
+    """Miles and pages are details, not counts. Two people's dinners on three days are six."""
+    if category is None or category.unit in _MEASURES:
+        return None
+    return (
+        "person-day" if (category.parent, category.unit) == ("meals", "person") else category.unit
     )
+
+
+def _facts(
+    wording: Wording, category: str | None, offered: Mapping[str, Category]
+) -> Iterator[QuotedDetail | None]:
+    root = lineage(category)[-1:]
+    unit = offered[category].unit if category in offered else None
+    if read := _MEASURES.get(unit) or _USUAL_MEASURES.get(root):
+        yield read(wording.description)
+    if any(each.by_place and lineage(each.name)[-1:] == root for each in offered.values()):
+        yield city_in(wording)
+
+
+def _doubt(
+    text: LineText, category: str | None, suggestion: Suggestion | None, count: Count | None
+) -> Doubt:
+    return Doubt(category, count.units if count else text.units, _quote(text, suggestion, count))
 
 
 def _quote(text: LineText, suggestion: Suggestion | None, count: Count | None) -> str:

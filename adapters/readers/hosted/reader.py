@@ -21,7 +21,7 @@ from policy.errors import CheckError, ErrorCode
 from policy.terms.categories import Category
 
 _SPARE_TOKENS = 1000
-_TOKENS_PER_LINE = 100
+_TOKENS_PER_LINE = 150
 _REASONING_TOKENS = 4000
 _UNFINISHED = {
     Stop.CUT_OFF: "it was cut off at the output token limit",

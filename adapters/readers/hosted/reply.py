@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from policy.claims.claim import MOST_UNITS
 from policy.claims.reading import Doubt, LineText, Reading
 from policy.errors import json_path
+from policy.quoted import DetailName, QuotedDetail
 from policy.terms.categories import OTHER
 
 _MOST_FAULTS_NAMED = 5
@@ -14,6 +15,14 @@ _MOST_FAULTS_NAMED = 5
 
 class InvalidReplyError(Exception):
     """Its message names the fault, for the model to correct."""
+
+
+class _ReplyDetail(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, extra="ignore")
+
+    name: DetailName
+    value: str
+    quote: str
 
 
 class _ReplyLine(BaseModel):
@@ -24,6 +33,7 @@ class _ReplyLine(BaseModel):
     covered_units: int = Field(ge=0, le=MOST_UNITS)
     evidence: str | None = None
     sure: bool = True
+    details: list[_ReplyDetail] = []
 
 
 class _Reply(BaseModel):
@@ -64,8 +74,15 @@ def _reading(said: _ReplyLine, text: LineText, read_by: str) -> Reading:
     category = said.true_category or text.category
     if category == OTHER and text.category is None:
         category = None
-    reading = Reading(category, said.covered_units, read_by, said.evidence or None)
-    if said.sure or not reading.departs_from(text):
+    details = tuple(QuotedDetail(each.name, each.value, each.quote) for each in said.details)
+    reading = Reading(category, said.covered_units, read_by, said.evidence or None, details=details)
+    if said.sure:
         return reading
-    doubt = Doubt(category, said.covered_units, said.evidence or "")
-    return Reading(text.category, text.units, read_by, doubt=doubt)
+    facts = tuple(each for each in details if each.name != "category")
+    if reading.departs_from(text):
+        doubt = Doubt(category, said.covered_units, said.evidence or "")
+    elif finer := next((each for each in details if each.name == "category"), None):
+        doubt = Doubt(finer.value, said.covered_units, finer.quote)
+    else:
+        return reading
+    return Reading(text.category, text.units, read_by, doubt=doubt, details=facts)

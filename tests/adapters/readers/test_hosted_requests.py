@@ -79,10 +79,10 @@ def test_settings_shape_the_request(rig):
     if rig.name == "openai":
         assert (usual["store"], usual["response_format"]["json_schema"]["strict"]) == (False, True)
         assert changed["response_format"] == {"type": "json_object"}
-        assert (changed["reasoning_effort"], changed["max_completion_tokens"]) == ("low", 5100)
+        assert (changed["reasoning_effort"], changed["max_completion_tokens"]) == ("low", 5150)
     else:
         assert usual["output_config"]["format"]["type"] == "json_schema"
-        assert (changed["output_config"], changed["max_tokens"]) == ({"effort": "low"}, 5100)
+        assert (changed["output_config"], changed["max_tokens"]) == ({"effort": "low"}, 5150)
 
 
 def test_the_provider_s_own_key_is_not_sent_to_another_server(rig, monkeypatch):

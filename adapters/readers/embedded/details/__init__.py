@@ -1,0 +1,1 @@
+"""What a description says beyond the nine standard categories and a count."""
