@@ -8,6 +8,7 @@ from adapters.readers.embedded.details.children import children_named
 from adapters.readers.embedded.details.roots import own_category_named, root_named
 from adapters.readers.embedded.details.wording import KindFound, Wording, covers
 from adapters.readers.embedded.model import CategoryModel
+from adapters.readers.embedded.support import are_confusable
 from policy.terms.categories import OTHER, STANDARD, TREE, Category, lineage
 
 
@@ -52,6 +53,8 @@ class CategoryPlacer:
         opinion = self._judge.judge(wording.description, coded and self._judged_as(coded))
         said = opinion.suggestion
         judged = _placing(said, opinion.confidence)
+        if said and self._uses_the_tree and (better := self._despite(said, wording, coded)):
+            judged = better
         found = self._beyond_the_nine(wording, coded)
         if found is None:
             return judged
@@ -62,6 +65,20 @@ class CategoryPlacer:
         if found.kind not in self._named and said:
             return judged
         return replace(judged, doubt=Suggestion(found.kind, found.span, sure=False))
+
+    def _despite(self, said: Suggestion, wording: Wording, coded: str | None) -> Placing | None:
+        """The model learnt the nine alone, and calls stationery `other`. The terms know better."""
+        above = lineage(coded)
+        if len(above) > 1 and said.category == OTHER:
+            return Placing(None)
+        if above and are_confusable(said.category, above[-1]):
+            return None
+        for parent in above[-1:] or STANDARD:
+            for found in children_named(wording, parent):
+                is_named = found.sure and found.kind in self._named
+                if is_named and (said.category == OTHER or found.kind == coded):
+                    return Placing(None, None if coded else Suggestion(parent, found.span, True))
+        return None
 
     def _unknown_to_the_terms(self, wording: Wording, coded: str) -> Placing:
         """Such a code is worth no more than a blank, though the wording may speak up for it."""

@@ -99,7 +99,7 @@ def _facts(
     wording: Wording, category: str | None, offered: Mapping[str, Category]
 ) -> Iterator[QuotedDetail | None]:
     root = lineage(category)[-1:]
-    unit = offered[category].unit if category in offered else None
+    unit = offered[category].unit if category and category in offered else None
     if read := _MEASURES.get(unit) or _USUAL_MEASURES.get(root):
         yield read(wording.description)
     if any(each.by_place and lineage(each.name)[-1:] == root for each in offered.values()):

@@ -10,8 +10,9 @@ from adapters.readers.embedded.details.wording import (
     Wording,
     plain_kinds,
 )
-from policy.terms.categories import lineage
+from policy.terms.categories import TREE, lineage
 
+_PARENTS = frozenset(category.parent for category in TREE.values())
 _ALCOHOL = "alcohol"
 _FOOD = frozenset({"meal", "snack", "subsistence", "food-name"})
 _MERELY_NEAR = frozenset({"to", "from", "at", "near", "after", "before", "during", "re", "about"})
@@ -24,6 +25,8 @@ _NOT_BY_TRAIN = frozenset({"flight", "airline-name", "budget-airline"})
 
 def children_named(wording: Wording, parent: str) -> list[KindFound]:
     """Each kind once, the one most worth a question first. Of several, none is sure."""
+    if parent not in _PARENTS:
+        return []
     family = [each for each in wording.kinds if lineage(each.kind)[1:] == (parent,)]
     if not family:
         return []

@@ -32,7 +32,7 @@ _NOT_WHERE = frozenset(
 )
 _PART_OF_TOWN = frozenset({"airport", "downtown", "city", "central", "midtown", "centre", "center"})
 _NOT_THE_PLACE = re.compile(
-    r"['’]s\b|\s*(?:->|→|>)|\s+(?:to(?!\s+(?:attend|see|meet|visit)\b)|street|st|road|rd|avenue|ave"
+    r"['’]s\b|\s*(?:->|→|>)|[-–/][^\W\d]|\s+(?:to(?!\s+(?:attend|see|meet|visit)\b)|street|st|road|rd|avenue|ave"
     r"|square|house|team|client|matter|case|deal|project|colleagues?|style|flight|train)\b",
     re.IGNORECASE,
 )
@@ -88,6 +88,8 @@ def _is_where(wording: Wording, first: int, last: int) -> bool:
     description, words = wording.description, wording.words
     before = wording.word_before(first)
     if before in _NOT_WHERE or wording.roles[first] is WordRole.DENIED:
+        return False
+    if description[: words[first].start].endswith(("-", "–", ">")):
         return False
     if _NOT_THE_PLACE.match(description, words[last].end) and before != "in":
         return False

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from adapters.readers.embedded.evidence import Span
 from adapters.readers.embedded.features import WordRole, roles_of
-from adapters.readers.embedded.lexicon import Mention, mentions, words_of
+from adapters.readers.embedded.lexicon import Mention, Word, mentions, words_of
 
 _KINDS = Path(__file__).with_name("kinds.toml")
 _ARTICLES = frozenset({"the", "a", "an", "my", "our"})
@@ -47,8 +47,14 @@ class Wording:
 
     def __init__(self, description: str) -> None:
         self.description = description
-        self.words = words_of(description)
-        self.texts = tuple(word.text for word in self.words)
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return words_of(self.description)
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(word.text for word in self.words)
 
     @cached_property
     def roles(self) -> list[WordRole]:
@@ -109,9 +115,12 @@ _Meaning = tuple[str, Strength] | None
 @cache
 def _phrases() -> dict[str, list[tuple[tuple[str, ...], _Meaning]]]:
     """By their first word, longest first."""
-    tables = _tables() | {"upgrades": {x["better"]: x["words"] for x in _tables()["upgrades"]}}
+    tables = _tables()
+    upgrades = {x["better"]: x["words"] for x in tables["upgrades"]}
     lists: dict[_Meaning, str] = {None: tables["other-senses"]}
-    lists |= {(kind, each): listed for each in Strength for kind, listed in tables[each].items()}
+    for strength in Strength:
+        table = upgrades if strength is Strength.UPGRADES else tables[strength]
+        lists.update(((kind, strength), listed) for kind, listed in table.items())
     meanings: dict[tuple[str, ...], _Meaning] = {}
     for meaning, listed in lists.items():
         for phrase in listed.split(","):
