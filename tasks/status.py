@@ -11,6 +11,7 @@ from policy.claims.claim import Claim
 from policy.claims.state import State
 from policy.errors import ExpenseCheckError
 from policy.terms.engagement import Engagement
+from policy.terms.extending import in_full
 
 if TYPE_CHECKING:  # The commands import this module for `--help`, which must not load Redis.
     from adapters.ledger import ClaimFilter, ClaimRecord, Store
@@ -72,4 +73,5 @@ def open_claim(
     """The claim as it was last sent, and the terms that now govern it."""
     claim = parse_claim(store.claims.payload(claim_id) or b"", limits)
     inline = claim.engagement if inline_terms else None
-    return claim, store.terms.get(claim.engagement_id) or inline
+    terms = store.terms.get(claim.engagement_id) or inline
+    return claim, terms and in_full(terms, store.terms.get)

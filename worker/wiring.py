@@ -100,17 +100,18 @@ def build_pipeline(
 ) -> Pipeline:
     """Without a store, the budget and the saved replies last as long as the process."""
     reader = build_reader(settings, store, save_replies=save_replies)
-    pipeline = Pipeline(reader, limits(settings), settings.inline_terms, _reference(settings))
+    pipeline = Pipeline(reader, limits(settings), settings.inline_terms, reference(settings))
     if store is None:
         return pipeline
-    return replace(pipeline, read_receipt=ReadOnce(store.receipts, _receipt_reader(settings)))
+    read_once = ReadOnce(store.receipts, _receipt_reader(settings))
+    return replace(pipeline, read_receipt=read_once, guidelines=store.terms.get)
 
 
 def _receipt_reader(settings: Settings) -> Callable[[bytes], Receipt]:
     return partial(read_receipt, limits=receipt_limits(settings))
 
 
-def _reference(settings: Settings) -> Callable[[], Reference]:
+def reference(settings: Settings) -> Callable[[], Reference]:
     paths = (settings.ecb_rates, settings.gsa_rates, settings.card_statements, settings.rate_tables)
     if not any(paths):
         return Reference

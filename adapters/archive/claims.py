@@ -54,6 +54,26 @@ def latest_payload(connection: Connection, claim_id: str) -> bytes | None:
     return payload
 
 
+def finished_ids(connection: Connection, engagement_id: str) -> list[str]:
+    query = select(claims.c.claim_id).filter_by(engagement_id=engagement_id, state=State.DONE)
+    return sorted(connection.scalars(query))
+
+
+def payloads_and_results(
+    connection: Connection, claim_ids: Sequence[str]
+) -> list[tuple[bytes, bytes]]:
+    """Of those that are done. One query, so that each result is that of its payload."""
+    sent = claim_log.alias()
+    versions = select(sent.c.body).filter_by(claim_id=claims.c.claim_id, kind=EntryKind.VERSION)
+    payload = versions.order_by(sent.c.change.desc()).limit(1).scalar_subquery()
+    query = _WITH_RESULT.with_only_columns(
+        claims.c.claim_id, claims.c.state, payload.label("payload"), claim_log.c.body
+    )
+    rows = connection.execute(query.where(claims.c.claim_id.in_(claim_ids)))
+    done = (row for row in sorted(rows) if row.state == State.DONE and row.body)
+    return [(row.payload or b"", row.body) for row in done]
+
+
 def closed_before(connection: Connection, seconds: float, most: int) -> list[tuple[str, str]]:
     """The id and the last change of claims that have had nothing open since then."""
     query = select(claims.c.claim_id, claims.c.change).where(claims.c.closed < seconds)

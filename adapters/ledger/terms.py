@@ -1,7 +1,9 @@
 """Registered engagements."""
 
+import json
+from contextlib import AbstractContextManager
 from functools import lru_cache
-from typing import cast
+from typing import NamedTuple, cast
 
 from redis import Redis
 
@@ -11,9 +13,27 @@ from adapters.ledger.scripts import Scripts
 from policy.terms.engagement import Engagement
 
 
+_AS_WRITTEN = "as_written"
+_LONGEST_REGISTRATION_SECONDS = 60
+
+
+class StoredTerms(NamedTuple):
+    """The two differ only for terms that extend guidelines. Claims are checked against the first."""
+
+    in_full: Engagement
+    as_written: Engagement
+
+
 @lru_cache(maxsize=1024)
+def stored_terms(stored: bytes | str) -> StoredTerms:
+    stated = json.loads(stored)
+    written = stated.pop(_AS_WRITTEN, None)
+    in_full = Engagement.model_validate(stated)
+    return StoredTerms(in_full, Engagement.model_validate(written) if written else in_full)
+
+
 def parse_terms(stored: bytes) -> Engagement:
-    return Engagement.model_validate_json(stored)
+    return stored_terms(stored).in_full
 
 
 class TermsRegistry:
@@ -21,9 +41,18 @@ class TermsRegistry:
         self._redis = redis
         self._scripts = scripts
 
-    def add(self, engagement_id: str, terms: Engagement, by: str = "") -> int:
+    def alone(self) -> AbstractContextManager[object]:
+        """Held while registering, or an engagement could miss a change to its guidelines."""
+        return self._redis.lock(keys.TERMS_LOCK, timeout=_LONGEST_REGISTRATION_SECONDS)
+
+    def add(
+        self, engagement_id: str, terms: Engagement, by: str = "", written: Engagement | None = None
+    ) -> int:
         """Register or replace an engagement. Returns how many waiting claims this woke."""
         stored = terms.model_dump_json(exclude_unset=True)
+        if written and written.extends:
+            own = written.model_dump(mode="json", exclude_unset=True)
+            stored = json.dumps(json.loads(stored) | {_AS_WRITTEN: own})
         return int(self._scripts.run_replicated("register", engagement_id, stored, by))
 
     def get(self, engagement_id: str | None) -> Engagement | None:
@@ -31,8 +60,11 @@ class TermsRegistry:
         return parse_terms(stored) if stored else None
 
     def all(self) -> list[Engagement]:
+        return [each.in_full for each in self.by_id().values()]
+
+    def by_id(self) -> dict[str, StoredTerms]:
         stored = cast("dict[bytes, bytes]", self._redis.hgetall(keys.TERMS))
-        return [parse_terms(stored[engagement_id]) for engagement_id in sorted(stored)]
+        return {name.decode(): stored_terms(stored[name]) for name in sorted(stored)}
 
     def ids(self) -> list[str]:
         return [name.decode() for name in cast("list[bytes]", self._redis.hkeys(keys.TERMS))]

@@ -14,6 +14,7 @@ from policy.results.result import Conversion, SuppliedValue
 from policy.rules.reference import NoRateError, RateBook
 from policy.terms.categories import TREE, Category
 from policy.terms.engagement import Engagement
+from policy.terms.extending import FindGuidelines, in_full
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,14 +61,13 @@ def open_case(
     *,
     inline_terms: bool = True,
     rates: RateBook | None = None,
+    guidelines: FindGuidelines = lambda _: None,
 ) -> Case:
     """Choose the terms and check the claim's money against them, before any reading is paid for."""
     terms = registered or (claim.engagement if inline_terms else None)
     if terms is None:
         raise _no_terms(claim)
-    if terms.extends:
-        message = f"the terms extend {terms.extends}, which is not registered"
-        raise CheckError(ErrorCode.INVALID_TERMS, message, path="engagement.extends")
+    terms = in_full(terms, guidelines, at="engagement.extends")
     rates = rates or RateBook(None)
     money, claim_money = currency(terms.currency), currency(claim.currency or terms.currency)
     conversions = dict(_conversions(claim, claim_money, money, rates))
@@ -85,7 +85,7 @@ def open_case(
             LineText(line.line, terms.category_for(line.category), line.units, line.description)
             for line in claim.lines
         ),
-        warnings=tuple(_warnings(claim, terms)),
+        warnings=tuple(_warnings(claim, registered, guidelines)),
     )
 
 
@@ -154,9 +154,18 @@ def _require_whole_minor_units(claim: Claim, money: Currency) -> None:
             raise CheckError(ErrorCode.INVALID_CLAIM, money.fraction_message(amount), path=key)
 
 
-def _warnings(claim: Claim, terms: Engagement) -> Iterator[str]:
+def _say_the_same(inline: Engagement, registered: Engagement, guidelines: FindGuidelines) -> bool:
+    try:
+        return in_full(inline, guidelines).sha256 == registered.sha256
+    except CheckError:
+        return False
+
+
+def _warnings(
+    claim: Claim, registered: Engagement | None, guidelines: FindGuidelines
+) -> Iterator[str]:
     inline = claim.engagement
-    if inline is not None and inline is not terms and inline.sha256 != terms.sha256:
+    if inline and registered and not _say_the_same(inline, registered, guidelines):
         yield "The inline terms differ from the registered ones; the registered terms were used."
     for key in claim.model_extra or ():
         yield f"Unknown key {key!r} on the claim was ignored."

@@ -5,20 +5,27 @@ from collections.abc import Sequence
 from policy.claims.claim import Claim
 from policy.errors import UsageError
 from policy.terms.engagement import Engagement
+from policy.terms.extending import in_full
 
 
 class GivenTerms:
-    """Where only one is given, it also applies to claims that name none and carry none."""
+    """One that is alone but for its guidelines also applies to claims that name and carry none."""
 
     def __init__(self, engagements: Sequence[Engagement], *, inline_terms: bool = True) -> None:
         self._inline_terms = inline_terms
-        self._only = engagements[0] if len(engagements) == 1 else None
-        self._by_id: dict[str | None, Engagement] = {}
+        written: dict[str | None, Engagement] = {}
         for engagement in engagements:
-            if self._by_id.setdefault(engagement.engagement_id, engagement) != engagement:
+            if written.setdefault(engagement.engagement_id, engagement) != engagement:
                 raise UsageError(f"--terms gives engagement {engagement.engagement_id} twice.")
+        self._by_id = {name: in_full(terms, written.get) for name, terms in written.items()}
+        guidelines = {terms.extends for terms in engagements if terms.extends}
+        others = [terms for name, terms in self._by_id.items() if name not in guidelines]
+        self._only = others[0] if len(others) == 1 else None
+
+    def named(self, engagement_id: str) -> Engagement | None:
+        return self._by_id.get(engagement_id)
 
     def __call__(self, claim: Claim) -> Engagement | None:
         if claim.engagement_id is not None:
-            return self._by_id.get(claim.engagement_id)
+            return self.named(claim.engagement_id)
         return None if claim.engagement and self._inline_terms else self._only

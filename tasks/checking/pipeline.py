@@ -18,6 +18,7 @@ from policy.review.answer import LineStatement, apply_answers
 from policy.rules.case import open_case
 from policy.rules.reference import RateBook, Reference
 from policy.terms.engagement import Engagement
+from policy.terms.extending import FindGuidelines
 
 FindTerms = Callable[[Claim], Engagement | None]
 """The registered engagement of a claim, if there is one."""
@@ -46,6 +47,8 @@ class Pipeline:
     reference: Callable[[], Reference] = Reference
     """Asked for each claim, because new rates come out every day."""
     read_receipt: ReadReceipt = lambda _: _NOT_RECEIVED
+    guidelines: FindGuidelines = lambda _: None
+    """For inline terms that extend them."""
 
     def check(
         self,
@@ -61,7 +64,7 @@ class Pipeline:
         with STAGES["parse"].time():
             claim = parse_claim(payload, self.limits)
             rates = RateBook(reference.exchange_rates, context.exchange_rates)
-            case = open_case(claim, find_terms(claim), inline_terms=self.inline_terms, rates=rates)
+            case = open_case(claim, find_terms(claim), inline_terms=self.inline_terms, rates=rates, guidelines=self.guidelines)
         with STAGES["read"].time():
             # Answered lines are read too: an unchanged request finds its saved reply, and is free.
             read = self.reader.read(case.texts, case.categories)

@@ -103,11 +103,14 @@ class Runner:
             return CheckError(ErrorCode.INTERNAL_ERROR, message)
 
     def _with_what_it_replaced(self, result: Result, lease: Lease) -> Result:
-        if lease.version == 1:
-            return result
-        versions = ClaimVersions(self._store, self._pipeline.limits, lease.claim_id)
-        warnings = (*versions.notes_on(lease.version), *result.warnings)
-        return result.model_copy(update={"warnings": warnings})
+        notes: list[str] = []
+        if lease.version > 1:
+            versions = ClaimVersions(self._store, self._pipeline.limits, lease.claim_id)
+            notes += versions.notes_on(lease.version)
+        last = self._store.claims.result_at(lease.claim_id, lease.revision - 1)
+        if last and last.provenance.terms_sha256 != result.provenance.terms_sha256:
+            notes.append(_under_other_terms(last, result))
+        return result.model_copy(update={"warnings": (*notes, *result.warnings)})
 
     def _context(self, lease: Lease) -> ClaimContext:
         history = CaughtUpHistoryIndex(self._store, self._pipeline.limits, lease.as_of)
@@ -167,6 +170,12 @@ class Runner:
 
     def _seconds_held(self, lease: Lease) -> float:
         return time.monotonic() - self._held_since[lease]
+
+
+def _under_other_terms(last: Result, result: Result) -> str:
+    was, now = last.provenance.terms_version, result.provenance.terms_version
+    named = f": {now}, in place of {was}" if was and now and was != now else ""
+    return f"This revision was made under other terms than revision {last.revision}{named}."
 
 
 def _report(outcome: RunOutcome, **facts: object) -> None:

@@ -40,6 +40,15 @@ class Listings:
         batches = (self.records(ids[start : start + BATCH]) for start in range(0, len(ids), BATCH))
         return (record for batch in batches for record in batch.values() if wanted.admits(record))
 
+    def finished(self, engagement_id: str) -> Iterator[tuple[bytes, bytes]]:
+        """The payload and the result of each of an engagement's finished claims, by id."""
+        with self._archiver.caught_up() as archive:
+            ids = claims.finished_ids(archive, engagement_id)
+        for start in range(0, len(ids), BATCH):
+            with self._archiver.as_it_stands() as archive:
+                batch = claims.payloads_and_results(archive, ids[start : start + BATCH])
+            yield from batch
+
     def search(self, text: str, most: int) -> list[ClaimRecord]:
         with self._archiver.caught_up() as archive:
             return claims.records(archive, search.matching_ids(archive, text, most))

@@ -43,6 +43,9 @@ API = {
         {"json": {"line": 1, "what": "supplied"}},
     ),
     "PUT /v1/engagements/{engagement_id}": (ADMINS, 200, {"json": terms()}),
+    "GET /v1/engagements": (REVIEWERS, 200, {}),
+    "GET /v1/engagements/{engagement_id}": (REVIEWERS, 200, {}),
+    "POST /v1/engagements/{engagement_id}/what-if": (REVIEWERS, 200, {"json": terms()}),
     "POST /v1/erasures": (ADMINS, 200, {"json": {"claimant": "N. O. Body"}}),
     "GET /healthz": (ANYONE, 200, {}),
     "GET /readyz": (ANYONE, 200, {}),
@@ -78,6 +81,7 @@ def site(serve):
 @pytest.fixture
 def stocked(site, store):
     site.client("sam").post("/v1/claims", json=claim())
+    site.client("ada").put("/v1/engagements/ENG-77", json=terms())
     store.receipts.keep(RECEIPT)
     submit(store, claim("BAD", currency="EUR"))
     drain(store)

@@ -1,6 +1,7 @@
-"""`terms init`, `add` and `list`: a first terms file, and the engagements the service knows."""
+"""`terms`: a first terms file, and the engagements that the service knows."""
 
 import getpass
+import sys
 from dataclasses import asdict
 from operator import attrgetter
 from pathlib import Path
@@ -12,7 +13,7 @@ from adapters.formats.terms.loading import starting_terms
 from policy.errors import UsageError
 from policy.text import counted
 from worker.cli.options import AsJson
-from worker.cli.output.terminal import print_json, print_table, say
+from worker.cli.output.terminal import complain, print_json, print_table, say
 from worker.connection import connected
 from worker.settings import load_settings
 
@@ -25,7 +26,9 @@ _COLUMNS = {
     "Version": "terms_version",
 }
 
-app = typer.Typer(help="Start a terms file; register and list engagements.", no_args_is_help=True)
+_EngagementId = Annotated[str, typer.Argument(metavar="ID", help="An engagement or guidelines.")]
+
+app = typer.Typer(help="Start, register, show and try out terms.", no_args_is_help=True)
 
 
 @app.command("init")
@@ -91,6 +94,75 @@ def list_terms(as_json: AsJson = False) -> None:
         print_table(tuple(_COLUMNS), rows)
     else:
         say("No engagements are registered. Add some with `expensecheck terms add FILE`.")
+
+
+@app.command("show")
+def show_terms(
+    engagement_id: _EngagementId,
+    version: Annotated[
+        int | None, typer.Option(metavar="N", help="An earlier version, from `terms history`.")
+    ] = None,
+    as_written: Annotated[
+        bool, typer.Option("--as-written", help="Leave out what they inherit.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print registered terms as a file that `terms add` takes."""
+    from adapters.formats.terms.as_yaml import stated_keys, terms_as_yaml
+    from tasks.terms import terms_history, version_among
+    from worker.cli.output.terms import heading
+
+    with connected(load_settings()) as store:
+        found = version_among(terms_history(store, engagement_id), version)
+    terms = found.as_written if as_written else found.terms
+    if as_json:
+        print_json(stated_keys(terms))
+        return
+    say(f"# {heading(found)}")
+    if found.as_written.extends and not as_written:
+        say(f"# With what it inherits from {found.as_written.extends}. To edit, use --as-written.")
+    sys.stdout.write(terms_as_yaml(terms))
+
+
+@app.command("history")
+def show_history(engagement_id: _EngagementId, as_json: AsJson = False) -> None:
+    """List every version of an engagement's terms: who, when and what changed."""
+    from tasks.terms import VersionNote, terms_history
+    from worker.cli.output.terms import print_version
+
+    with connected(load_settings()) as store:
+        history = terms_history(store, engagement_id)
+    for version in history:
+        if as_json:
+            print_json(VersionNote.of(version))
+        else:
+            print_version(version)
+
+
+@app.command("what-if")
+def try_terms(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="The proposed terms.")],
+    as_json: AsJson = False,
+) -> None:
+    """Show which finished lines would change under proposed terms. Nothing is published."""
+    from tasks.terms import read_terms
+    from tasks.what_if import what_if
+    from worker.cli.output.terms import print_what_if
+    from worker.wiring import limits, reference
+
+    settings = load_settings()
+    proposed = read_terms(files, limits(settings))
+    with connected(settings) as store:
+        tried = what_if(store, proposed, limits(settings), reference(settings)())
+    if as_json:
+        for change in tried.changes:
+            print_json(change)
+    else:
+        print_what_if(tried)
+    for failure in tried.failures:
+        complain(f"{failure.claim_id} could not be checked: {failure.error.message}")
+    if tried.failures:
+        raise typer.Exit(1)
 
 
 def _user() -> str:

@@ -1,13 +1,15 @@
 """The API's own requests and replies. Claims, terms and results are defined in `policy`."""
 
 from decimal import Decimal
+import datetime as dt
 from operator import not_
 from typing import Self
 
-from pydantic import BaseModel, Field, StrictInt
+from pydantic import BaseModel, Field, JsonValue, StrictInt
 
 from adapters.ledger import ClaimRecord
 from adapters.ledger.inbox import Admission
+from adapters.ledger.terms import StoredTerms
 from policy.claims.claim import MOST_UNITS
 from policy.claims.details import BY_HASH
 from policy.fields import Frozen, Name
@@ -16,6 +18,7 @@ from policy.review.answer import Retractable
 from policy.review.status import ClaimStatus
 from policy.review.supplied import FactName
 from tasks.status import status_of
+from tasks.terms import VersionNote
 from tasks.versions import SentVersion
 
 
@@ -97,3 +100,36 @@ class Registered(BaseModel):
     engagement_id: str
     woken: int = Field(description="Claims that were waiting for these terms.")
     rechecked: int
+    extended_by: list["Registered"] = Field(
+        default=[], exclude_if=not_, description="The engagements that inherit these terms."
+    )
+
+
+class EngagementSummary(BaseModel):
+    engagement_id: str
+    client: str | None
+    extends: str | None
+    start: dt.date | None
+    end: dt.date | None
+    currency: str
+    terms_version: str | None
+    terms_sha256: str
+
+    @classmethod
+    def of(cls, engagement_id: str, stored: StoredTerms) -> Self:
+        named = {"engagement_id": engagement_id, "extends": stored.as_written.extends}
+        return cls.model_validate(
+            dict(stored.in_full) | named | {"terms_sha256": stored.in_full.sha256}
+        )
+
+
+class EngagementList(BaseModel):
+    engagements: list[EngagementSummary]
+
+
+class EngagementTerms(BaseModel):
+    engagement_id: str
+    version: int
+    terms: dict[str, JsonValue] = Field(description="With all that they inherit.")
+    as_written: dict[str, JsonValue] = Field(description="What to edit, and send to `PUT`.")
+    versions: list[VersionNote] = Field(description="Oldest first.")
