@@ -9,5 +9,7 @@ BENCHMARKS = (
     "files",
     "board",
     "history",
+    "terms",
+    "what_if",
 )
 """Each is a module of this package whose `measure()` yields `Figure`s."""

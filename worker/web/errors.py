@@ -16,6 +16,7 @@ from policy.errors import CheckError, ErrorCode, UsageError, json_path
 from tasks.replay import WrongStateError
 from tasks.review.answer import InvalidAnswerError
 from tasks.status import UnknownClaimError
+from tasks.terms import UnknownTermsError
 from tasks.versions import UnknownVersionError
 from worker.web import board
 from worker.web.refusals import HttpCode, Problem, ProblemDetail, RefusedError
@@ -25,6 +26,7 @@ log = structlog.get_logger()
 _API_ROOTS = {"v1", "healthz", "readyz", "openapi.json"}
 _CODES: dict[type[Exception], HttpCode] = {
     UnknownClaimError: HttpCode.NOT_FOUND,
+    UnknownTermsError: HttpCode.NOT_FOUND,
     UnknownVersionError: HttpCode.NOT_FOUND,
     WrongStateError: HttpCode.WRONG_STATE,
     InvalidAnswerError: HttpCode.INVALID_ANSWER,
