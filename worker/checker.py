@@ -20,7 +20,9 @@ class Checker:
         self._terms = GivenTerms(engagements, inline_terms=settings.inline_terms)
         self._receipts = wiring.local_receipts(settings)
         self._pipeline = replace(
-            wiring.build_pipeline(settings), read_receipt=self._receipts.reading, guidelines=self._terms.named
+            wiring.build_pipeline(settings),
+            read_receipt=self._receipts.reading,
+            guidelines=self._terms.named,
         )
 
     def read(

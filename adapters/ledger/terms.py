@@ -1,24 +1,23 @@
 """Registered engagements."""
 
 import json
-from contextlib import AbstractContextManager
 from functools import lru_cache
 from typing import NamedTuple, cast
 
 from redis import Redis
+from redis.lock import Lock
 
 from adapters.archive.records import LogEntry
 from adapters.ledger import keys
 from adapters.ledger.scripts import Scripts
 from policy.terms.engagement import Engagement
 
-
 _AS_WRITTEN = "as_written"
 _LONGEST_REGISTRATION_SECONDS = 60
 
 
 class StoredTerms(NamedTuple):
-    """The two differ only for terms that extend guidelines. Claims are checked against the first."""
+    """They differ only for terms that extend guidelines. Claims are held to the first."""
 
     in_full: Engagement
     as_written: Engagement
@@ -32,7 +31,7 @@ def stored_terms(stored: bytes | str) -> StoredTerms:
     return StoredTerms(in_full, Engagement.model_validate(written) if written else in_full)
 
 
-def parse_terms(stored: bytes) -> Engagement:
+def parse_terms(stored: bytes | str) -> Engagement:
     return stored_terms(stored).in_full
 
 
@@ -41,9 +40,9 @@ class TermsRegistry:
         self._redis = redis
         self._scripts = scripts
 
-    def alone(self) -> AbstractContextManager[object]:
+    def alone(self) -> Lock:
         """Held while registering, or an engagement could miss a change to its guidelines."""
-        return self._redis.lock(keys.TERMS_LOCK, timeout=_LONGEST_REGISTRATION_SECONDS)
+        return Lock(self._redis, keys.TERMS_LOCK, timeout=_LONGEST_REGISTRATION_SECONDS)
 
     def add(
         self, engagement_id: str, terms: Engagement, by: str = "", written: Engagement | None = None

@@ -81,6 +81,7 @@ def _seconds_for_each(
     pipeline: Pipeline, documents: Sequence[Document], rivals: Sequence[GivenTerms]
 ) -> list[float]:
     seconds = [0.0] * len(rivals)
+    list(check_all(pipeline, documents[:_TURN], rivals[0]))  # A reader loads on first use.
     for turn, start in enumerate(range(0, len(documents), _TURN)):
         # Whichever goes second finds the reader's caches warm.
         for index, terms in list(enumerate(rivals))[:: -1 if turn % 2 else 1]:

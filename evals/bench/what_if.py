@@ -21,7 +21,9 @@ from tasks.terms import register_terms
 def measure(claims: int = 10_000) -> Iterator[Figure]:
     configure_logging("warning")
     terms, payloads = plain_terms(), list(engagement_claims(claims))
-    halved = [x | {"cap": int(float(x["cap"]) / 2)} if x.get("cap") else x for x in terms["schedule"]]
+    halved = [
+        x | {"cap": int(float(x["cap"]) / 2)} if x.get("cap") else x for x in terms["schedule"]
+    ]
     with rig() as bench:
         _finish(bench, Engagement.model_validate(terms), payloads)
         (bench.directory / "claims.jsonl").write_bytes(b"\n".join(payloads))

@@ -32,7 +32,9 @@ def read_labelled(
             claim = parse_claim(document.payload, limits)
             if claim.claim_id in examples:
                 raise _invalid(f"{claim.claim_id} is used more than once", "claim_id")
-            case = open_case(claim, registered(claim), inline_terms=inline_terms, guidelines=registered.named)
+            case = open_case(
+                claim, registered(claim), inline_terms=inline_terms, guidelines=registered.named
+            )
             examples[claim.claim_id] = _example(case, decode(document.payload))
         except CheckError as error:
             raise ExpenseCheckError(f"{document.place}: {error}") from None

@@ -66,7 +66,9 @@ def affected_by(
 
 def _laid_over(own: Engagement, guidelines: Engagement) -> Engagement:
     if own.currency not in ("", guidelines.currency):
-        message = f"{own.currency} differs from {guidelines.currency}, that of the inherited amounts"
+        message = (
+            f"{own.currency} differs from {guidelines.currency}, that of the inherited amounts"
+        )
         raise CheckError(ErrorCode.INVALID_TERMS, message, path="currency")
     replaced = _NEVER_INHERITED.union(*filter(own.states, _ALTERNATIVES))
     stated: dict[str, Any] = {

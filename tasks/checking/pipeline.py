@@ -64,7 +64,13 @@ class Pipeline:
         with STAGES["parse"].time():
             claim = parse_claim(payload, self.limits)
             rates = RateBook(reference.exchange_rates, context.exchange_rates)
-            case = open_case(claim, find_terms(claim), inline_terms=self.inline_terms, rates=rates, guidelines=self.guidelines)
+            case = open_case(
+                claim,
+                find_terms(claim),
+                inline_terms=self.inline_terms,
+                rates=rates,
+                guidelines=self.guidelines,
+            )
         with STAGES["read"].time():
             # Answered lines are read too: an unchanged request finds its saved reply, and is free.
             read = self.reader.read(case.texts, case.categories)

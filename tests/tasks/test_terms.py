@@ -67,7 +67,7 @@ def test_inline_terms_extend_registered_guidelines(store):
     submit(store, known, claim("unknown", engagement={"extends": "GUIDES"}))
     drain(store, guidelines=build_pipeline(Settings(reader="columns"), store).guidelines)
     result = store.claims.get("known").result
-    assert (result.lines[0].verdict, result.warnings) == ("APPROVAL_REQUIRED", ())
+    assert (result.lines[0].verdict, result.warnings) == ("APPROVAL-REQUIRED", ())
     assert store.claims.get("unknown").failure.error.path == "engagement.extends"
 
 

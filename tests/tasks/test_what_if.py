@@ -47,7 +47,10 @@ def test_archived_claims_are_compared_in_their_latest_version_and_nothing_is_wri
     proposed = engagement(schedule=[row("hotel", 250)], firm_policy=[])
     tried = what_if(lasting, [proposed], Limits(), Reference())
 
-    assert [(x.claim_id, x.after.amount_at_issue) for x in tried.changes] == [("hot", 10), ("old", 20)]
+    assert [(x.claim_id, x.after.amount_at_issue) for x in tried.changes] == [
+        ("hot", 10),
+        ("old", 20),
+    ]
     assert (tried.claims, tried.difference) == (2, {"USD": 30})
     assert [lasting.claims.get(x).state for x in ("hot", "old")] == ["done", "done"]
     assert len(lasting.terms.history("ENG-77")) == 1

@@ -1,3 +1,4 @@
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,16 @@ from policy.terms.engagement import Engagement
 from tests.support.claims import terms
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
-AWKWARD = ["null", "~", "no", "007", "a: b, #c", 'say "x"\n\tcategory\n', "£ é \x1b\u202e\x85", "<<"]
+AWKWARD = [
+    "null",
+    "~",
+    "no",
+    "007",
+    "a: b, #c",
+    'say "x"\n\tcategory\n',
+    "£ é \x1b\u202e\x85",
+    "<<",
+]
 
 
 def read_back(engagement, folder):
@@ -30,7 +40,7 @@ def test_text_stays_text_and_null_stays_null(text, tmp_path):
     row |= {"when": {"from": "2026-04-01"}, "receipt_threshold": None, "basis": {"quote": text}}
     table = {"category": "hotel", "reimbursable": True, "cap": {"table": "gsa"}}
     audit = {"duplicate": {}, "claim-age": {"days": 30}}
-    stated = terms(engagement_id="007", schedule=[row, table], audit=audit, fees="1E+3")
+    stated = terms(engagement_id="007", schedule=[row, table], audit=audit, fees=Decimal("1E+3"))
     engagement = Engagement.model_validate(stated)
     again = read_back(engagement, tmp_path)
     assert (again.engagement_id, again.sha256) == ("007", engagement.sha256)

@@ -22,7 +22,13 @@ def service(cli, store, redis_server):
 
 def test_check_lays_an_engagement_over_guidelines_that_are_given_with_it(cli):
     sent = claim(engagement=None, engagement_id=None)
-    given = ("check", cli.write("a.json", sent), "--json", "--terms", cli.write("e.json", letter(250)))
+    given = (
+        "check",
+        cli.write("a.json", sent),
+        "--json",
+        "--terms",
+        cli.write("e.json", letter(250)),
+    )
     assert "ENG-77 extends GUIDE, which is neither" in cli(*given).stderr
     [result] = cli(*given, "--terms", cli.write("g.json", GUIDE)).objects
     assert result["amount_at_issue_total"] == "10.00"
@@ -52,7 +58,7 @@ def test_what_if_prints_each_change(service, store):
             "claim_id": "EX-1",
             "line": 1,
             "before": {"verdict": "ALLOWED", "amount_at_issue": "0.00"},
-            "after": {"verdict": "OVER_CAP", "amount_at_issue": "10.00"},
+            "after": {"verdict": "OVER-CAP", "amount_at_issue": "10.00"},
         }
     ]
     assert "10.00 more at issue" in service("terms", "what-if", file).stdout

@@ -14,14 +14,20 @@ def test_terms_are_extended_read_back_and_tried(serve, store):
     assert [each["engagement_id"] for each in reply["extended_by"]] == ["ENG-77"]
 
     listed = api.get("/v1/engagements").json()["engagements"]
-    assert [(x["engagement_id"], x["extends"]) for x in listed] == [("ENG-77", "GUIDE"), ("GUIDE", None)]
+    assert [(x["engagement_id"], x["extends"]) for x in listed] == [
+        ("ENG-77", "GUIDE"),
+        ("GUIDE", None),
+    ]
     first = api.get(path, params={"version": 1}).json()
-    assert (first["terms"]["receipt_threshold"], first["as_written"]["extends"]) == ("25.00", "GUIDE")
+    assert (first["terms"]["receipt_threshold"], first["as_written"]["extends"]) == (
+        "25.00",
+        "GUIDE",
+    )
     assert [each["by"] for each in first["versions"]] == ["ada", "ada"]
     assert refusal(api.get(path, params={"version": 3})) == (404, "not-found")
 
     submit(store, claim())
     drain(store)
     tried = api.post(f"{path}/what-if", json=letter | {"approval_above": "100"}).json()
-    assert [each["after"]["verdict"] for each in tried["changes"]] == ["APPROVAL_REQUIRED"]
+    assert [each["after"]["verdict"] for each in tried["changes"]] == ["APPROVAL-REQUIRED"]
     assert tried["difference"] == {"USD": "260.00"}

@@ -22,7 +22,9 @@ def put_engagement(
 ) -> Registered:
     """Register or replace terms, and wake their claims. `recheck` redoes finished ones too."""
     terms = parse_terms(body, engagement_id, context.limits)
-    registration, *heirs = register_terms(context.store, [terms], recheck=recheck, by=caller.name or "")
+    registration, *heirs = register_terms(
+        context.store, [terms], recheck=recheck, by=caller.name or ""
+    )
     return Registered(**asdict(registration), extended_by=[Registered(**asdict(x)) for x in heirs])
 
 
