@@ -11,8 +11,8 @@ from adapters.ledger import Store
 from policy.errors import CheckError
 from policy.money import Amount
 from policy.results.result import Failure, Result
+from policy.review.what_if import ChangedLine, changed_lines
 from policy.rules.reference import Reference
-from policy.rules.what_if import ChangedLine, changed_lines
 from policy.terms.engagement import Engagement
 from tasks.terms import as_they_would_stand
 

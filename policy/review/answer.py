@@ -97,7 +97,10 @@ def apply_answers(
         # An answer gives the category and the units. A city or a distance that was read stays.
         kept = tuple(each for each in readings[line].details if each.name != "category")
         answered[line] = replace(answered[line], details=kept)
-    return _with_supplied(case, standing(log)), {**readings, **answered}
+    return with_supplied(case, _supplied_by_line(case.claim, standing(log))), {
+        **readings,
+        **answered,
+    }
 
 
 def answered_readings(claim: Claim, answers: Sequence[LineStatement]) -> dict[int, Reading]:
@@ -110,9 +113,9 @@ def answered_readings(claim: Claim, answers: Sequence[LineStatement]) -> dict[in
     }
 
 
-def _with_supplied(case: Case, stands: Standing) -> Case:
-    claim, fingerprints = case.claim, case.claim.fingerprints()
-    supplied = {
+def _supplied_by_line(claim: Claim, stands: Standing) -> dict[int, tuple[SuppliedValue, ...]]:
+    fingerprints = claim.fingerprints()
+    return {
         line.line: tuple(
             each
             for each in stands.supplied.get(fingerprints[line.line], {}).values()
@@ -120,6 +123,11 @@ def _with_supplied(case: Case, stands: Standing) -> Case:
         )
         for line in claim.lines
     }
+
+
+def with_supplied(case: Case, supplied: Mapping[int, tuple[SuppliedValue, ...]]) -> Case:
+    """`supplied` has an entry for every line."""
+    claim = case.claim
 
     def with_values(lines: Sequence[Line]) -> tuple[Line, ...]:
         return tuple(completed(x, {v.name: v.value for v in supplied[x.line]}) for x in lines)

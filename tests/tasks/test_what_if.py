@@ -8,8 +8,9 @@ from evals.corpus import generate
 from policy.claims.reading import PERSON, Reading
 from policy.quoted import QuotedDetail
 from policy.results.result import Result
+from policy.review.answer import Supply
+from policy.review.what_if import changed_lines
 from policy.rules.reference import Reference
-from policy.rules.what_if import changed_lines
 from policy.terms.engagement import Engagement
 from tasks.checking.pipeline import Pipeline
 from tasks.terms import register_terms
@@ -77,6 +78,17 @@ def test_the_stored_reading_is_used(reading, at_issue):
     schedule = [row("dinner", 30), row("meals", 50), row("ground-transport", 5)]
     changes = at_issue_after(sent, check(sent, {1: reading}), schedule=schedule)
     assert changes == ([at_issue] if at_issue else [])
+
+
+def test_what_a_person_supplied_still_counts():
+    sent = claim("EX-1", line(receipt=False))
+    [fingerprint] = parse_claim(payload(sent), Limits()).fingerprints().values()
+    values = {"grade": "partner", "receipt": "sha256:" + "a" * 64}
+    supply = Supply(line=1, fingerprint=fingerprint, values=values, by="R", at="2026-03-03T00:00Z")
+    schedule = [row("hotel", 255, when={"grade": "partner"}), row("hotel", 200)]
+    result = check(sent, answers=[supply])
+    assert at_issue_after(sent, result) == []
+    assert at_issue_after(sent, result, schedule=schedule, firm_policy=[]) == [5]
 
 
 def test_a_result_of_the_first_release_follows_its_code_to_a_finer_row():

@@ -1,7 +1,7 @@
 """Versions of terms, and what proposed terms would change."""
 
 from policy.money import currency
-from policy.rules.what_if import LineOutcome
+from policy.review.what_if import LineOutcome
 from policy.text import counted, listed
 from tasks.terms import TermsVersion
 from tasks.what_if import WhatIf

@@ -1,7 +1,7 @@
 """The API's own requests and replies. Claims, terms and results are defined in `policy`."""
 
-from decimal import Decimal
 import datetime as dt
+from decimal import Decimal
 from operator import not_
 from typing import Self
 

@@ -11,6 +11,7 @@ from policy.fields import Frozen
 from policy.money import Amount
 from policy.results.result import LineResult, Result
 from policy.results.verdicts import Verdict
+from policy.review.answer import with_supplied
 from policy.rules.case import open_case
 from policy.rules.left_out import lines_left_out
 from policy.rules.lines import LineChecker
@@ -39,7 +40,9 @@ def changed_lines(
     """Raises `CheckError` if the claim could not be checked under the proposed terms."""
     rates = RateBook(reference.exchange_rates, published.exchange_rates)
     case = open_case(claim, proposed, rates=rates)
-    checker, left_out = LineChecker(case, reference), lines_left_out(claim.lines)
+    if any(line.supplied for line in published.lines):
+        case = with_supplied(case, {line.line: line.supplied for line in published.lines})
+    checker, left_out = LineChecker(case, reference), lines_left_out(case.claim.lines)
     for index, (was, text) in enumerate(zip(published.lines, case.texts, strict=True)):
         expense = checker.expense(index, _reading_in(was, text, proposed))
         ruling = NOTHING_TO_CHECK if was.line in left_out else rule_on(expense)
