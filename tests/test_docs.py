@@ -129,7 +129,9 @@ def test_every_option_is_named(options):
 
 def test_every_example_uses_a_command_and_options_that_exist(options):
     text = read(*PAGES).replace("\\\n", "")
-    examples = re.findall(r"(?:^ *|`)expensecheck (terms \w+|[a-z]+)([^`#\n]*)", text, re.MULTILINE)
+    examples = re.findall(
+        r"(?:^ *|`)expensecheck (terms [\w-]+|[a-z]+)([^`#\n]*)", text, re.MULTILINE
+    )
 
     assert examples
     for name, arguments in examples:

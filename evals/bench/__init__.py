@@ -10,6 +10,5 @@ BENCHMARKS = (
     "board",
     "history",
     "terms",
-    "what_if",
 )
 """Each is a module of this package whose `measure()` yields `Figure`s."""

@@ -97,7 +97,8 @@ def apply_answers(
         # An answer gives the category and the units. A city or a distance that was read stays.
         kept = tuple(each for each in readings[line].details if each.name != "category")
         answered[line] = replace(answered[line], details=kept)
-    return with_supplied(case, _supplied_by_line(case.claim, standing(log))), {
+    supplied = _supplied_by_line(case.claim, standing(log))
+    return with_supplied(case, supplied), {
         **readings,
         **answered,
     }

@@ -21,7 +21,7 @@ from policy.terms.categories import lineage
 from policy.terms.engagement import Engagement
 
 
-class LineOutcome(Frozen):
+class VerdictAndAmount(Frozen):
     verdict: Verdict
     amount_at_issue: Amount
     currency: str = Field(exclude=True)
@@ -30,8 +30,8 @@ class LineOutcome(Frozen):
 class ChangedLine(Frozen):
     claim_id: str
     line: int
-    before: LineOutcome
-    after: LineOutcome
+    before: VerdictAndAmount
+    after: VerdictAndAmount
 
 
 def changed_lines(
@@ -57,8 +57,8 @@ def changed_lines(
             )
 
 
-def _outcome(verdict: Verdict, at_issue: Decimal, currency: str) -> LineOutcome:
-    return LineOutcome(verdict=verdict, amount_at_issue=at_issue, currency=currency)
+def _outcome(verdict: Verdict, at_issue: Decimal, currency: str) -> VerdictAndAmount:
+    return VerdictAndAmount(verdict=verdict, amount_at_issue=at_issue, currency=currency)
 
 
 def _reading_in(was: LineResult, text: LineText, terms: Engagement) -> Reading:

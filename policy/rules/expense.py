@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from decimal import Decimal
 
 from policy.claims.claim import Line, Suppliable
@@ -42,11 +42,17 @@ class Expense:
     days: Sequence[dt.date] = field(init=False)
     """Each night of a stay, counting from the line's date. Otherwise just that date."""
     choices: RowChoices[ScheduleRow] = field(init=False)
+    like: InitVar["Expense | None"] = None
+    """One with the same facts, whose rows need not be chosen again."""
 
-    def __post_init__(self) -> None:
-        chooser = self.terms.chooser(self.category)
-        object.__setattr__(self, "days", self._days())
-        object.__setattr__(self, "choices", chooser.choose(self.facts(chooser.facts), self.days))
+    def __post_init__(self, like: "Expense | None") -> None:
+        if like:
+            days, choices = like.days, like.choices
+        else:
+            chooser, days = self.terms.chooser(self.category), self._days()
+            choices = chooser.choose(self.facts(chooser.facts), days)
+        object.__setattr__(self, "days", days)
+        object.__setattr__(self, "choices", choices)
 
     @property
     def chosen(self) -> RowChoice[ScheduleRow]:
@@ -58,7 +64,7 @@ class Expense:
         return self.chosen.row
 
     def supposing(self, choice: RowChoice[ScheduleRow]) -> "Expense":
-        return replace(self, supposed=choice)
+        return replace(self, supposed=choice, like=self)
 
     def _days(self) -> list[dt.date]:
         named = self.terms.categories.get(self.terms.as_named(self.category) or "")

@@ -2,8 +2,9 @@
 
 import pytest
 
-from evals.bench import backlog, board, history, in_flight, reader, terms, throughput, what_if
+from evals.bench import backlog, board, history, in_flight, reader, throughput
 from evals.bench.figures import AtLeast, AtMost, Figure, Under, print_figures
+from evals.bench.terms import rows, what_if
 
 
 @pytest.mark.parametrize(
@@ -61,7 +62,7 @@ def test_the_history_benchmark_finds_something_in_each_history(monkeypatch):
 @pytest.mark.heavy
 def test_conditional_terms_and_what_if_are_measured(monkeypatch):
     monkeypatch.setattr(what_if, "configure_logging", lambda _level: None)
-    figures = [*terms.measure(claims=10), *what_if.measure(claims=20)]
+    figures = [*rows.measure(claims=10), *what_if.measure(claims=20)]
 
     assert [figure.target for figure in figures if figure.target] == [AtMost(1.2)] * 4 + [Under(1)]
     assert all(figure.value > 0 for figure in figures)

@@ -1,7 +1,7 @@
 """Versions of terms, and what proposed terms would change."""
 
 from policy.money import currency
-from policy.review.what_if import LineOutcome
+from policy.review.what_if import VerdictAndAmount
 from policy.text import counted, listed
 from tasks.terms import TermsVersion
 from tasks.what_if import WhatIf
@@ -37,6 +37,6 @@ def print_what_if(tried: WhatIf) -> None:
     say(f"{counted(len(tried.changes), 'line')} would change in {compared}: {at_issue} at issue.")
 
 
-def _told(outcome: LineOutcome) -> str:
+def _told(outcome: VerdictAndAmount) -> str:
     amount = outcome.amount_at_issue
     return outcome.verdict + (f", {currency(outcome.currency).show(amount)}" if amount else "")

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from adapters.formats import Limits
 from adapters.ledger import ArchiveOptions, Store
-from adapters.readers.embedded import EmbeddedReader
+from adapters.readers.columns import ColumnsReader
 from evals.bench.figures import Figure, Under
 from evals.bench.rig import BenchRig, rig
-from evals.bench.terms import engagement_claims, plain_terms
+from evals.bench.terms.rows import engagement_claims, plain_terms
 from monitoring.logs import configure_logging
 from policy.terms.engagement import Engagement
 from tasks.checking.pipeline import Pipeline
@@ -44,7 +44,7 @@ def _database(bench: BenchRig) -> str:
 def _finish(bench: BenchRig, terms: Engagement, payloads: list[bytes]) -> None:
     """And archive them, as a worker would."""
     store = Store(bench.store.redis, archive_options=ArchiveOptions(url=_database(bench)))
-    runner = Runner(store, Pipeline(EmbeddedReader()), longest_run_seconds=60)
+    runner = Runner(store, Pipeline(ColumnsReader()), longest_run_seconds=60)
     register_terms(store, [terms])
     with bench.without_fsync():
         for receipt in list(submit(store, payloads, Limits())):

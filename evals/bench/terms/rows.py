@@ -1,4 +1,4 @@
-"""What conditional rows cost, and what-if beside `check`. All figures are processor time."""
+"""The processor time that 500 conditional rows cost, beside that of nine plain ones."""
 
 import json
 import time

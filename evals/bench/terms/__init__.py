@@ -1,0 +1,11 @@
+"""What conditional rows cost, and how quickly proposed terms are tried."""
+
+from collections.abc import Iterator
+
+from evals.bench.figures import Figure
+from evals.bench.terms import rows, what_if
+
+
+def measure() -> Iterator[Figure]:
+    yield from rows.measure()
+    yield from what_if.measure()
