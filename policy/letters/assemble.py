@@ -1,0 +1,180 @@
+"""From clauses to draft terms. Two clauses that disagree are both put to a person."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from policy.letters.clauses import FoundClause, Statement
+from policy.letters.document import Passage
+from policy.letters.rows import ASPECTS, Keys, Said, keys_for, rows_from
+from policy.money import currency
+from policy.terms.categories import TREE
+from policy.terms.when import ALWAYS
+
+_RATES = ("mile", "km", "page")
+_DAILY = ("day", "person-day")
+_MOST_REMINDERS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class AssembledTerms:
+    terms: Keys
+    """As a terms file has them, but for the keys that identify the engagement."""
+    clauses: list[FoundClause]
+    """All that were given, with those that could not become a term now unsure."""
+
+
+def assemble(clauses: Sequence[FoundClause], currency_code: str | None) -> AssembledTerms:
+    clauses = [_checked(clause, currency_code) for clause in clauses]
+    questions = dict(_contradictions(_said(clauses)))
+    clauses = [x.unsure(questions[x.passage]) if x.passage in questions else x for x in clauses]
+    said = _said(clauses)
+    daily = [each for each in said if _is_beside_another_cap(each, said)]
+    for_rows = [x for x in said if x.statement.kind != "ceiling" and x not in daily]
+    terms = _engagement_keys(said) | {
+        "schedule": list(rows_from(for_rows)),
+        "audit": _audit(said, daily),
+        "reminders": list(_reminders(clauses))[:_MOST_REMINDERS],
+    }
+    stated = {key: value for key, value in terms.items() if value not in ([], {})}
+    return AssembledTerms(stated, clauses)
+
+
+def _said(clauses: Sequence[FoundClause]) -> list[Said]:
+    return [
+        Said(category, statement, clause.passage)
+        for clause in clauses
+        if clause.status == "drafted"
+        for statement in clause.statements
+        for category in (statement.kind != "deadline" and statement.categories) or [None]
+    ]
+
+
+def _checked(clause: FoundClause, currency_code: str | None) -> FoundClause:
+    questions = (q for each in clause.statements for q in _cannot_be_stated(each, currency_code))
+    question = None if clause.question else next(questions, None)
+    return clause.unsure(question) if question else clause
+
+
+def _cannot_be_stated(statement: Statement, code: str | None) -> Iterator[str]:
+    figure, undated = statement.figure, statement.when.model_copy(update={"start": None})
+    if figure and code and figure.unit in ("money", "cents"):
+        if figure.currency not in (None, code):
+            yield f"This limit is in {figure.currency}. What is it in {code}?"
+        if statement.unit not in _RATES and not currency(code).holds(figure.value):
+            yield f"{figure.value} looks like a rate. Is it for a mile, a kilometre or a page?"
+    is_for_all = not statement.categories or statement.kind in ("ceiling", "deadline")
+    if is_for_all and undated.model_dump() != ALWAYS.model_dump():
+        yield f"This holds only {statement.when}. Which categories is it for?"
+    if statement.kind == "deadline" and statement.categories:
+        yield "This deadline is for some expenses only. Should it hold for all?"
+    if statement.kind == "ceiling" and figure and figure.unit == "percent":
+        yield f"This ceiling is {figure.number}% of the fees. What are the fees?"
+    if figure and figure.unit == "percent" and figure.value > 1:
+        yield f"Is {figure.number}% a markup on cost, or the whole charge?"
+
+
+def _contradictions(said: Sequence[Said]) -> Iterator[tuple[Passage, str]]:
+    on_one_point: dict[tuple[object, object, Hashable], list[Said]] = defaultdict(list)
+    for each in said:
+        for point in _points(each.statement):
+            on_one_point[each.category, each.when, point].append(each)
+    for (*_, point), rivals in on_one_point.items():
+        for each in rivals:
+            own = _position(each.statement, point)
+            if other := next((x for x in rivals if _position(x.statement, point) != own), None):
+                if other.passage == each.passage:
+                    yield each.passage, "This seems to say two things of one expense. Which holds?"
+                else:
+                    yield each.passage, f"This disagrees with {other.passage.basis}. Which holds?"
+
+
+def _points(statement: Statement) -> Iterator[Hashable]:
+    """What it takes a position on. A cap for a day can stand beside one for each meal."""
+    kind = statement.kind
+    if kind in ("allowed", "excluded", "cap"):
+        yield "reimbursed"
+    if kind == "cap":
+        yield kind, statement.unit in _DAILY
+    elif kind == "ceiling":
+        yield kind, statement.per
+    elif kind in ASPECTS or kind == "deadline":
+        yield ASPECTS.get(kind, kind)
+
+
+def _position(statement: Statement, point: Hashable) -> object:
+    if point == "reimbursed":
+        return statement.kind == "excluded"
+    return statement.kind, statement.figure and statement.figure.value, statement.table
+
+
+def _is_beside_another_cap(each: Said, said: Sequence[Said]) -> bool:
+    statement = each.statement
+    if not (statement.kind == "cap" and statement.figure and statement.unit in _DAILY):
+        return False
+    others = (x.statement for x in said if (x.category, x.when) == (each.category, ALWAYS))
+    return each.when == ALWAYS and any(x.kind == "cap" and x.unit not in _DAILY for x in others)
+
+
+def _newest(said: Sequence[Said]) -> Said:
+    """Only a row can be dated, so of any other term the latest amendment stands."""
+    return max(said, key=lambda each: each.when.start or dt.date.min)
+
+
+def _engagement_keys(said: Sequence[Said]) -> Keys:
+    keys: Keys = {"unlisted": "ask"}
+    bases: Keys = {}
+    general = [each for each in said if each.category is None]
+    for aspect in dict.fromkeys(ASPECTS.values()):
+        if stating := [each for each in general if ASPECTS.get(each.statement.kind) == aspect]:
+            keys |= keys_for(_newest(stating).statement)
+            bases[aspect] = _newest(stating).basis
+    if "receipt" not in bases:
+        keys["receipt_threshold"] = None
+    closing = [each for each in said if each.statement.kind == "nothing-else"]
+    if closing and any(x.category and x.statement.kind != "ceiling" for x in said):
+        keys["unlisted"], bases["unlisted"] = "not-reimbursable", closing[0].basis
+    return keys | {"basis_of": bases}
+
+
+def _audit(said: Sequence[Said], daily: Sequence[Said]) -> Keys:
+    audit: Keys = {}
+    if deadlines := [each for each in said if each.statement.kind == "deadline"]:
+        last = _newest(deadlines)
+        days = int(_value(last))
+        audit["claim-age"] = {
+            "days": days,
+            "from": last.statement.counted_from,
+            "basis": last.basis,
+        }
+    ceilings = defaultdict(list)
+    for each in said:
+        if each.statement.kind == "ceiling":
+            ceilings[each.category, each.statement.per].append(each)
+    if ceilings:
+        audit["ceiling"] = {"limits": [_limit(_newest(each)) for each in ceilings.values()]}
+    if daily:
+        caps = {each.category: _value(each) for each in daily}
+        audit["daily-total"] = {"caps": caps, "basis": daily[0].basis}
+    return audit
+
+
+def _limit(said: Said) -> Keys:
+    category = {"category": said.category} if said.category else {}
+    return {"amount": _value(said), "per": said.statement.per, **category, "basis": said.basis}
+
+
+def _value(said: Said) -> Decimal:
+    return said.statement.figure.value if said.statement.figure else Decimal(0)
+
+
+def _reminders(clauses: Sequence[FoundClause]) -> Iterator[Keys]:
+    for clause in clauses:
+        if clause.status == "not-checkable":
+            basis = clause.passage.basis.model_dump(exclude_none=True)
+            categories = [name for name in clause.categories if name in TREE]
+            yield from ({"category": name, "basis": basis} for name in categories)
+            if not categories:
+                yield {"basis": basis}
