@@ -32,7 +32,7 @@ _NAMES = {
     "country": "country country-code",
     "grade": "grade",
     "currency": "currency currency-code ccy",
-    "notes": "notes note comment comments source",
+    "notes": "notes note comment comments remarks source",
 }
 _MOST_RATES = 10_000
 _WORDS_IN_A_NOTE = 4
