@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from adapters.readers.embedded.category import CategoryJudge, Suggestion
 from adapters.readers.embedded.details.children import children_named
 from adapters.readers.embedded.details.roots import own_category_named, root_named
-from adapters.readers.embedded.details.wording import KindFound, Wording, covers
+from adapters.readers.embedded.details.wording import KindFound, LineWording, covers
 from adapters.readers.embedded.model import CategoryModel
 from adapters.readers.embedded.support import are_confusable
 from policy.terms.categories import OTHER, STANDARD, TREE, Category, lineage
@@ -34,7 +34,7 @@ class CategoryPlacer:
         self._uses_the_tree = any(x.name in TREE and x.name not in STANDARD for x in named)
         self._judge = CategoryJudge(model, [x for x in named if self._judged_as(x.name) == x.name])
 
-    def place(self, wording: Wording, coded: str | None) -> Placing:
+    def place(self, wording: LineWording, coded: str | None) -> Placing:
         placing = self._among_roots(wording, coded)
         category = placing.override.category if placing.override else coded
         return self._among_children(wording, category, placing) if category else placing
@@ -47,7 +47,7 @@ class CategoryPlacer:
     def _judged_as(self, category: str) -> str:
         return category if category in self._trained else lineage(category)[-1]
 
-    def _among_roots(self, wording: Wording, coded: str | None) -> Placing:
+    def _among_roots(self, wording: LineWording, coded: str | None) -> Placing:
         if coded in self._only_coded:
             return self._unknown_to_the_terms(wording, coded)
         opinion = self._judge.judge(wording.description, coded and self._judged_as(coded))
@@ -66,7 +66,7 @@ class CategoryPlacer:
             return judged
         return replace(judged, doubt=Suggestion(found.kind, found.span, sure=False))
 
-    def _despite(self, said: Suggestion, wording: Wording, coded: str | None) -> Placing | None:
+    def _despite(self, said: Suggestion, wording: LineWording, coded: str | None) -> Placing | None:
         """The model learnt the nine alone, and calls stationery `other`. The terms know better."""
         above = lineage(coded)
         if len(above) > 1 and said.category == OTHER:
@@ -80,7 +80,7 @@ class CategoryPlacer:
                     return Placing(None, None if coded else Suggestion(parent, found.span, True))
         return None
 
-    def _unknown_to_the_terms(self, wording: Wording, coded: str) -> Placing:
+    def _unknown_to_the_terms(self, wording: LineWording, coded: str) -> Placing:
         """Such a code is worth no more than a blank, though the wording may speak up for it."""
         opinion = self._judge.judge(wording.description, None)
         said = opinion.suggestion
@@ -92,7 +92,7 @@ class CategoryPlacer:
             return replace(placing, doubt=Suggestion(coded, found.span, sure=False))
         return Placing(None) if found.sure else placing
 
-    def _beyond_the_nine(self, wording: Wording, coded: str | None) -> KindFound | None:
+    def _beyond_the_nine(self, wording: LineWording, coded: str | None) -> KindFound | None:
         is_coded = coded not in (None, OTHER)
         own = own_category_named(wording, self._own) if self._own else None
         root = root_named(wording, is_coded=is_coded) if self._uses_the_tree else None
@@ -103,7 +103,7 @@ class CategoryPlacer:
             return root._replace(sure=False) if root.kind in self._named else None
         return root
 
-    def _among_children(self, wording: Wording, category: str, placing: Placing) -> Placing:
+    def _among_children(self, wording: LineWording, category: str, placing: Placing) -> Placing:
         parent = lineage(category)[-1]
         kinds = children_named(wording, parent)
         if category != parent:

@@ -7,7 +7,7 @@ from adapters.readers.embedded.category import Suggestion
 from adapters.readers.embedded.counts import GRAMMAR_VERSION, Count, count_units
 from adapters.readers.embedded.details.cities import city_in
 from adapters.readers.embedded.details.measures import distance_in, pages_in
-from adapters.readers.embedded.details.wording import Wording
+from adapters.readers.embedded.details.wording import LineWording
 from adapters.readers.embedded.evidence import Span
 from adapters.readers.embedded.instructions import without_instructions
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, CategoryModel
@@ -52,7 +52,7 @@ class EmbeddedReader:
 
 
 def _read_line(text: LineText, placer: CategoryPlacer, offered: Mapping[str, Category]) -> Reading:
-    wording = Wording(without_instructions(text.description))
+    wording = LineWording(without_instructions(text.description))
     placing = placer.place(wording, text.category)
     override, finer = placing.override, placing.finer
 
@@ -96,7 +96,7 @@ def _counted_in(category: Category | None) -> str | None:
 
 
 def _facts(
-    wording: Wording, category: str | None, offered: Mapping[str, Category]
+    wording: LineWording, category: str | None, offered: Mapping[str, Category]
 ) -> Iterator[QuotedDetail | None]:
     root = lineage(category)[-1:]
     unit = offered[category].unit if category and category in offered else None

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from adapters.readers.embedded.details.wording import (
     KindFound,
     KindMention,
+    LineWording,
     Strength,
-    Wording,
     plain_kinds,
 )
 from policy.terms.categories import TREE, lineage
@@ -23,7 +23,7 @@ _PLAIN = re.compile(r"\b(?:b ?[&/]? ?w|black|mono\w*|standard class|second class
 _NOT_BY_TRAIN = frozenset({"flight", "airline-name", "budget-airline"})
 
 
-def children_named(wording: Wording, parent: str) -> list[KindFound]:
+def children_named(wording: LineWording, parent: str) -> list[KindFound]:
     """Each kind once, the one most worth a question first. Of several, none is sure."""
     if parent not in _PARENTS:
         return []
@@ -42,7 +42,7 @@ def children_named(wording: Wording, parent: str) -> list[KindFound]:
     return kinds if alone else [each._replace(sure=False) for each in kinds]
 
 
-def _bought(wording: Wording, named: Sequence[KindMention]) -> list[KindMention]:
+def _bought(wording: LineWording, named: Sequence[KindMention]) -> list[KindMention]:
     """In "fuel for the hire car" only fuel was bought, but "paid for parking" is parking."""
     subjects = [
         each
@@ -60,7 +60,7 @@ def _bought(wording: Wording, named: Sequence[KindMention]) -> list[KindMention]
     ]
 
 
-def _is_listed(wording: Wording, mention: KindMention, among: Sequence[KindMention]) -> bool:
+def _is_listed(wording: LineWording, mention: KindMention, among: Sequence[KindMention]) -> bool:
     """True of Uber in "train and Uber", but not of Shell in "parking, Shell Centre"."""
     spans = sorted(map(wording.span, among))
     at = spans.index(wording.span(mention))
@@ -69,7 +69,7 @@ def _is_listed(wording: Wording, mention: KindMention, among: Sequence[KindMenti
     return bool(re.search(r"[&+/]|\b(?:and|plus|then|with)\b", between, re.IGNORECASE))
 
 
-def _is_plain_to_see(wording: Wording, mention: KindMention) -> bool:
+def _is_plain_to_see(wording: LineWording, mention: KindMention) -> bool:
     if mention.kind == _ALCOHOL and any(x.concept.name in _FOOD for x in wording.concepts):
         return False
     if mention.kind in _OF_A_MEAL and _OTHER_MEALS.search(wording.description):
@@ -77,7 +77,7 @@ def _is_plain_to_see(wording: Wording, mention: KindMention) -> bool:
     return mention.strength is not Strength.SUGGESTS
 
 
-def _upgrade(wording: Wording, found: dict[str, KindFound], upgrade: KindMention) -> None:
+def _upgrade(wording: LineWording, found: dict[str, KindFound], upgrade: KindMention) -> None:
     span = wording.span(upgrade)
     if plain := found.get(plain_kinds()[upgrade.kind]):
         found[upgrade.kind] = KindFound(upgrade.kind, span.joined(plain.span), plain.sure)
@@ -88,7 +88,7 @@ def _upgrade(wording: Wording, found: dict[str, KindFound], upgrade: KindMention
         found[upgrade.kind] = KindFound(upgrade.kind, span, sure=counted)
 
 
-def _names_a_root(wording: Wording) -> bool:
+def _names_a_root(wording: LineWording) -> bool:
     """Neither "car hire and insurance" nor "fine for parking" is just what its first kind says."""
     return any(
         len(lineage(each.kind)) == 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from adapters.readers.embedded.details.wording import Wording
+from adapters.readers.embedded.details.wording import LineWording
 from adapters.readers.embedded.evidence import Span
 from adapters.readers.embedded.features import WordRole
 from policy.quoted import QuotedDetail
@@ -40,7 +40,7 @@ _QUALIFIER = re.compile(r",\s*([A-Z][A-Za-z]+(?: [A-Z][a-z]+)?)\b")
 _JOINED = re.compile(r"\.? |-")
 
 
-def city_in(wording: Wording) -> QuotedDetail | None:
+def city_in(wording: LineWording) -> QuotedDetail | None:
     """None for a route, or wherever two cities could be meant."""
     places = list(_places(wording))
     spent_in = [each for each in places if _is_where(wording, *each)]
@@ -55,7 +55,7 @@ def city_in(wording: Wording) -> QuotedDetail | None:
     return QuotedDetail("city", names[0], names[0])
 
 
-def _places(wording: Wording) -> Iterator[tuple[int, int]]:
+def _places(wording: LineWording) -> Iterator[tuple[int, int]]:
     """The first and last words of each name of a city, the longest at each place."""
     first = 0
     while first < len(wording.words):
@@ -66,7 +66,7 @@ def _places(wording: Wording) -> Iterator[tuple[int, int]]:
         first = (first if last is None else last) + 1
 
 
-def _is_a_city(wording: Wording, first: int, last: int) -> bool:
+def _is_a_city(wording: LineWording, first: int, last: int) -> bool:
     words, description = wording.words, wording.description
     name = description[words[first].start : words[last].end]
     key = " ".join(wording.texts[first : last + 1])
@@ -84,7 +84,7 @@ def _is_a_city(wording: Wording, first: int, last: int) -> bool:
     return population_of(name) >= _WELL_KNOWN
 
 
-def _is_where(wording: Wording, first: int, last: int) -> bool:
+def _is_where(wording: LineWording, first: int, last: int) -> bool:
     description, words = wording.description, wording.words
     before = wording.word_before(first)
     if before in _NOT_WHERE or wording.roles[first] is WordRole.DENIED:
@@ -109,7 +109,7 @@ def _is_where(wording: Wording, first: int, last: int) -> bool:
     return before in _PART_OF_TOWN or any(each.last == first - 1 for each in wording.concepts)
 
 
-def _is_a_name(wording: Wording, position: int, gap_after: int) -> bool:
+def _is_a_name(wording: LineWording, position: int, gap_after: int) -> bool:
     """Whether a word is capitalised, and only a space follows the word at `gap_after`."""
     words = wording.words
     if not 0 <= position < len(words):
@@ -118,14 +118,14 @@ def _is_a_name(wording: Wording, position: int, gap_after: int) -> bool:
     return gap == " " and wording.description[words[position].start].isupper()
 
 
-def _is_joined(wording: Wording, first: int, last: int, span: Span) -> bool:
+def _is_joined(wording: LineWording, first: int, last: int, span: Span) -> bool:
     """Whether another city makes a route or a list with the one at `span`."""
     start, end = wording.words[first].start, wording.words[last].end
     between = wording.description[min(end, span.end) : max(start, span.start)]
     return between.strip().lower() in ("to", "-", "–", "/", "->", "→", ">", "and", "&")
 
 
-def _with_qualifier(wording: Wording, first: int, last: int) -> Span:
+def _with_qualifier(wording: LineWording, first: int, last: int) -> Span:
     """The state or country belongs to the name: "London, Ontario"."""
     start, end = wording.words[first].start, wording.words[last].end
     qualifier = _QUALIFIER.match(wording.description, end)

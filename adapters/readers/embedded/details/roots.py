@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from adapters.readers.embedded.details.wording import KindFound, KindMention, Strength, Wording
+from adapters.readers.embedded.details.wording import KindFound, KindMention, LineWording, Strength
 from adapters.readers.embedded.features import WordRole
 from adapters.readers.embedded.lexicon import Mention
 from policy.terms.categories import OTHER, Category, lineage
@@ -23,7 +23,7 @@ _SAYS_NOTHING = re.compile(
 )
 
 
-def root_named(wording: Wording, *, is_coded: bool) -> KindFound | None:
+def root_named(wording: LineWording, *, is_coded: bool) -> KindFound | None:
     """The root that was bought: `laundry` in "Hotel laundry", but none in "Conference hotel"."""
     named = [
         each
@@ -43,7 +43,7 @@ def root_named(wording: Wording, *, is_coded: bool) -> KindFound | None:
     )
 
 
-def own_category_named(wording: Wording, own: Sequence[Category]) -> KindFound | None:
+def own_category_named(wording: LineWording, own: Sequence[Category]) -> KindFound | None:
     """The category whose name and definition share most words with what was bought."""
     shared = {each.name: found for each in own if (found := list(_shared_words(wording, each)))}
     scores = {name: len({wording.texts[at] for at in found}) for name, found in shared.items()}
@@ -60,13 +60,13 @@ def own_category_named(wording: Wording, own: Sequence[Category]) -> KindFound |
     return None
 
 
-def _is_an_occasion(wording: Wording, mention: KindMention) -> bool:
+def _is_an_occasion(wording: LineWording, mention: KindMention) -> bool:
     """A hotel may be described as "Conference in Leeds", but not as "Fine for parking"."""
     is_a_fine = mention.kind == "fines" and wording.texts[mention.last + 1 :][:1] == ("for",)
     return mention.strength is Strength.OCCASIONS and not is_a_fine
 
 
-def _other_purchases(wording: Wording, mention: KindMention) -> list[Mention]:
+def _other_purchases(wording: LineWording, mention: KindMention) -> list[Mention]:
     return [
         each
         for each in wording.concepts
@@ -76,7 +76,7 @@ def _other_purchases(wording: Wording, mention: KindMention) -> list[Mention]:
     ]
 
 
-def _describes_something_else(wording: Wording, mention: KindMention) -> bool:
+def _describes_something_else(wording: LineWording, mention: KindMention) -> bool:
     end = wording.span(mention).end
     following = (wording.span(each).start for each in _other_purchases(wording, mention))
     return bool(_NOT_BOUGHT.match(wording.description, end)) or any(
@@ -84,7 +84,7 @@ def _describes_something_else(wording: Wording, mention: KindMention) -> bool:
     )
 
 
-def _stands_alone(wording: Wording, mention: KindMention) -> bool:
+def _stands_alone(wording: LineWording, mention: KindMention) -> bool:
     """Any other purchase that is named only says where: a hotel's laundry, a hire car's cover."""
     start = wording.span(mention).start
     return all(
@@ -94,7 +94,7 @@ def _stands_alone(wording: Wording, mention: KindMention) -> bool:
     )
 
 
-def _shared_words(wording: Wording, category: Category) -> Iterator[int]:
+def _shared_words(wording: LineWording, category: Category) -> Iterator[int]:
     stems = _stems_of(f"{category.name}; {category.definition}")
     for position, text in enumerate(wording.texts):
         if _stem(text) in stems and wording.roles[position] is not WordRole.DENIED:
@@ -104,7 +104,7 @@ def _shared_words(wording: Wording, category: Category) -> Iterator[int]:
 @lru_cache(maxsize=4096)
 def _stems_of(definition: str) -> frozenset[str]:
     """Without what the definition rules out."""
-    wording = Wording(re.sub(r"\bexcept\b", "not", definition))
+    wording = LineWording(re.sub(r"\bexcept\b", "not", definition))
     return frozenset(
         _stem(text)
         for text, role in zip(wording.texts, wording.roles, strict=True)

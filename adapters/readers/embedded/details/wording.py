@@ -42,7 +42,7 @@ class KindFound(NamedTuple):
     sure: bool
 
 
-class Wording:
+class LineWording:
     """One description. Most name no further category, so each view of it is made on first use."""
 
     def __init__(self, description: str) -> None:
