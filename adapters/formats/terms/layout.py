@@ -208,7 +208,7 @@ def _parameters(check: str, cells: list[str], place: str) -> dict[str, object]:
         if not value:
             raise invalid(place, f"{setting!r:.40} is not a parameter and its value, as days=60")
         if name not in known:
-            names = ", ".join(known) or "none"
+            names = ", ".join(each for each in known if each != "basis") or "none"
             raise invalid(place, f"{check} has no parameter {name!r:.40}; it has {names}")
         if name in given:
             raise invalid(place, f"{name} is given twice")
