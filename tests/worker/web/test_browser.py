@@ -253,7 +253,7 @@ def test_a_reviewer_reads_the_clients_clause_and_supplies_what_was_missing(
     start_worker().ready()
     enqueue(store, claim("EX-1", stay, engagement=terms(schedule=schedule, firm_policy=[])))
     until(store, done=1)
-    _, tab = visit(url_of("EX-1"))
+    visitor, tab = visit(url_of("EX-1"))
     card = tab.locator("#line-1")
     expect(card.locator(".outcomes li")).to_contain_text(["$50.00 at issue", "$120.00 at issue"])
     expect(card).to_contain_text("Once mended, $280.00 would still be at issue.")
@@ -271,6 +271,7 @@ def test_a_reviewer_reads_the_clients_clause_and_supplies_what_was_missing(
         card.get_by_role("button", name="Supply").click()
         expect(tab.locator("main")).to_contain_text(shown)
     expect(card).not_to_contain_text("Once mended")
+    assert "422" in visitor.faults.pop()  # The browser logs the refusal of the wrong file.
 
     card.get_by_role("button", name="Take back").click()
     expect(card).to_contain_text("Which city was this in?")
