@@ -20,7 +20,9 @@ from tasks.checking.batch import check_all
 from tasks.checking.pipeline import Pipeline
 from tasks.terms import read_terms
 
-WRITTEN_TERMS = Path(__file__).parents[1] / "data" / "letter-terms"
+_DATA = Path(__file__).parents[1] / "data"
+WRITTEN_SETS = _DATA / "letters" / "written"
+WRITTEN_TERMS = _DATA / "letter-terms"
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,6 +52,9 @@ CONDITION_KEYS = {
     "flight_hours_over": (),
     "flight_hours_at_least": (),
     "distance_over": ("distance over (miles)", "miles from base over"),
+    "distance_at_least": (),
+    "miles_at_least": (),
+    "trip_days_over": (),
 }
 BASIS_KEYS = {"document": (), "section": ("clause",), "page": (), "quote": ()}
 _CATEGORY_KEYS = {

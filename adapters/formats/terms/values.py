@@ -47,7 +47,9 @@ class TermsValues:
             "state country grade for_matter matters": read_names,
             "city": read_cities,
             "flight_hours_over flight_hours_at_least": lambda x: read_hours(x, self._mark) or 0,
-            "distance_over": lambda cell: read_quantity(cell, self._mark, "miles") or 0,
+            "distance_over distance_at_least miles_at_least": (
+                lambda cell: read_quantity(cell, self._mark, "miles") or 0
+            ),
             "markup_up_to": _markup,
             "unlisted": _unlisted,
             "currency": lambda cell: cells.read_name(cell).upper(),

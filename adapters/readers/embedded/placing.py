@@ -11,6 +11,8 @@ from adapters.readers.embedded.model import CategoryModel
 from adapters.readers.embedded.support import are_confusable
 from policy.terms.categories import OTHER, STANDARD, TREE, Category, lineage
 
+_FIRST_CLASS = "rail-first-class"
+
 
 @dataclass(frozen=True, slots=True)
 class Placing:
@@ -71,6 +73,8 @@ class CategoryPlacer:
         above = lineage(coded)
         if len(above) > 1 and said.category == OTHER:
             return Placing(None)
+        if said.category == "air-premium" and (better := self._better_carriage(wording, coded)):
+            return better
         if above and are_confusable(said.category, above[-1]):
             return None
         for parent in above[-1:] or STANDARD:
@@ -79,6 +83,16 @@ class CategoryPlacer:
                 if is_named and (said.category == OTHER or found.kind == coded):
                     return Placing(None, None if coded else Suggestion(parent, found.span, True))
         return None
+
+    def _better_carriage(self, wording: LineWording, coded: str | None) -> Placing | None:
+        """On a line coded as rail, "first class" with no word of a flight is a train's."""
+        if coded not in ("rail", _FIRST_CLASS) or _FIRST_CLASS not in self._named:
+            return None
+        kinds = children_named(wording, "ground-transport")
+        if [each.kind for each in kinds] != [_FIRST_CLASS]:
+            return None
+        better = Suggestion(_FIRST_CLASS, kinds[0].span, sure=True)
+        return Placing(None, None if coded == _FIRST_CLASS else better)
 
     def _unknown_to_the_terms(self, wording: LineWording, coded: str) -> Placing:
         """Such a code is worth no more than a blank, though the wording may speak up for it."""

@@ -65,6 +65,13 @@ schedule:
       document: call-off-contract.docx
       section: 7(c)
       quote: nothing is payable where the whole journey, out and back, is under 30 miles
+  - category: rail
+    reimbursable: true
+    cap: null
+    basis:
+      document: call-off-contract.docx
+      section: '8'
+      quote: Directors may travel first class by rail. All other grades shall travel standard class.
   - category: rail-first-class
     when:
       grade: [director]
