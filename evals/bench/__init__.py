@@ -11,4 +11,4 @@ BENCHMARKS = (
     "history",
     "terms",
 )
-"""Each is a module of this package whose `measure()` yields `Figure`s."""
+"""Each is a module of this package whose `measure()` yields `Measurement`s."""

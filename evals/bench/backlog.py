@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from adapters.formats import Limits
 from adapters.ledger import State, keys
-from evals.bench.figures import Figure, Under
+from evals.bench.figures import Measurement, Under
 from evals.bench.rig import BenchRig, claims, rig, wait_until
 from policy.extras import from_extra
 from tasks.review.answer import answer
@@ -25,24 +25,28 @@ class _Drain:
     bytes_done: float
 
 
-def measure(short: int = 10_000, long: int = 100_000) -> Iterator[Figure]:
+def measure(short: int = 10_000, long: int = 100_000) -> Iterator[Measurement]:
     with rig() as bench:
         small = _drain(bench, short, timed=short // 2, until=short)
         large = _drain(bench, long, timed=short // 2, until=3 * short)
     for backlog, drain in ((short, small), (long, large)):
-        yield Figure(f"backlog {backlog:,}: ms a claim", 1000 * drain.seconds_a_claim)
-    yield Figure("long ÷ short: time", large.seconds_a_claim / small.seconds_a_claim, Under(1.2))
-    yield Figure(f"worker MB after {short:,} claims", small.worker_megabytes, Under(250))
-    yield Figure(f"worker MB after {3 * short:,} of the long", large.worker_megabytes, Under(250))
-    yield Figure(
+        yield Measurement(f"backlog {backlog:,}: ms a claim", 1000 * drain.seconds_a_claim)
+    yield Measurement(
+        "long ÷ short: time", large.seconds_a_claim / small.seconds_a_claim, Under(1.2)
+    )
+    yield Measurement(f"worker MB after {short:,} claims", small.worker_megabytes, Under(250))
+    yield Measurement(
+        f"worker MB after {3 * short:,} of the long", large.worker_megabytes, Under(250)
+    )
+    yield Measurement(
         "long ÷ short: memory", large.worker_megabytes / small.worker_megabytes, Under(1.1)
     )
-    yield Figure("Redis bytes a queued claim", small.bytes_queued)
-    yield Figure("Redis bytes a finished claim", small.bytes_done)
+    yield Measurement("Redis bytes a queued claim", small.bytes_queued)
+    yield Measurement("Redis bytes a finished claim", small.bytes_done)
     yield from measure_turns(long // 2)
 
 
-def measure_turns(backlog: int) -> Iterator[Figure]:
+def measure_turns(backlog: int) -> Iterator[Measurement]:
     """How long others wait for a result while one producer's backlog is read, and after."""
     with rig() as bench:
         store = bench.store
@@ -59,19 +63,19 @@ def measure_turns(backlog: int) -> Iterator[Figure]:
             wait_until(lambda: look_up(store, claim_id).state is State.DONE)
             return time.perf_counter() - started
 
-        def waits(stage: str, payload: bytes) -> Iterator[Figure]:
+        def waits(stage: str, payload: bytes) -> Iterator[Measurement]:
             name = f"behind {backlog:,} {stage}: seconds for"
             [other] = submit(store, [payload], Limits(), sender="other")
-            yield Figure(f"{name} a claim", seconds_until_done(other.claim_id), Under(5))
+            yield Measurement(f"{name} a claim", seconds_until_done(other.claim_id), Under(5))
             answer(store, Limits(), sent.claim_id, line=1, category="other", units=1, by="Ann")
-            yield Figure(f"{name} an answer", seconds_until_done(sent.claim_id), Under(5))
+            yield Measurement(f"{name} an answer", seconds_until_done(sent.claim_id), Under(5))
 
         with bench.worker(reader="embedded"):
             started = time.perf_counter()
             seconds_until_done(sent.claim_id)
             yield from waits("unread", others[0])
             wait_until(lambda: not store.redis.xinfo_groups(keys.CLAIMS)[0]["lag"])
-            yield Figure(f"seconds to read {backlog:,}", time.perf_counter() - started)
+            yield Measurement(f"seconds to read {backlog:,}", time.perf_counter() - started)
             yield from waits("queued", others[1])
 
 

@@ -14,7 +14,7 @@ from adapters.archive import tables
 from adapters.formats import Limits
 from adapters.ledger import ArchiveOptions, Store
 from adapters.readers.columns import ColumnsReader
-from evals.bench.figures import Figure, Under
+from evals.bench.figures import Measurement, Under
 from evals.bench.rig import BenchRig, claims, rig, wait_until
 from tasks.checking.pipeline import Pipeline
 from tasks.submit.claims import submit
@@ -22,7 +22,7 @@ from tasks.submit.claims import submit
 _DISTINCT_CLAIMS = 500
 
 
-def measure(few: int = 10_000, many: int = 1_000_000, requests: int = 100) -> Iterator[Figure]:
+def measure(few: int = 10_000, many: int = 1_000_000, requests: int = 100) -> Iterator[Measurement]:
     """Both boards run at once and are asked in turn, so that they share any noise."""
     payloads = list(claims(min(few, _DISTINCT_CLAIMS)))
     with ExitStack() as stack:
@@ -43,9 +43,9 @@ def measure(few: int = 10_000, many: int = 1_000_000, requests: int = 100) -> It
         for name, page in pages.items():
             rounds = [[_seconds(board, *page) for board in boards] for _ in range(requests)]
             small, large = map(statistics.median, zip(*rounds, strict=True))
-            yield Figure(f"{name}, {few:,} claims: ms", 1000 * small)
-            yield Figure(f"{name}, {many:,} claims: ms", 1000 * large)
-            yield Figure(f"{name}: many ÷ few", large / small, Under(2))
+            yield Measurement(f"{name}, {few:,} claims: ms", 1000 * small)
+            yield Measurement(f"{name}, {many:,} claims: ms", 1000 * large)
+            yield Measurement(f"{name}: many ÷ few", large / small, Under(2))
 
 
 def _database_url(bench: BenchRig) -> str:

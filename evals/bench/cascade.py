@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from adapters.readers.cascade import CascadeReader
 from adapters.readers.columns import ColumnsReader
 from adapters.readers.embedded import EmbeddedReader
-from evals.bench.figures import Figure
+from evals.bench.figures import Measurement
 from evals.training import DATA
 from policy.claims.reading import LineText
 from policy.terms.categories import STANDARD
 
 
-def measure() -> Iterator[Figure]:
+def measure() -> Iterator[Measurement]:
     rows = [json.loads(row) for row in (DATA / "train.jsonl").read_bytes().splitlines()]
     texts = [
         LineText(number, row["coded_category"], row["units"], row["description"])
@@ -27,6 +27,6 @@ def measure() -> Iterator[Figure]:
         != (rows[number]["true_category"], rows[number]["covered_units"])
         for number, each in skipped.items()
     )
-    yield Figure("training lines", len(rows))
-    yield Figure("skip the hosted model", len(skipped))
-    yield Figure("skip it and are misread", misread)
+    yield Measurement("training lines", len(rows))
+    yield Measurement("skip the hosted model", len(skipped))
+    yield Measurement("skip it and are misread", misread)

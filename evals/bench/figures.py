@@ -42,7 +42,7 @@ class Under:
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class Measurement:
     """The name includes the unit."""
 
     name: str
@@ -54,15 +54,15 @@ class Figure:
         return self.target is not None and not self.target.admits(self.value)
 
 
-def print_figures(figures: Iterable[Figure]) -> None:
-    print_table(("Figure", "Value", "Target", ""), map(_row, figures))
+def print_figures(figures: Iterable[Measurement]) -> None:
+    print_table(("Measurement", "Value", "Target", ""), map(_row, figures))
     say(
         f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, "
         f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}."
     )
 
 
-def _row(figure: Figure) -> tuple[object, ...]:
+def _row(figure: Measurement) -> tuple[object, ...]:
     verdict = "MISSED" if figure.missed else "met"
     return figure.name, _number(figure.value), figure.target, figure.target and verdict
 

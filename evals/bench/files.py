@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from evals.bench.figures import Figure, Under
+from evals.bench.figures import Measurement, Under
 from evals.bench.oversized import CASES, capped_check
 
 _SMALL, _LARGE = 10_000, 100_000
@@ -17,12 +17,12 @@ _ROWS_A_CLAIM = 10
 _CATEGORIES = ("hotel", "meals", "ground-transport", "air-economy")
 
 
-def measure() -> Iterator[Figure]:
+def measure() -> Iterator[Measurement]:
     yield from refusals()
     yield from growth()
 
 
-def refusals() -> Iterator[Figure]:
+def refusals() -> Iterator[Measurement]:
     with TemporaryDirectory() as folder:
         for name, case in CASES.items():
             path = case.write(Path(folder))
@@ -32,14 +32,16 @@ def refusals() -> Iterator[Figure]:
                 seconds = time.perf_counter() - started
             except AssertionError:
                 seconds = math.inf  # It was not refused by name; its test shows what happened.
-            yield Figure(f"seconds to refuse: {name}", seconds, Under(2))
+            yield Measurement(f"seconds to refuse: {name}", seconds, Under(2))
 
 
-def growth() -> Iterator[Figure]:
+def growth() -> Iterator[Measurement]:
     seconds = {rows: _seconds_to_check(rows) for rows in (_SMALL, _LARGE)}
     for rows, taken in seconds.items():
-        yield Figure(f"seconds to check {rows:,} rows", taken)
-    yield Figure(f"time, {_LARGE:,} / {_SMALL:,}", seconds[_LARGE] / seconds[_SMALL], Under(12))
+        yield Measurement(f"seconds to check {rows:,} rows", taken)
+    yield Measurement(
+        f"time, {_LARGE:,} / {_SMALL:,}", seconds[_LARGE] / seconds[_SMALL], Under(12)
+    )
 
 
 def _seconds_to_check(rows: int) -> float:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from adapters.formats import Limits
 from adapters.ledger import keys
 from adapters.readers.columns import ColumnsReader
-from evals.bench.figures import Figure, Under
+from evals.bench.figures import Measurement, Under
 from evals.bench.rig import BenchRig, rig
 from monitoring.logs import configure_logging
 from policy.terms.engagement import Engagement
@@ -54,7 +54,7 @@ class _Ledger:
         return seconds, bool(result.findings)
 
 
-def measure(few: int = 10_000, many: int = 100_000, probes: int = 500) -> Iterator[Figure]:
+def measure(few: int = 10_000, many: int = 100_000, probes: int = 500) -> Iterator[Measurement]:
     """The same new claims go to each ledger in turn, so that they share any noise."""
     configure_logging("warning")
     histories = {
@@ -69,11 +69,11 @@ def measure(few: int = 10_000, many: int = 100_000, probes: int = 500) -> Iterat
     means = []
     for name, outcomes in zip(histories, runs, strict=True):
         means.append(statistics.fmean(seconds for seconds, _ in outcomes))
-        yield Figure(f"{name}: ms a claim", 1000 * means[-1])
-        yield Figure(f"{name}: claims with a finding", sum(found for _, found in outcomes))
+        yield Measurement(f"{name}: ms a claim", 1000 * means[-1])
+        yield Measurement(f"{name}: claims with a finding", sum(found for _, found in outcomes))
     short, long, crowded = means
-    yield Figure("longer history ÷ short", long / short, Under(1.5))
-    yield Figure("busier days ÷ short", crowded / short)
+    yield Measurement("longer history ÷ short", long / short, Under(1.5))
+    yield Measurement("busier days ÷ short", crowded / short)
 
 
 def _filled(bench: BenchRig, count: int, a_day: int) -> _Ledger:

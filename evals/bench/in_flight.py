@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from adapters.ledger import keys
-from evals.bench.figures import AtLeast, Figure
+from evals.bench.figures import AtLeast, Measurement
 from evals.bench.rig import claims, rig, wait_until
 from evals.provider import ScriptedProvider
 from policy.extras import from_extra
@@ -40,14 +40,16 @@ class _Mark:
         return Flow(count / (self.seconds - start.seconds), spent)
 
 
-def measure() -> Iterator[Figure]:
+def measure() -> Iterator[Measurement]:
     for in_flight, target in _TARGETS.items():
         flow = steady_flow(in_flight, warm_up=5 * in_flight, count=15 * in_flight)
         rate = flow.claims_a_second
-        yield Figure(f"{in_flight} in flight: claims a second", rate)
-        yield Figure(f"{in_flight}: share of the ideal", rate * _CALL_SECONDS / in_flight, target)
+        yield Measurement(f"{in_flight} in flight: claims a second", rate)
+        yield Measurement(
+            f"{in_flight}: share of the ideal", rate * _CALL_SECONDS / in_flight, target
+        )
         for part, spent in flow.processor_ms_a_claim.items():
-            yield Figure(f"{in_flight}: CPU ms a claim, {part}", spent)
+            yield Measurement(f"{in_flight}: CPU ms a claim, {part}", spent)
 
 
 def steady_flow(in_flight: int, *, warm_up: int, count: int) -> Flow:

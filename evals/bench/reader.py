@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from evals.bench.figures import AtLeast, Figure, Under
+from evals.bench.figures import AtLeast, Measurement, Under
 
 _RUNS = 5
 _READERS = ("embedded", "columns")
 
 
-def measure(runs: int = _RUNS) -> Iterator[Figure]:
+def measure(runs: int = _RUNS) -> Iterator[Measurement]:
     """Medians over fresh processes. The readers take turns, so that both meet the same load."""
     with TemporaryDirectory() as bytecode:
         # The first round is not counted: it compiles the sources, as an installer does once.
@@ -24,17 +24,19 @@ def measure(runs: int = _RUNS) -> Iterator[Figure]:
         return median(each[reader][quantity] for each in rounds)
 
     lines = typical("embedded", "lines")
-    yield Figure("distinct lines, each read once", lines)
-    yield Figure("cores allowed", typical("embedded", "cores"))
+    yield Measurement("distinct lines, each read once", lines)
+    yield Measurement("cores allowed", typical("embedded", "cores"))
     for name in _READERS:
         speed, load = (AtLeast(1000), Under(1)) if name == "embedded" else (None, None)
         for clock in ("CPU", "wall"):
             rate = lines / typical(name, f"read {clock}")
-            yield Figure(f"{name}: lines a second, {clock}", rate, speed)
+            yield Measurement(f"{name}: lines a second, {clock}", rate, speed)
         for clock in ("CPU", "wall"):
-            yield Figure(f"{name}: seconds to load, {clock}", typical(name, f"load {clock}"), load)
+            yield Measurement(
+                f"{name}: seconds to load, {clock}", typical(name, f"load {clock}"), load
+            )
     ratio = typical("embedded", "read CPU") / typical("columns", "read CPU")
-    yield Figure("reading time, embedded / columns", ratio)
+    yield Measurement("reading time, embedded / columns", ratio)
 
 
 def _run(reader: str, bytecode: str) -> dict[str, float]:

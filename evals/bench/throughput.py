@@ -6,13 +6,13 @@ from statistics import median
 
 from adapters.ledger import keys
 from evals.bench import no_op
-from evals.bench.figures import AtLeast, Figure
+from evals.bench.figures import AtLeast, Measurement
 from evals.bench.rig import BenchRig, claims, rig, wait_until
 
 _TARGETS = {"columns": 0.5, "embedded": 0.3}
 
 
-def measure(count: int = 2000, rounds: int = 3) -> Iterator[Figure]:
+def measure(count: int = 2000, rounds: int = 3) -> Iterator[Measurement]:
     """The three take turns, and each ratio is taken within a round."""
     with rig() as bench:
         rates = [
@@ -20,11 +20,11 @@ def measure(count: int = 2000, rounds: int = 3) -> Iterator[Figure]:
             | {reader: _claim_rate(bench, count, reader) for reader in _TARGETS}
             for _ in range(rounds)
         ]
-    yield Figure("bare Celery no-op: tasks a second", median(each["no-op"] for each in rates))
+    yield Measurement("bare Celery no-op: tasks a second", median(each["no-op"] for each in rates))
     for reader, target in _TARGETS.items():
-        yield Figure(f"{reader}: claims a second", median(each[reader] for each in rates))
+        yield Measurement(f"{reader}: claims a second", median(each[reader] for each in rates))
         ratio = median(each[reader] / each["no-op"] for each in rates)
-        yield Figure(f"{reader}: × the no-op", ratio, AtLeast(target))
+        yield Measurement(f"{reader}: × the no-op", ratio, AtLeast(target))
 
 
 def _no_op_rate(bench: BenchRig, count: int) -> float:

@@ -56,7 +56,7 @@ def _print_strike(strike: Strike) -> None:
 
 
 def _figures(report: ChaosReport) -> Table:
-    table = Table("Figure", "Measured")
+    table = Table("Measurement", "Measured")
     for name, value in {
         "seconds": round(report.seconds),
         "faults": len(report.strikes),

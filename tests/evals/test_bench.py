@@ -3,18 +3,18 @@
 import pytest
 
 from evals.bench import backlog, board, history, in_flight, reader, throughput
-from evals.bench.figures import AtLeast, AtMost, Figure, Under, print_figures
+from evals.bench.figures import AtLeast, AtMost, Measurement, Under, print_figures
 from evals.bench.terms import rows, what_if
 
 
 @pytest.mark.parametrize(
     ("figure", "printed"),
     [
-        (Figure("rate", 1000, AtLeast(1000)), "rate 1,000 at least 1,000 met"),
-        (Figure("rate", 999, AtLeast(1000)), "rate 999 at least 1,000 MISSED"),
-        (Figure("load", 0.25, Under(1)), "load 0.25 under 1 met"),
-        (Figure("load", 1, Under(1)), "load 1 under 1 MISSED"),
-        (Figure("errors", 0), "errors 0"),
+        (Measurement("rate", 1000, AtLeast(1000)), "rate 1,000 at least 1,000 met"),
+        (Measurement("rate", 999, AtLeast(1000)), "rate 999 at least 1,000 MISSED"),
+        (Measurement("load", 0.25, Under(1)), "load 0.25 under 1 met"),
+        (Measurement("load", 1, Under(1)), "load 1 under 1 MISSED"),
+        (Measurement("errors", 0), "errors 0"),
     ],
 )
 def test_a_figure_is_printed_beside_its_target(figure, printed, capsys):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from evals.bench.figures import Figure
+from evals.bench.figures import Measurement
 from evals.bench.terms import rows, what_if
 
 
-def measure() -> Iterator[Figure]:
+def measure() -> Iterator[Measurement]:
     yield from rows.measure()
     yield from what_if.measure()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from adapters.formats import Limits
 from adapters.ledger import ArchiveOptions, Store
 from adapters.readers.columns import ColumnsReader
-from evals.bench.figures import Figure, Under
+from evals.bench.figures import Measurement, Under
 from evals.bench.rig import BenchRig, rig
 from evals.bench.terms.rows import engagement_claims, plain_terms
 from monitoring.logs import configure_logging
@@ -18,7 +18,7 @@ from tasks.submit.claims import submit
 from tasks.terms import register_terms
 
 
-def measure(claims: int = 10_000) -> Iterator[Figure]:
+def measure(claims: int = 10_000) -> Iterator[Measurement]:
     configure_logging("warning")
     terms, payloads = plain_terms(), list(engagement_claims(claims))
     halved = [
@@ -31,10 +31,10 @@ def measure(claims: int = 10_000) -> Iterator[Figure]:
         check, results = _run(bench, "check", "claims.jsonl", "--terms", "proposed.json")
         what_if, changes = _run(bench, "terms", "what-if", "proposed.json")
     assert results == claims
-    yield Figure(f"seconds to check {claims:,} claims", check)
-    yield Figure("seconds for what-if", what_if)
-    yield Figure("lines that would change", changes)
-    yield Figure("what-if ÷ check", what_if / check, Under(1))
+    yield Measurement(f"seconds to check {claims:,} claims", check)
+    yield Measurement("seconds for what-if", what_if)
+    yield Measurement("lines that would change", changes)
+    yield Measurement("what-if ÷ check", what_if / check, Under(1))
 
 
 def _database(bench: BenchRig) -> str:
