@@ -1,0 +1,1 @@
+"""What reads the terms in a client's documents, and finds passages in them."""
