@@ -13,6 +13,13 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
 MOVED = {
+    "adapters.receipts.geometry": "adapters.documents.decoding.geometry",
+    "adapters.receipts.media": "adapters.documents.decoding.media",
+    "adapters.receipts.ocr": "adapters.documents.decoding.ocr",
+    "adapters.receipts.pages": "adapters.documents.decoding.pages",
+    "adapters.receipts.pdf": "adapters.documents.decoding.pdf",
+    "adapters.receipts.picture": "adapters.documents.decoding.picture",
+    "adapters.receipts.rows": "adapters.documents.decoding.rows",
     "adapters.store": "adapters.ledger",
     "adapters.store.address": "adapters.redis.address",
     "adapters.store.server": "adapters.redis.server",

@@ -1,10 +1,10 @@
 """From a file to a receipt, page by page. Only the child process runs this."""
 
+from adapters.documents.decoding.opening import open_pages
+from adapters.documents.decoding.pages import UnreadableError
+from adapters.documents.decoding.rows import PrintedRow, rows_from
 from adapters.receipts.limits import ReceiptLimits
-from adapters.receipts.media import PDF, media_type
-from adapters.receipts.pages import NEEDS_OCR, Pages, UnreadableError
 from adapters.receipts.parsing import parse
-from adapters.receipts.rows import PrintedRow, rows_from
 from policy.claims.receipt import Receipt
 
 
@@ -26,7 +26,7 @@ def read_rows(
     content: bytes, limits: ReceiptLimits
 ) -> tuple[list[PrintedRow], UnreadableError | None]:
     """The rows that could be read, and why there may be more."""
-    pages, most = _open(content, limits), limits.max_receipt_pages
+    pages, most = open_pages(content, limits), limits.max_receipt_pages
     rows: list[PrintedRow] = []
     problems = []
     for index in range(min(pages.count, most)):
@@ -41,15 +41,3 @@ def read_rows(
         return rows, None
     why = "; ".join(dict.fromkeys(map(str, problems)))
     return rows, UnreadableError(why, may_change=any(each.may_change for each in problems))
-
-
-def _open(content: bytes, limits: ReceiptLimits) -> Pages:
-    if media_type(content) == PDF:
-        from adapters.receipts.pdf import open_pdf
-
-        return open_pdf(content, limits)
-    try:
-        from adapters.receipts.picture import open_picture
-    except ImportError as error:
-        raise UnreadableError(NEEDS_OCR, may_change=True) from error
-    return open_picture(content, limits)

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
+from adapters.documents.decoding.media import media_type
 from adapters.formats import InputFile
 from adapters.receipts.limits import ReceiptLimits
-from adapters.receipts.media import media_type
 from policy.errors import CheckError, ErrorCode
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)

@@ -4,13 +4,13 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
+from adapters.documents.decoding.rows import PrintedRow
 from adapters.parsing.currencies import receipt_currencies
 from adapters.receipts.parsing.bill import Bill
 from adapters.receipts.parsing.breakdown import Breakdown, break_down
 from adapters.receipts.parsing.dates import read_dates
 from adapters.receipts.parsing.entries import entries_in
 from adapters.receipts.parsing.total import find_total, other_totals
-from adapters.receipts.rows import PrintedRow
 from policy.claims.receipt import Receipt
 
 __all__ = ["parse"]

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import accumulate
 
+from adapters.documents.decoding.rows import PrintedRow
 from adapters.receipts.parsing.amounts import figures_in, is_share, rates_in, without_noise
 from adapters.receipts.parsing.bill import PAYMENTS, Bill
 from adapters.receipts.parsing.entries import CHARGES, TOTALS, LabelledAmount
 from adapters.receipts.parsing.labels import LabelKind, has_words, kind_of
-from adapters.receipts.rows import PrintedRow
 
 _USUAL_TIPS = tuple(map(Decimal, ("0.125", "0.15", "0.18", "0.2")))
 

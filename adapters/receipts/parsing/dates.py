@@ -7,9 +7,9 @@ from enum import IntEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
+from adapters.documents.decoding.rows import CELL_GAP, PrintedRow
 from adapters.parsing.dates import MONTH_NAME, DateOrder, FoundDate, find_dates, without_dates
 from adapters.receipts.parsing.labels import folded, has_words
-from adapters.receipts.rows import CELL_GAP, PrintedRow
 from policy.claims.receipt import Printed
 
 _NOT_OF_THE_SALE = re.compile(

@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
+from adapters.documents.decoding.rows import CELL_GAP, PrintedRow
 from adapters.parsing.currencies import receipt_currencies
 from adapters.receipts.parsing.amounts import (
     PrintedAmount,
@@ -15,7 +16,6 @@ from adapters.receipts.parsing.amounts import (
     without_noise,
 )
 from adapters.receipts.parsing.labels import LabelKind, has_words, kind_of, without_marks
-from adapters.receipts.rows import CELL_GAP, PrintedRow
 from policy.claims.receipt import Printed
 from policy.money import Amount
 

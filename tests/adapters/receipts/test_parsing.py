@@ -2,8 +2,8 @@
 
 import pytest
 
+from adapters.documents.decoding.rows import PrintedRow, PrintedWord, rows_from
 from adapters.receipts.parsing import parse
-from adapters.receipts.rows import PrintedRow, PrintedWord, rows_from
 
 
 def read(text, *, by_ocr=False, **options):

@@ -139,7 +139,7 @@ def test_a_decoder_that_wants_too_much_memory_is_stopped(shadow):
 
 _REPORT = """
 import os
-from adapters.receipts.pages import UnreadableError
+from adapters.documents.decoding.pages import UnreadableError
 raise UnreadableError(f"sees {sorted(os.environ)}")
 """
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from adapters.documents.decoding.rows import PrintedRow
 from adapters.receipts.parsing import parse
-from adapters.receipts.rows import PrintedRow
 from tests.policy.audit.test_receipts import checked, found, gaps, spent
 
 

@@ -4,8 +4,8 @@ import hashlib
 
 import pytest
 
+from adapters.documents.decoding.rows import PrintedRow
 from adapters.receipts.parsing import parse
-from adapters.receipts.rows import PrintedRow
 from policy.claims.receipt import Receipt
 from tests.support.audit import audited, found, result_of
 

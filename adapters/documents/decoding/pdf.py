@@ -1,5 +1,6 @@
 """PDF files: a page's own text where it has some, OCR where it is a scan."""
 
+import io
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,23 +8,39 @@ from dataclasses import replace
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from adapters.receipts.limits import ReceiptLimits
-from adapters.receipts.pages import NEEDS_OCR, Pages, UnreadableError
-from adapters.receipts.rows import PrintedWord
+from adapters.documents.decoding.pages import NEEDS_OCR, Pages, PixelLimit, UnreadableError
+from adapters.documents.decoding.rows import PrintedWord
 
 _DAMAGED = "the PDF is damaged"
 # Fewer than this beside a large picture are a scanner's stamp, or a printed page's header.
 _FEW_WORDS = 25
 _LARGE_SHARE = 0.1
 _PIXELS_DRAWN = 4_000_000
+_PIXELS_SHOWN = 2_000_000
 
 
-def open_pdf(content: bytes, limits: ReceiptLimits) -> Pages:
+def draw_page(content: bytes, number: int, limits: PixelLimit) -> bytes:
+    """As a PNG."""
+    document, file = _open(content), io.BytesIO()
+    if not 1 <= number <= len(document):
+        raise UnreadableError(f"it has no page {number}")
     try:
-        document = pdfium.PdfDocument(content)
+        _drawn(document[number - 1], _PIXELS_SHOWN, limits).to_pil().save(file, "PNG")
+    except pdfium.PdfiumError as error:
+        raise UnreadableError(_DAMAGED) from error
+    return file.getvalue()
+
+
+def _open(content: bytes) -> pdfium.PdfDocument:
+    try:
+        return pdfium.PdfDocument(content)
     except pdfium.PdfiumError as error:
         is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise UnreadableError("the PDF needs a password" if is_locked else _DAMAGED) from error
+
+
+def open_pdf(content: bytes, limits: PixelLimit) -> Pages:
+    document = _open(content)
 
     def words_on(index: int) -> list[PrintedWord]:
         try:
@@ -85,13 +102,19 @@ def _is_hidden_text(each: pdfium.PdfObject) -> bool:
     return bool(raw.FPDFTextObj_GetTextRenderMode(each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
-def _recognise(page: pdfium.PdfPage, limits: ReceiptLimits) -> list[PrintedWord]:
+def _recognise(page: pdfium.PdfPage, limits: PixelLimit) -> list[PrintedWord]:
     try:
-        from adapters.receipts.ocr import recognise
+        from adapters.documents.decoding.ocr import recognise
     except ImportError as error:
         raise UnreadableError(NEEDS_OCR, may_change=True) from error
+    drawn = _drawn(page, _PIXELS_DRAWN, limits, grey=True)
+    return recognise(drawn.to_numpy().reshape(drawn.height, drawn.width))
+
+
+def _drawn(
+    page: pdfium.PdfPage, pixels: int, limits: PixelLimit, *, grey: bool = False
+) -> pdfium.PdfBitmap:
     for picture in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
         limits.require_size(*picture.get_px_size())
-    pixels = min(_PIXELS_DRAWN, limits.max_receipt_pixels)
-    drawn = page.render(scale=math.sqrt(pixels / math.prod(page.get_size())), grayscale=True)
-    return recognise(drawn.to_numpy().reshape(drawn.height, drawn.width))
+    pixels = min(pixels, limits.max_pixels)
+    return page.render(scale=math.sqrt(pixels / math.prod(page.get_size())), grayscale=grey)

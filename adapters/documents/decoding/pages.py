@@ -2,16 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
-from adapters.receipts.rows import PrintedWord
+from adapters.documents.decoding.rows import PrintedWord
 
 
 class UnreadableError(Exception):
-    """Its message completes "The receipt is unread: "."""
+    """Its message completes "It is unread: "."""
 
     def __init__(self, why: str, *, may_change: bool = False) -> None:
         super().__init__(why)
         self.may_change = may_change
+
+
+class PixelLimit(Protocol):
+    @property
+    def max_pixels(self) -> int:
+        """For each picture, and each page that is drawn."""
+
+    def require_size(self, width: int, height: int) -> None:
+        if width * height > self.max_pixels:
+            why = f"{width} × {height} pixels is over the limit of {self.max_pixels:,}"
+            raise UnreadableError(why, may_change=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,10 +6,9 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from adapters.receipts.limits import ReceiptLimits
-from adapters.receipts.ocr import recognise
-from adapters.receipts.pages import Pages, UnreadableError
-from adapters.receipts.rows import PrintedWord
+from adapters.documents.decoding.ocr import recognise
+from adapters.documents.decoding.pages import Pages, PixelLimit, UnreadableError
+from adapters.documents.decoding.rows import PrintedWord
 from policy.extras import from_extra
 
 with from_extra("ocr"):
@@ -18,7 +17,7 @@ with from_extra("ocr"):
 Image.MAX_IMAGE_PIXELS = None  # The user's own limit is applied below.
 
 
-def open_picture(content: bytes, limits: ReceiptLimits) -> Pages:
+def open_picture(content: bytes, limits: PixelLimit) -> Pages:
     with _decoding():
         picture = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "TIFF", "WEBP"))
         # In other formats, further frames are previews or an animation.

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adapters.receipts.geometry import Array, cut_out, leveller, shrunk, tilt, turned
-from adapters.receipts.rows import PrintedWord
+from adapters.documents.decoding.geometry import Array, cut_out, leveller, shrunk, tilt, turned
+from adapters.documents.decoding.rows import PrintedWord
 from policy.extras import from_extra
 
 with from_extra("ocr"):

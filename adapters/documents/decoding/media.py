@@ -1,4 +1,4 @@
-"""What kind of file a receipt is, by its first bytes and never by its name."""
+"""What kind of file this is, by its first bytes and never by its name."""
 
 PDF = "application/pdf"
 

@@ -1,0 +1,16 @@
+"""Choose a file's decoder. Only a child process runs this."""
+
+from adapters.documents.decoding.media import PDF, media_type
+from adapters.documents.decoding.pages import NEEDS_OCR, Pages, PixelLimit, UnreadableError
+
+
+def open_pages(content: bytes, limits: PixelLimit) -> Pages:
+    if media_type(content) == PDF:
+        from adapters.documents.decoding.pdf import open_pdf
+
+        return open_pdf(content, limits)
+    try:
+        from adapters.documents.decoding.picture import open_picture
+    except ImportError as error:
+        raise UnreadableError(NEEDS_OCR, may_change=True) from error
+    return open_picture(content, limits)
