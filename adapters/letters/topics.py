@@ -1,0 +1,54 @@
+"""The words of a text, and the topics that they name: "cab" and "taxi" are one."""
+
+import re
+import tomllib
+from functools import lru_cache
+from importlib.resources import files
+
+from policy.terms.categories import lineage
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|(?<![su])s|e|y)$")
+_DOUBLED = re.compile(r"(?<=..)([^s])\1$")
+_ALSO_ABOUT = {"air-premium": ("air-economy",)}
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    return _DOUBLED.sub(r"\1", _ENDING.sub("", word))
+
+
+def stems(text: str) -> list[str]:
+    """Its words without their endings, so that "copies" meets "copying"."""
+    return [_stem(word) for word in _WORD.findall(text.casefold())]
+
+
+_GROUPS = tomllib.loads(files(__package__).joinpath("topics.toml").read_text("utf-8"))
+THINGS = frozenset(_GROUPS["things"])
+RULES = frozenset(_GROUPS["rules"])
+_TOPIC_OF = {
+    tuple(stems(phrase)): topic
+    for group in _GROUPS.values()
+    for topic, phrases in group.items()
+    for phrase in phrases.split(",")
+}
+_LONGEST = max(map(len, _TOPIC_OF))
+
+
+@lru_cache(maxsize=4096)
+def topics_in(text: str) -> frozenset[str]:
+    words = stems(text)
+    found = set()
+    start = 0
+    while start < len(words):
+        for length in range(_LONGEST, 0, -1):
+            if topic := _TOPIC_OF.get(tuple(words[start : start + length])):
+                found.add(topic)
+                break
+        start += length
+    return frozenset(found)
+
+
+def wider_topics(topic: str) -> tuple[str, ...]:
+    """Those whose terms hold for this one too: `meals` for `dinner`."""
+    return _ALSO_ABOUT.get(topic, lineage(topic)[1:])

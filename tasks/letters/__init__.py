@@ -1,0 +1,1 @@
+"""Use cases of a client's documents: draft the terms, and ask a question."""
