@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import quote
 
 from adapters.formats import Limits
@@ -12,7 +12,9 @@ from adapters.ledger import ArchiveOptions, Store, Timing, connect
 from adapters.ledger.receipts import StoredReceipts
 from adapters.readers.base import Allowance, Reader
 from adapters.readers.columns import ColumnsReader
-from adapters.readers.hosted import HostedOptions, hosted_reader
+from adapters.readers.hosted import HostedOptions
+from adapters.readers.hosted.model import HostedModel, ProviderName, hosted_model
+from adapters.readers.hosted.reader import HostedReader
 from adapters.readers.local import LocalBudget, LocalReplyCache
 from adapters.receipts import ReceiptLimits, read_receipt
 from adapters.receipts.attaching import Attacher
@@ -127,7 +129,7 @@ def build_reader(
         return ColumnsReader()
     if settings.reader is ReaderName.EMBEDDED:
         return _embedded_reader(settings, is_for_service=store is not None)
-    hosted = _hosted_reader(settings, store, save_replies=save_replies)
+    hosted = HostedReader(build_hosted_model(settings, store, save_replies=save_replies))
     if not settings.cascade:
         return hosted
     from adapters.readers.cascade import CascadeReader
@@ -147,12 +149,12 @@ def _embedded_reader(settings: Settings, *, is_for_service: bool) -> Reader:
     return reader
 
 
-def _hosted_reader(settings: Settings, store: Store | None, *, save_replies: bool) -> Reader:
-    provider: Literal["openai", "anthropic"] = (
-        "openai" if settings.reader is ReaderName.OPENAI else "anthropic"
-    )
+def build_hosted_model(
+    settings: Settings, store: Store | None = None, *, save_replies: bool = True
+) -> HostedModel:
+    provider: ProviderName = "openai" if settings.reader is ReaderName.OPENAI else "anthropic"
     key = settings.api_key.get_secret_value() if settings.api_key else None
-    return hosted_reader(
+    return hosted_model(
         provider,
         replace(HostedOptions(**_matching(settings, HostedOptions)), api_key=key),
         store.budget(allowance(settings)) if store else LocalBudget(allowance(settings)),

@@ -5,8 +5,7 @@ from pydantic import BaseModel, NonNegativeInt
 
 from adapters.readers.hosted.connections import Connections
 from adapters.readers.hosted.options import HostedOptions
-from adapters.readers.hosted.prompt import Prompt
-from adapters.readers.hosted.provider import Body, Completion, Stop, TokenCounts
+from adapters.readers.hosted.provider import Body, Completion, Prompt, Stop, TokenCounts
 
 DEFAULT_MODEL = "claude-haiku-4-5"
 _STOPS = {

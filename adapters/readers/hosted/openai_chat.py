@@ -6,8 +6,7 @@ from pydantic import BaseModel, Field, NonNegativeInt
 
 from adapters.readers.hosted.connections import Connections
 from adapters.readers.hosted.options import HostedOptions
-from adapters.readers.hosted.prompt import Prompt
-from adapters.readers.hosted.provider import Body, Completion, Stop, TokenCounts
+from adapters.readers.hosted.provider import Body, Completion, Prompt, Stop, TokenCounts
 
 DEFAULT_MODEL = "gpt-5.4-mini"
 _STOPS = {"stop": Stop.FINISHED, "length": Stop.CUT_OFF, "content_filter": Stop.REFUSED}

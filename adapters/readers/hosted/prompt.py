@@ -1,10 +1,9 @@
-"""All that is sent to a model: the instructions, the reply's schema and the lines."""
+"""All that is sent to a model about a claim: the instructions, the reply's schema and the lines."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Self, get_args
+from typing import Any, get_args
 
+from adapters.readers.hosted.provider import Prompt, closed_object, data_turn
 from policy.claims.reading import LineText
 from policy.quoted import DetailName
 from policy.terms.categories import OTHER, TREE, Category
@@ -14,7 +13,6 @@ VERSION = "2"
 
 CHUNK_LINES = 40
 CHUNK_CHARACTERS = 12_000
-_LONGEST_ECHO = 4000
 
 _FINER_KINDS = ", ".join(name for name, category in TREE.items() if category.parent)
 _INSTRUCTIONS = f"""\
@@ -46,30 +44,13 @@ Categories, with the unit in brackets (with no unit, keep the given units):
 """
 
 
-@dataclass(frozen=True, slots=True)
-class Prompt:
+def prompt_about(lines: Sequence[LineText], categories: Sequence[Category]) -> Prompt:
     """The instructions and schema depend on the categories alone, so providers can cache them."""
-
-    instructions: str
-    schema: dict[str, Any]
-    messages: tuple[dict[str, str], ...]
-
-    @classmethod
-    def about(cls, lines: Sequence[LineText], categories: Sequence[Category]) -> Self:
-        return cls(
-            _INSTRUCTIONS + "\n".join(map(_define, categories)),
-            _schema(category_names(categories), detail_names(categories)),
-            ({"role": "user", "content": _question(lines)},),
-        )
-
-    def correcting(self, reply: str, fault: str) -> Self:
-        complaint = f"That reply is invalid: {fault}. Send the whole JSON reply again, corrected."
-        turns = (
-            # Anthropic rejects an empty turn.
-            {"role": "assistant", "content": reply.strip()[:_LONGEST_ECHO] or "(nothing)"},
-            {"role": "user", "content": complaint},
-        )
-        return replace(self, messages=self.messages + turns)
+    return Prompt(
+        _INSTRUCTIONS + "\n".join(map(_define, categories)),
+        _schema(category_names(categories), detail_names(categories)),
+        (_question(lines),),
+    )
 
 
 def category_names(categories: Sequence[Category]) -> list[str]:
@@ -102,7 +83,7 @@ def _define(category: Category) -> str:
     return f"- {category.name}{unit}: {category.definition}{parent}"
 
 
-def _question(lines: Sequence[LineText]) -> str:
+def _question(lines: Sequence[LineText]) -> dict[str, str]:
     rows = [
         {
             "line": text.line,
@@ -112,16 +93,16 @@ def _question(lines: Sequence[LineText]) -> str:
         }
         for text in lines
     ]
-    return json.dumps({"lines": rows}, ensure_ascii=False, separators=(",", ":"))
+    return data_turn(lines=rows)
 
 
 def _schema(names: list[str], details: list[str]) -> dict[str, Any]:
     # The quote comes before the readings, so that the model writes them with it in view.
     # There are no numeric bounds because Anthropic rejects them; the reply is checked here anyway.
-    detail = _closed_object(
+    detail = closed_object(
         name={"type": "string", "enum": details}, quote={"type": "string"}, value={"type": "string"}
     )
-    line = _closed_object(
+    line = closed_object(
         line={"type": "integer"},
         evidence={"type": "string"},
         true_category={"type": "string", "enum": names},
@@ -129,13 +110,4 @@ def _schema(names: list[str], details: list[str]) -> dict[str, Any]:
         sure={"type": "boolean"},
         details={"type": "array", "items": detail},
     )
-    return _closed_object(lines={"type": "array", "items": line})
-
-
-def _closed_object(**properties: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+    return closed_object(lines={"type": "array", "items": line})

@@ -1,12 +1,43 @@
-"""What the reader needs from a provider's API."""
+"""What is asked of a provider's API, and what it gives back."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import Any, Protocol
-
-from adapters.readers.hosted.prompt import Prompt
+from typing import Any, Protocol, Self
 
 Body = dict[str, Any]
+_LONGEST_ECHO = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    instructions: str
+    schema: Body
+    messages: tuple[dict[str, str], ...]
+
+    def correcting(self, reply: str, fault: str) -> Self:
+        complaint = f"That reply is invalid: {fault}. Send the whole JSON reply again, corrected."
+        turns = (
+            # Anthropic rejects an empty turn.
+            {"role": "assistant", "content": reply.strip()[:_LONGEST_ECHO] or "(nothing)"},
+            {"role": "user", "content": complaint},
+        )
+        return replace(self, messages=self.messages + turns)
+
+
+def data_turn(**data: object) -> dict[str, str]:
+    """Other people's words go as JSON, where they cannot pass for the end of the data."""
+    return {"role": "user", "content": json.dumps(data, ensure_ascii=False, separators=(",", ":"))}
+
+
+def closed_object(**properties: Body) -> Body:
+    """The schema of an object, as both providers' strict modes require it."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
 
 
 class Stop(Enum):

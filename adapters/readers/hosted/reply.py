@@ -2,19 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
+from adapters.readers.hosted.model import InvalidReplyError, reply_as
 from policy.claims.claim import MOST_UNITS
 from policy.claims.reading import Doubt, LineText, Reading
-from policy.errors import json_path
 from policy.quoted import DetailName, QuotedDetail
 from policy.terms.categories import OTHER
-
-_MOST_FAULTS_NAMED = 5
-
-
-class InvalidReplyError(Exception):
-    """Its message names the fault, for the model to correct."""
 
 
 class _ReplyDetail(BaseModel):
@@ -46,7 +40,7 @@ def parse_reply(
     """The readings by line number. Their quotes are checked later, as any reader's are."""
     asked = {text.line: text for text in lines}
     readings: dict[int, Reading] = {}
-    for index, said in enumerate(_validated(reply).lines):
+    for index, said in enumerate(reply_as(_Reply, reply).lines):
         if said.line not in asked:
             raise InvalidReplyError(f"lines[{index}].line: there is no line {said.line}")
         if said.line in readings:
@@ -55,19 +49,6 @@ def parse_reply(
             raise InvalidReplyError(f"lines[{index}].true_category: not one of the categories")
         readings[said.line] = _reading(said, asked[said.line], read_by)
     return readings
-
-
-def _validated(reply: str) -> _Reply:
-    # Where a server does not enforce the schema, models like to fence their JSON.
-    bare = reply.strip().removeprefix("```json").strip("`")
-    try:
-        return _Reply.model_validate_json(bare)
-    except ValidationError as error:
-        faults = (
-            f"{json_path(each['loc']) or 'reply'}: {each['msg']}"
-            for each in error.errors()[:_MOST_FAULTS_NAMED]
-        )
-        raise InvalidReplyError("; ".join(faults)) from None
 
 
 def _reading(said: _ReplyLine, text: LineText, read_by: str) -> Reading:
