@@ -10,7 +10,7 @@ from policy.letters.clauses import FoundClause, Statement
 from policy.letters.document import Passage
 from policy.letters.rows import ASPECTS, Keys, Said, keys_for, rows_from
 from policy.money import currency
-from policy.terms.categories import TREE
+from policy.terms.categories import TREE, lineage
 from policy.terms.when import ALWAYS
 
 _RATES = ("mile", "km", "page")
@@ -29,7 +29,10 @@ class AssembledTerms:
 def assemble(clauses: Sequence[FoundClause], currency_code: str | None) -> AssembledTerms:
     clauses = [_checked(clause, currency_code) for clause in clauses]
     questions = dict(_contradictions(_said(clauses)))
-    clauses = [x.unsure(questions[x.passage]) if x.passage in questions else x for x in clauses]
+    clauses = [
+        x.unsure(questions[x.passage]) if x.passage in questions and not x.question else x
+        for x in clauses
+    ]
     said = _said(clauses)
     daily = [each for each in said if _is_beside_another_cap(each, said)]
     for_rows = [x for x in said if x.statement.kind != "ceiling" and x not in daily]
@@ -38,18 +41,47 @@ def assemble(clauses: Sequence[FoundClause], currency_code: str | None) -> Assem
         "audit": _audit(said, daily),
         "reminders": list(_reminders(clauses))[:_MOST_REMINDERS],
     }
+    if terms["unlisted"] != "ask" and _leave_a_category_open(clauses, said):
+        terms["unlisted"] = "ask"
+        del terms["basis_of"]["unlisted"]
     stated = {key: value for key, value in terms.items() if value not in ([], {})}
     return AssembledTerms(stated, clauses)
 
 
 def _said(clauses: Sequence[FoundClause]) -> list[Said]:
-    return [
-        Said(category, statement, clause.passage)
+    said = [
+        Said(category, statement, clause.passage, _is_only_otherwise(statement, clause))
         for clause in clauses
         if clause.status == "drafted"
         for statement in clause.statements
         for category in (statement.kind != "deadline" and statement.categories) or [None]
     ]
+    return [each for each in said if not _is_refined(each, said)]
+
+
+def _is_only_otherwise(statement: Statement, clause: FoundClause) -> bool:
+    return statement.kind == "excluded" and any(
+        each.kind in ("allowed", "approval") and each.when != statement.when
+        for each in clause.statements
+        if each.categories == statement.categories
+    )
+
+
+def _is_refined(each: Said, said: Sequence[Said]) -> bool:
+    """ "Keep receipts" yields to "receipts over $25", and "travel is paid" to "not car hire"."""
+    statement = each.statement
+    others = (x.statement for x in said if (x.category, x.when) == (each.category, each.when))
+    if statement.kind == "receipt" and statement.figure is None:
+        return any(x.kind == "no-receipt" or (x.kind == "receipt" and x.figure) for x in others)
+    is_in_a_list = statement.kind == "allowed" and len(statement.categories) > 1
+    return is_in_a_list and any(x.kind == "excluded" for x in others)
+
+
+def _leave_a_category_open(clauses: Sequence[FoundClause], said: Sequence[Said]) -> bool:
+    """An expense with no row is not refused while a clause that names it waits for a person."""
+    waiting = (name for x in clauses if x.status != "drafted" for name in x.categories)
+    with_rows = {each.category for each in said}
+    return any(with_rows.isdisjoint(lineage(name)) for name in waiting)
 
 
 def _checked(clause: FoundClause, currency_code: str | None) -> FoundClause:
@@ -78,7 +110,7 @@ def _cannot_be_stated(statement: Statement, code: str | None) -> Iterator[str]:
 
 def _contradictions(said: Sequence[Said]) -> Iterator[tuple[Passage, str]]:
     on_one_point: dict[tuple[object, object, Hashable], list[Said]] = defaultdict(list)
-    for each in said:
+    for each in (x for x in said if not x.is_only_otherwise):
         for point in _points(each.statement):
             on_one_point[each.category, each.when, point].append(each)
     for (*_, point), rivals in on_one_point.items():
@@ -163,7 +195,9 @@ def _audit(said: Sequence[Said], daily: Sequence[Said]) -> Keys:
 
 def _limit(said: Said) -> Keys:
     category = {"category": said.category} if said.category else {}
-    return {"amount": _value(said), "per": said.statement.per, **category, "basis": said.basis}
+    lifted = {"unless_approved": True} if said.statement.unless_approved else {}
+    limit = {"amount": _value(said), "per": said.statement.per}
+    return {**limit, **category, **lifted, "basis": said.basis}
 
 
 def _value(said: Said) -> Decimal:

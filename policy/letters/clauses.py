@@ -61,7 +61,9 @@ class Statement(Frozen):
     """What a cap is for: night, person, person-day, journey, mile, km, page."""
     table: OptionalName = None
     """An outside table, such as `gsa`, that gives a cap in place of a figure."""
-    per: Literal["engagement", "year", "month"] = "engagement"
+    per: Literal["engagement", "year", "month", "claim"] = "engagement"
+    unless_approved: bool = False
+    """Whether an approval lets a line pass a ceiling."""
     counted_from: Literal["expense", "trip-end", "month-end"] = "expense"
 
     @model_validator(mode="after")
@@ -74,6 +76,7 @@ class Statement(Frozen):
             raise ValueError(f"a {self.kind} statement needs a category")
         when = self.when
         numbers = {when.flight_hours_over, when.flight_hours_at_least, when.distance_over}
+        numbers |= {when.distance_at_least, when.miles_at_least}
         if unquoted := numbers - {None, *(each.value for each in self.when_figures)}:
             raise ValueError(f"the number {unquoted.pop()} in `when` has no quote")
         return self

@@ -40,6 +40,8 @@ class Said:
     category: str | None
     statement: Statement
     passage: Passage
+    is_only_otherwise: bool = False
+    """An exclusion that is the other half of "only over 50 miles". No cap lifts it."""
 
     @property
     def when(self) -> When:
@@ -102,7 +104,7 @@ def _cases(category: str, bearing: Sequence[Said]) -> list[When]:
 
 
 def _row(category: str, when: When, holding: Sequence[Said]) -> Keys:
-    deciding = [each for each in holding if each.statement.kind in _SAYS_WHETHER_REIMBURSED]
+    deciding = _deciding(holding)
     narrowest = [
         x for x in deciding if (x.category, x.when) == (deciding[0].category, deciding[0].when)
     ]
@@ -129,17 +131,40 @@ def _row(category: str, when: When, holding: Sequence[Said]) -> Keys:
     return row
 
 
+def _deciding(holding: Sequence[Said]) -> list[Said]:
+    """An approval for all travel, or above some sum, is no exception to an exclusion."""
+    deciding = [each for each in holding if each.statement.kind in _SAYS_WHETHER_REIMBURSED]
+    if exclusions := [each for each in deciding if each.statement.kind == "excluded"]:
+        excluded = {name for each in exclusions for name in each.statement.categories}
+        deciding = [
+            each
+            for each in deciding
+            if each.statement.kind != "approval"
+            or (each.statement.figure is None and excluded.issuperset(each.statement.categories))
+        ]
+    if gates := [each for each in exclusions if each.is_only_otherwise]:
+        opening = [x for x in deciding if x.statement.kind in ("allowed", "approval")]
+        if not any(x.when != gates[0].when or x.statement.kind == "approval" for x in opening):
+            return gates
+        return [each for each in deciding if each not in gates]
+    return deciding
+
+
 def _is_exempt(each: Said, main: Said) -> bool:
     """ "Business class needs approval, but is allowed over six hours" needs none there."""
     is_needed_always = each.statement.kind == "approval" and each.statement.figure is None
     is_exception = main.statement.kind == "allowed" and main.category == each.category
-    return is_needed_always and is_exception and main.when != each.when
+    is_for_all_travel = len(each.statement.categories) > len(main.statement.categories)
+    return is_needed_always and is_exception and main.when != each.when and not is_for_all_travel
 
 
 def _narrowest_first(when: When) -> tuple[Any, ...]:
     """A place comes before a date: an amendment of the usual cap leaves a city's own alone."""
     lists = (when.city, when.state, when.country, when.grade, when.matter)
-    thresholds = (when.flight_hours_over, when.flight_hours_at_least, when.distance_over)
+    thresholds = (
+        *(when.flight_hours_over, when.flight_hours_at_least, when.trip_days_over),
+        *(when.distance_over, when.distance_at_least, when.miles_at_least),
+    )
     return (
         -sum(map(bool, lists)) - sum(each is not None for each in thresholds),
         [len(each) or float("inf") for each in lists],

@@ -1,0 +1,113 @@
+"""The extractor that needs no key: the finder lists the clauses, and the grammar reads them."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+
+from adapters.letters.encoder import Encoder
+from adapters.letters.keyless.finder import ClauseFinder
+from adapters.letters.keyless.grammar import references
+from adapters.letters.keyless.grammar.lexicon import pattern
+from adapters.letters.keyless.grammar.mentions import Mention
+from adapters.letters.keyless.grammar.reading import senses_of
+from adapters.letters.keyless.grammar.subjects import every_subject
+from adapters.letters.keyless.grammar.surroundings import Sense, Surroundings
+from adapters.letters.keyless.grammar.wording import PLACES, wording_of
+from policy.letters.clauses import FoundClause, Statement
+from policy.letters.document import ClientDocument, Passage
+from policy.text import normalise
+
+_LOOKED_BACK = 3
+
+Found = Sequence[tuple[Passage, str]]
+"""Passages, each with the kind of clause that it seems to be."""
+
+
+class KeylessExtractor:
+    def __init__(self, encoder: Encoder | None) -> None:
+        self._encoder = encoder
+        self._finder = ClauseFinder(encoder)
+
+    def extract(self, documents: Sequence[ClientDocument]) -> list[FoundClause]:
+        found = [(x, kind) for each in documents for x, kind, _ in self._finder.find(each)]
+        return read_clauses(documents, found, self._encoder)
+
+
+def read_clauses(
+    documents: Sequence[ClientDocument], found: Found, encoder: Encoder | None = None
+) -> list[FoundClause]:
+    """Amendments are read last, since they may give only a number and a new figure."""
+    labels = _labels(documents)
+    clauses: list[FoundClause] = []
+    for document in sorted(documents, key=references.is_amendment):
+        amends = references.is_amendment(document)
+        start = references.start_of_amendment(document) if amends else None
+        for passage, kind in (each for each in found if each[0].document == document.name):
+            earlier = _earlier(document, passage, amends)
+            around = Surroundings(passage, kind, earlier, labels, encoder)
+            before = [x for each in clauses if not each.question for x in each.statements]
+            senses = _senses(around, before, documents, amends)
+            clauses += _clauses(passage, _dated(senses, around, amends, start))
+    return clauses
+
+
+def _senses(
+    around: Surroundings, before: list[Statement], documents: Sequence[ClientDocument], amends: bool
+) -> list[Sense]:
+    wording = wording_of(around.passage.text)
+    if amends and wording.says("unchanged") and not wording.starting_date():
+        return []
+    try:
+        is_change = amends or any(each.is_former for each in wording.quantities)
+        leaning = references.replacement(around, before, documents) if is_change else None
+        leaning = leaning or references.borrowed(around, documents)
+        return [leaning] if leaning else list(senses_of(around))
+    except ValueError:
+        # A statement refuses a figure that its quote does not print, or that it cannot use.
+        return [Sense(question="The figures of this clause could not be read. What does it limit?")]
+
+
+def _dated(
+    senses: list[Sense], around: Surroundings, amends: bool, start: dt.date | None
+) -> list[Sense]:
+    wording = wording_of(around.passage.text)
+    near = [wording, *around.context] if amends else [wording]
+    own = next(filter(None, (each.starting_date() for each in near)), None)
+    is_change = amends or any(each.is_former for each in wording.quantities)
+    return [references.dated(each, own or start) for each in senses] if own or is_change else senses
+
+
+def _clauses(passage: Passage, senses: Sequence[Sense]) -> Iterator[FoundClause]:
+    """What is certain is drafted, even where another part of the passage raises a question."""
+    categories = every_subject(wording_of(passage.text), any_cabin=False).categories
+    sure = tuple(dict.fromkeys(x for each in senses if not each.question for x in each.statements))
+    questions = dict.fromkeys(filter(None, (each.question or each.besides for each in senses)))
+    if sure or not questions:
+        yield FoundClause(passage=passage, statements=sure, categories=categories)
+    if questions:
+        suggested = tuple(x for each in senses if each.question for x in each.statements)
+        question = " ".join(questions)
+        yield FoundClause(
+            passage=passage, statements=suggested, question=question, categories=categories
+        )
+
+
+def _earlier(document: ClientDocument, passage: Passage, amends: bool) -> list[Passage]:
+    before = document.passages[max(0, passage.index - _LOOKED_BACK) : passage.index]
+    return [
+        x
+        for x in reversed(before)
+        if amends or x.paragraph == passage.paragraph and x.kind != "row"
+    ]
+
+
+def _labels(documents: Sequence[ClientDocument]) -> dict[str, list[Mention]]:
+    labels: dict[str, list[Mention]] = {}
+    for passage in (x for each in documents for x in each.passages):
+        if pattern("label", "label").search(passage.text):
+            wording = wording_of(passage.text)
+            found = wording.all("label")
+            for label, part in zip(found, wording.cut([x.start for x in found[1:]]), strict=False):
+                places = [] if part.all("elsewhere") else part.all(*PLACES)
+                if places or part.all("elsewhere"):
+                    labels.setdefault(normalise(wording.printed(label)), places)
+    return labels

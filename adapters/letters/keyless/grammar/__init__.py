@@ -1,0 +1,1 @@
+"""Reads what a clause says: lexicons find mentions, which are then attached by position."""

@@ -1,0 +1,80 @@
+"""When a statement holds, and what in its words was left unaccounted for."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from adapters.letters.keyless.grammar.mentions import Mention
+from adapters.letters.keyless.grammar.surroundings import Surroundings
+from adapters.letters.keyless.grammar.wording import PLACES, Wording
+from policy.terms.when import When
+from policy.text import normalise
+
+_GIVES_APPROVAL = re.compile(
+    r"\b(?:by|of|from|with|to)\s(?:\S+\s){0,3}$|(?:\bthe|['’]s|\byour)\s(?:\S+\s)?$", re.I
+)
+_AND_ABOVE = re.compile(r"\b(?:and|or) (?:above|higher|below|more senior)\b(?!\s\W?\d)", re.I)
+_LOCATED = re.compile(r"\bin ((?:[A-Z][a-z]+ ?)+)")
+_NOT_A_PLACE = re.compile(r"Sec|Cla|Para|Art|Sched|Annex|Exh|App|Table|Part|Att")
+_QUOTED = 70
+
+
+def places_of(wording: Wording, around: Surroundings) -> list[Mention]:
+    """None for "elsewhere" or "outside London": the narrower rows come first anyway."""
+    lists = [x for x in wording.lists(*PLACES) if not wording.follows(x[0], "exception")]
+    places = [place for each in lists for place in each]
+    if elsewhere := wording.all("elsewhere"):
+        return [each for each in places if each.end < elsewhere[0].start and each.kind == "city"]
+    labels = (normalise(wording.printed(each)) for each in wording.all("label"))
+    return places or [place for label in labels for place in around.labels.get(label, ())]
+
+
+def grades_of(wording: Wording) -> tuple[str, ...]:
+    """Those of the traveller, not of whoever approves."""
+    grades = [
+        wording.printed(grade).lower().removesuffix("s")
+        for each in wording.lists("grade")
+        if not (wording.says("approval") and _GIVES_APPROVAL.search(wording.whole[: each[0].start]))
+        for grade in each
+        if grade.name == "named"
+    ]
+    return tuple(dict.fromkeys(grades))
+
+
+def whens(wording: Wording, around: Surroundings) -> list[When]:
+    """One for the cities, one for the states and one for the countries that it lists."""
+    places = places_of(wording, around) or places_of(around.heading, around)
+    keys: dict[str, Any] = {"grade": grades_of(wording)}
+    by_kind = {kind: [x.name for x in places if x.kind == kind] for kind in PLACES}
+    return [When(**keys, **{kind: x}) for kind, x in by_kind.items() if x] or [When(**keys)]
+
+
+def doubts(
+    wording: Wording, read: Collection[Mention] = (), cues: Collection[str] = ("condition",)
+) -> Iterator[str]:
+    """A question for each number that was not read, and for each of the cues that is there."""
+    for each in wording.quantities:
+        if each not in read and not each.is_former:
+            yield f"What does “{_from(wording, each)}” limit?"
+    for each in wording.cues(*cues):
+        is_approval = wording.part(each.start, wording.end).says("approval")
+        if not (each.name == "condition" and is_approval):
+            yield f"This says “{_from(wording, each)}”. When does it hold?"
+    if grades_of(wording) and (more := _AND_ABOVE.search(wording.text)):
+        yield f"Which grades are meant by “{grades_of(wording)[-1]} {more[0]}”?"
+
+
+def place_doubts(wording: Wording, around: Surroundings) -> Iterator[str]:
+    if wording.all("elsewhere", *PLACES):
+        return
+    for each in wording.all("label"):
+        if normalise(wording.printed(each)) not in around.labels:
+            yield f"Which places or people are meant by “{wording.printed(each)}”?"
+    for name in _LOCATED.findall(wording.text):
+        if not _NOT_A_PLACE.match(name):
+            yield f"Which cities are meant by “{name.strip()}”?"
+
+
+def _from(wording: Wording, mention: Mention) -> str:
+    rest = re.split(r"[,;|]\s|\.$", wording.whole[mention.start : wording.end])[0].strip()
+    return rest if len(rest) <= _QUOTED else f"{rest[:_QUOTED].rsplit(' ', 1)[0]} …"

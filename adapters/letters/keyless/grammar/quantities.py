@@ -1,0 +1,106 @@
+"""Each number of a text, with what it counts and which side of it is meant."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from adapters.letters.keyless.grammar.lexicon import entries, pattern
+from adapters.letters.keyless.grammar.mentions import Quantity
+from adapters.parsing.currencies import currencies_of
+from policy.letters.figures import FigureUnit, PrintedNumber, numbers_in
+
+_SIGN = r"(?:\b[A-Z]{1,3} ?)?[$£€₹¥](?: ?[A-Z]{3}\b)?|\b[A-Z]{3}\b|\bRs\b\.?"
+_SIGN_BEFORE = re.compile(rf"({_SIGN})\s?$")
+_SIGN_AFTER = re.compile(rf"\s?({_SIGN})(?!\s?[0-9])")
+_CURRENCY_WORDS = {"pound": "GBP", "euro": "EUR", "rupee": "INR", "franc": "CHF"}
+_UNITS: dict[FigureUnit, str] = {
+    "cents": r"(?:euro ?)?cents?\b|pence\b|[pc]\b|¢",
+    "money": r"(?:[\w.]+ )?dollars?\b|pounds?(?: sterling)?\b|euros?\b|rupees?\b|(?:swiss )?francs?\b",
+    "percent": r"%|per ?cent\b",
+    "days": r"(?:calendar |consecutive |clear |full )?days?\b",
+    "weeks": r"weeks?\b",
+    "months": r"(?:calendar )?months?\b",
+    "hours": r"(?:or more |continuous |consecutive |flying |flight )?(?:hours?|hrs?|h)\b",
+    "miles": r"miles?\b",
+    "km": r"kms?\b|kilomet(?:re|er)s?\b",
+}
+_UNIT_AFTER = {unit: re.compile(rf"\)?[\s-]?(?:{x})", re.IGNORECASE) for unit, x in _UNITS.items()}
+_COUNTED = re.compile(r"\)?[\s-](?:(?:business|working) days?|(?:\w+ )?nights?|years?|times)", re.I)
+_NAMES_A_PART = re.compile(
+    r"(?:(?:section|clause|paragraph|para|article|item|schedule|annex|exhibit|appendix|table|part"
+    r"|form|no|rule|page|attachment)s?\.?|§|\ball)\s*[0-9.]*$|^\W*$|[A-Za-z][-/]?$",
+    re.IGNORECASE,
+)
+_SAID_AGAIN = re.compile(r"\s*(?:only\s*)?(?:\(\s*(?:or |about |approx\w*\.? )?)?")
+_FROM, _TO = (
+    re.compile(r"\bfrom\W*$", re.I),
+    re.compile(r"(?:\S*\s){1,5}?to\W+(?:[A-Z]{1,3}\W*)?\d"),
+)
+_REACH = 60
+
+
+def quantities_in(text: str, heading: str = "") -> list[Quantity]:
+    """A bare number in a table is money if the heading of its column names a currency."""
+    found: list[Quantity] = []
+    for printed in numbers_in(text):
+        each = _quantity(text, printed, heading)
+        if found and _is_said_again(text, found[-1], each):
+            first = found.pop()
+            each = replace(first if first.unit else each, start=first.start, end=each.end)
+        found.append(each)
+    return [_bounded(text, each) for each in found if each.unit or _matters(text, each)]
+
+
+def _quantity(text: str, printed: PrintedNumber, heading: str) -> Quantity:
+    number, start, end = printed
+    for unit, after in _UNIT_AFTER.items():
+        if word := after.match(text, end):
+            named = (code for name, code in _CURRENCY_WORDS.items() if name in word[0].lower())
+            return Quantity("quantity", "", start, word.end(), number, unit, next(named, None))
+    signs = [_SIGN_BEFORE.search(text, max(0, start - 8), start), _SIGN_AFTER.match(text, end)]
+    meant = [(sign, codes) for sign in signs if sign and (codes := _currencies(sign[1]))]
+    if meant:
+        start, end = min(start, meant[0][0].start()), max(end, meant[-1][0].end())
+    elif not text[end:].strip():
+        meant = [(x, codes) for x in re.finditer(_SIGN, heading) if (codes := _currencies(x[0]))]
+    code = next((codes[0] for _, codes in meant if len(codes) == 1), None)
+    return Quantity("quantity", "", start, end, number, "money" if meant else None, code)
+
+
+def _currencies(sign: str) -> tuple[str, ...]:
+    codes = currencies_of("INR" if sign.startswith("Rs") else sign) or currencies_of(sign[-1])
+    return tuple(codes) if len(sign) > 1 or not sign.isalpha() else ()
+
+
+def _is_said_again(text: str, first: Quantity, second: Quantity) -> bool:
+    """As in "sixty (60) days", or "80 km (50 miles)"."""
+    between = text[first.end : second.start]
+    is_converted = {first.unit, second.unit} == {"km", "miles"}
+    is_same = first.number == second.number or is_converted
+    return is_same and "(" in between and bool(_SAID_AGAIN.fullmatch(between))
+
+
+def _matters(text: str, bare: Quantity) -> bool:
+    """Whether it is more than a clause's number, a year or the "one" of "any one"."""
+    if _COUNTED.match(text, bare.end):
+        return True
+    is_year = re.fullmatch(r"(?:19|20)[0-9]{2}", text[bare.start : bare.end])
+    return not (is_year or text[bare.start].isalpha() or _NAMES_A_PART.search(text[: bare.start]))
+
+
+def _bounded(text: str, quantity: Quantity) -> Quantity:
+    before = text[max(0, quantity.start - _REACH) : quantity.start]
+    after = text[quantity.end :].lstrip(')]"”’ ')
+    sides = list(_sides(before, after))
+    bound = next((side for side in sides if side not in ("former", "start")), None)
+    if "or more" in text[quantity.start : quantity.end]:
+        bound = "at-least"
+    is_former = "former" in sides or bool(_FROM.search(before) and _TO.match(text, quantity.end))
+    return replace(quantity, bound=bound, is_former=is_former)
+
+
+def _sides(before: str, after: str) -> Iterator[str]:
+    yield from (name for name in entries()["after"] if pattern("after", name).match(after))
+    lead = r"(?:\s(?:an?|the|about|total|sum|amount|figure|of))*\W*$"
+    found = {name: pattern("before", name, lead).search(before) for name in entries()["before"]}
+    yield from (name for _, name in sorted((x.start(), name) for name, x in found.items() if x))

@@ -1,0 +1,99 @@
+"""Which expenses some words are about: by the lexicon and, where that is silent, the encoder."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from adapters.letters.encoder import Encoder
+from adapters.letters.keyless.grammar.lexicon import plain_words
+from adapters.letters.keyless.grammar.mentions import Mention
+from adapters.letters.keyless.grammar.surroundings import Subject, Surroundings
+from adapters.letters.keyless.grammar.wording import EXPENSES, Wording
+from policy.terms.categories import TREE
+from policy.text import normalise
+
+TRAVEL = ("air-economy", "air-premium", "hotel", "rail", "car-hire")
+"""What is booked for a trip."""
+EVERYDAY = frozenset(
+    {*TRAVEL, "meals", "breakfast", "lunch", "dinner", "ground-transport", "taxi", "mileage"}
+    | {"public-transit", "parking", "tolls", "fuel", "experts", "filing-fees"}
+)
+"""Seldom refused outright, so any word beside one may be what narrows it."""
+
+_ALIKE = 0.62
+_LONGEST_NAME = 4
+_MARKER = re.compile(r"^\W*(?:\w{1,3}[.)]\s+)?")
+
+
+def named(wording: Wording) -> list[list[Mention]]:
+    """Its lists of expenses, without those that are examples or exceptions."""
+    lists = wording.lists(*EXPENSES)
+    kept = [
+        x for x in lists if not any(wording.follows(x[0], y) for y in ("inclusion", "exception"))
+    ]
+    heads = [_heads(wording, each) for each in kept]
+    return [each for each in heads if any(x.kind != "travel" for x in each)] or heads
+
+
+def excepted(wording: Wording) -> Subject:
+    lists = (each for each in wording.lists(*EXPENSES) if wording.follows(each[0], "exception"))
+    return subject_of(wording, (mention for each in lists for mention in each))
+
+
+def subject_of(wording: Wording, mentions: Iterable[Mention], *, any_cabin: bool = True) -> Subject:
+    names: list[str] = []
+    own = []
+    for each in mentions:
+        names += TRAVEL if each.kind == "travel" else [each.name]
+        names += ["air-premium"] * (any_cabin and each.name == "air-economy")
+        own += [wording.printed(each).lower()] * (each.kind == "own-category")
+    return Subject(tuple(dict.fromkeys(names)), ", ".join(own) or None)
+
+
+def every_subject(wording: Wording, *, any_cabin: bool = True) -> Subject:
+    return subject_of(wording, (x for each in named(wording) for x in each), any_cabin=any_cabin)
+
+
+def subject_around(around: Surroundings) -> Subject | None:
+    """That of the nearest lead-in, sentence or heading, if it names just one expense."""
+    for wording in around.context:
+        subject = every_subject(wording, any_cabin=False)
+        if len(subject.categories) == 1:
+            return subject
+    return None
+
+
+def unknown_subject(phrase: str, encoder: Encoder | None) -> Subject | None:
+    """A category of the tree that means the same, or else one of the client's own."""
+    phrase = _MARKER.sub("", phrase).strip(" .,;:|–-")
+    words = [x for x in normalise(phrase).split("-") if x.isalpha() and x not in plain_words()]
+    if not words:
+        return None
+    if encoder:
+        likeness = _definitions(encoder) @ encoder.encode([phrase])[0]
+        nearest = list(TREE)[int(likeness.argmax())]
+        if likeness.max() >= _ALIKE and nearest not in EVERYDAY:
+            return Subject((nearest,))
+    return Subject(("-".join(words[:_LONGEST_NAME]),), phrase)
+
+
+@cache
+def _definitions(encoder: Encoder) -> Any:
+    return encoder.encode([each.definition for each in TREE.values()])
+
+
+def _heads(wording: Wording, listed: Sequence[Mention]) -> list[Mention]:
+    """In "hotel parking" the last word is the thing, and in "taxi travel" the first."""
+    modifiers = set()
+    for a, b in pairwise(listed):
+        if wording.whole[a.end : b.start].strip() in ("", "for"):
+            is_vague = (
+                b.kind == "travel"
+                or b.name == "overtime"
+                or " for " in wording.whole[a.end : b.start]
+                and a.kind != "travel"
+            )
+            modifiers.add(b if is_vague else a)
+    return [each for each in listed if each not in modifiers]

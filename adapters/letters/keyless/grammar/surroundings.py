@@ -1,0 +1,70 @@
+"""What stands around a passage, and what a reading of it comes to."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from adapters.letters.encoder import Encoder
+from adapters.letters.keyless.grammar.mentions import Mention
+from adapters.letters.keyless.grammar.wording import Wording, wording_of
+from policy.letters.clauses import Statement, StatementKind
+from policy.letters.document import Passage
+from policy.terms.categories import TREE
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    passage: Passage
+    kind: str
+    """What the finder took it for."""
+    earlier: Sequence[Passage]
+    """Those just before it that it may go on from, nearest first."""
+    labels: Mapping[str, Sequence[Mention]]
+    """The places that the documents mean by a name such as "Tier 1"."""
+    encoder: Encoder | None = None
+
+    @property
+    def lead_in(self) -> Wording:
+        return wording_of(self.passage.lead_in or "")
+
+    @property
+    def heading(self) -> Wording:
+        return wording_of(self.passage.headings[-1] if self.passage.headings else "")
+
+    @property
+    def list_head(self) -> Wording:
+        """What an item is read under."""
+        return self.lead_in if self.passage.lead_in else self.heading
+
+    @property
+    def context(self) -> list[Wording]:
+        """Nearest first."""
+        texts = [*(each.text for each in self.earlier), *reversed(self.passage.headings)]
+        return [self.lead_in, *map(wording_of, texts)]
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """The expenses that a statement is about. With no categories, it is about them all."""
+
+    categories: tuple[str, ...] = ()
+    definition: str | None = None
+
+    def stated(self, kind: StatementKind, **keys: Any) -> Statement:
+        is_own = any(name not in TREE for name in self.categories)
+        definition = self.definition if is_own else None
+        return Statement(kind=kind, categories=self.categories, definition=definition, **keys)
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    """What one part of a clause says. Beside a question, its statements are suggestions."""
+
+    statements: tuple[Statement, ...] = ()
+    question: str | None = None
+    besides: str | None = None
+    """A question about the rest of its words, which leaves the statements standing."""
+
+
+def sense(statements: Iterable[Statement], doubts: Iterable[str] = ()) -> Sense:
+    return Sense(tuple(statements), next(iter(doubts), None))
