@@ -6,16 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import structlog
 from pydantic import BaseModel
 
 from adapters.formats import Limits, load_terms
 from adapters.ledger import ClaimFilter, State, Store
 from adapters.ledger.terms import StoredTerms, stored_terms
-from policy.errors import ExpenseCheckError
+from policy.errors import CheckError, ErrorCode, ExpenseCheckError
 from policy.results.result import Cause
 from policy.terms.differences import TermChange, differences
 from policy.terms.engagement import Engagement
 from policy.terms.extending import affected_by, in_full
+
+log = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,12 +82,27 @@ def as_they_would_stand(store: Store, engagements: Sequence[Engagement]) -> dict
 
 
 def register_terms(
-    store: Store, engagements: Sequence[Engagement], *, recheck: bool = False, by: str = ""
+    store: Store,
+    engagements: Sequence[Engagement],
+    *,
+    recheck: bool = False,
+    by: str = "",
+    confirmed_by: str = "",
 ) -> list[Registration]:
-    """Those that extend them follow. If any would be invalid, nothing is registered."""
+    """Those that extend them follow. If any would be invalid, nothing is registered.
+
+    A draft needs `confirmed_by`, which is kept with the version and logged.
+    """
+    confirmed_by = " ".join(confirmed_by.split())
+    drafts = [terms.engagement_id for terms in engagements if terms.draft]
+    engagements = [_confirmed(terms, confirmed_by) for terms in engagements]
+    if confirmed_by:
+        by = confirmed_by if by in ("", confirmed_by) else f"{by}, confirmed by {confirmed_by}"
     with store.terms.alone():
         named = as_they_would_stand(store, engagements)
         woken = {x: store.terms.add(x, whole, by, own) for x, (whole, own) in named.items()}
+    for engagement_id in drafts:
+        log.info("terms_confirmed", engagement_id=engagement_id, confirmed_by=confirmed_by)
     rechecked = dict.fromkeys(named, 0)
     for record in store.claims.find(ClaimFilter(states=[State.DONE])) if recheck else ():
         name = record.engagement_id or ""
@@ -92,6 +110,19 @@ def register_terms(
         if result and result.provenance.terms_sha256 != named[name].in_full.sha256:
             rechecked[name] += store.claims.rerun(record, Cause.TERMS_CHANGED)
     return [Registration(name, woken[name], rechecked[name]) for name in named]
+
+
+def _confirmed(terms: Engagement, confirmed_by: str) -> Engagement:
+    if not terms.draft:
+        return terms
+    if not confirmed_by:
+        message = (
+            f"the terms of {terms.engagement_id} are a draft. Read them against the documents, "
+            "then say who did: --confirmed-by NAME, or confirmed_by in the API"
+        )
+        raise CheckError(ErrorCode.INVALID_TERMS, message, path="draft")
+    stated = {key: getattr(terms, key) for key in terms.model_fields_set - {"draft"}}
+    return Engagement.model_validate(stated)
 
 
 def terms_history(store: Store, engagement_id: str) -> list[TermsVersion]:

@@ -1,6 +1,7 @@
 """What an extractor finds. The keyless one and the hosted one both fill this schema."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Literal, Protocol, Self
 
 from pydantic import model_validator
@@ -99,6 +100,12 @@ class FoundClause(Frozen):
     @property
     def status(self) -> ClauseStatus:
         return "unsure" if self.question else "drafted" if self.statements else "not-checkable"
+
+    @property
+    def values(self) -> list[Decimal]:
+        """The numbers that were taken from it into the terms, in the terms' units."""
+        taken = self.statements if self.status == "drafted" else ()
+        return list(dict.fromkeys(figure.value for each in taken for figure in each.figures))
 
     def unsure(self, question: str) -> "FoundClause":
         return self.model_copy(update={"question": question})

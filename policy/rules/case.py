@@ -16,6 +16,8 @@ from policy.terms.categories import TREE, Category
 from policy.terms.engagement import Engagement
 from policy.terms.extending import FindGuidelines, in_full
 
+_DRAFT = "These terms are a draft: nobody has confirmed them against the client's documents."
+
 
 @dataclass(frozen=True, slots=True)
 class Case:
@@ -85,7 +87,7 @@ def open_case(
             LineText(line.line, terms.category_for(line.category), line.units, line.description)
             for line in claim.lines
         ),
-        warnings=tuple(_warnings(claim, registered, guidelines)),
+        warnings=(*([_DRAFT] if terms.draft else []), *_warnings(claim, registered, guidelines)),
     )
 
 

@@ -51,6 +51,7 @@ class Engagement(SharedLimits):
     """The terms that a claim is checked against."""
 
     engagement_id: OptionalName = None
+    draft: bool = Field(default=False, description="Read from documents, and not yet confirmed.")
     client: OptionalName = None
     extends: OptionalName = Field(default=None, description="Registered standing guidelines.")
     matter: OptionalName = None

@@ -16,7 +16,7 @@ _MATTER_KEYS = frozenset({"matter", "matters"})
 _ALTERNATIVES = (RECEIPT_KEYS, APPROVAL_KEYS, _MATTER_KEYS)
 """Ways to say one thing: to state one is to inherit none."""
 _NEVER_INHERITED = frozenset({"engagement_id", "extends", "basis", "basis_of"})
-_KEYS_OF: dict[Term, frozenset[str]] = {
+KEYS_OF: dict[Term, frozenset[str]] = {
     "period": frozenset({"start", "end"}),
     "matter": _MATTER_KEYS,
     "unlisted": frozenset({"unlisted"}),
@@ -103,7 +103,7 @@ def _schedule(own: Engagement, guidelines: Engagement) -> Iterator[ScheduleRow]:
 
 def _bases(own: Engagement, guidelines: Engagement) -> Iterator[tuple[Term, Basis]]:
     """Each term cites the document that states it, so neither's `basis` can stand for them all."""
-    for term, keys in _KEYS_OF.items():
+    for term, keys in KEYS_OF.items():
         stated_by = own if own.states(keys) or term in own.basis_of else guidelines
         if basis := stated_by.basis_for(term):
             yield term, basis

@@ -2,16 +2,25 @@
 
 import math
 import re
+import textwrap
 from typing import Any
 
 import yaml
+from pydantic_core import to_jsonable_python
 
+from policy.letters.complete import REQUIRED_KEYS
+from policy.letters.draft import TermsDraft
 from policy.terms.engagement import Engagement
 
 _FIRST_KEYS = (
-    *("engagement_id", "client", "extends", "terms_version", "matter", "matters", "start", "end"),
-    *("currency", "category", "when", "reimbursable", "unit", "cap"),
+    *("draft", "engagement_id", "client", "extends", "terms_version", "matter", "matters"),
+    *("start", "end", "currency", "category", "when", "reimbursable", "unit", "cap"),
 )
+_DRAFT_HEADING = (
+    "A draft. Read each term against its quote, and settle each UNSURE clause, which is not "
+    "checked until you add it. Then: expensecheck terms add FILE --confirmed-by NAME"
+)
+_COMMENT_WIDTH = 98
 _WITHOUT_SOURCES: Any = {table: {"__all__": {"source"}} for table in ("schedule", "firm_policy")}
 _NOT_TEXT = re.compile(r"(?:null|Null|NULL|~|)\Z")
 _REORDERS_TEXT = re.compile("[\u202a-\u202e\u2066-\u2069]")
@@ -35,12 +44,47 @@ for _kind in (str, int, bool):
 
 
 def terms_as_yaml(terms: Engagement) -> str:
+    return _dumped(stated_keys(terms))
+
+
+def draft_as_yaml(draft: TermsDraft) -> str:
+    """What a person must settle stands in comments at the top, and a key's source above the key."""
+    parts = [_comment(_DRAFT_HEADING)]
+    for clause in draft.clauses:
+        if clause.question:
+            parts.append(f"#\n{_comment(f'UNSURE: {clause.question}')}")
+            parts.append(_comment(str(clause.passage.basis), indent="  "))
+    if notes := list(draft.notes()):
+        parts += ["#\n", *(_comment(f"NOTE: {note}") for note in notes)]
+    parts.append("\n")
+    unset = dict.fromkeys(key for key in REQUIRED_KEYS if key not in draft.terms)
+    for key, value in _in_order(unset | to_jsonable_python(draft.terms)).items():
+        if key in draft.stated_in and key in ("engagement_id", "client", "currency"):
+            parts.append(_comment(str(draft.stated_in[key].basis)))
+        if key in unset:
+            parts.append(f"# {key}: (required: fill this in)\n")
+        else:
+            rows = [_in_order(row) for row in value] if key == "schedule" else value
+            parts.append(_dumped({key: rows}, flow_style=False))
+    return "".join(parts)
+
+
+def _comment(text: str, indent: str = "") -> str:
+    """A line break or a control character in a document must not end the comment."""
+    printable = "".join(each if each.isprintable() else " " for each in text)
+    lines = textwrap.wrap(
+        printable, _COMMENT_WIDTH, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False
+    )
+    return "".join(f"# {line}\n" for line in lines)
+
+
+def _dumped(keys: dict[str, Any], flow_style: bool | None = None) -> str:
     text: str = yaml.dump(
-        stated_keys(terms),
+        keys,
         Dumper=_Dumper,
         sort_keys=False,
         allow_unicode=True,
-        default_flow_style=None,
+        default_flow_style=flow_style,
         width=math.inf,
     )
     # These stand only inside double quotes, where an escape means the same.

@@ -62,6 +62,9 @@ def add_terms(
     by: Annotated[
         str, typer.Option(metavar="NAME", help="Who registers them. By default, your login.")
     ] = "",
+    confirmed_by: Annotated[
+        str, typer.Option(metavar="NAME", help="Who has read a draft against its documents.")
+    ] = "",
     as_json: AsJson = False,
 ) -> None:
     """Register engagements, and wake the claims that are waiting for them."""
@@ -71,7 +74,7 @@ def add_terms(
     settings = load_settings()
     engagements = read_terms(files, limits(settings))
     with connected(settings) as store:
-        registrations = register_terms(store, engagements, recheck=recheck, by=by or _user())
+        registrations = register_terms(store, engagements, recheck=recheck, by=by or ("" if confirmed_by else _user()), confirmed_by=confirmed_by)
     for each in registrations:
         if as_json:
             print_json(asdict(each))

@@ -1,6 +1,9 @@
 """Registering terms, reading them back, and trying proposed ones."""
 
 from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import Query
 
 from adapters.formats import parse_terms
 from adapters.formats.terms.as_yaml import stated_keys
@@ -18,12 +21,15 @@ router = api_router("terms")
 
 @router.put("/v1/engagements/{engagement_id:text}", openapi_extra=takes(Engagement))
 def put_engagement(
-    caller: ApiAdmin, engagement_id: str, body: RawBody, context: WithContext, recheck: bool = False
+    caller: ApiAdmin, engagement_id: str, body: RawBody, context: WithContext, recheck: bool = False, confirmed_by: Annotated[str, Query(max_length=200)] = ""
 ) -> Registered:
-    """Register or replace terms, and wake their claims. `recheck` redoes finished ones too."""
+    """Register or replace terms, and wake their claims. `recheck` redoes finished ones too.
+
+    A draft is refused unless `confirmed_by` names who has read it against the documents.
+    """
     terms = parse_terms(body, engagement_id, context.limits)
     registration, *heirs = register_terms(
-        context.store, [terms], recheck=recheck, by=caller.name or ""
+        context.store, [terms], recheck=recheck, by=caller.name or "", confirmed_by=confirmed_by
     )
     return Registered(**asdict(registration), extended_by=[Registered(**asdict(x)) for x in heirs])
 
