@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import structlog
 from pydantic import BaseModel
 
 from adapters.formats import Limits, load_terms
@@ -17,8 +16,6 @@ from policy.results.result import Cause
 from policy.terms.differences import TermChange, differences
 from policy.terms.engagement import Engagement
 from policy.terms.extending import affected_by, in_full
-
-log = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,18 +88,15 @@ def register_terms(
 ) -> list[Registration]:
     """Those that extend them follow. If any would be invalid, nothing is registered.
 
-    A draft needs `confirmed_by`, which is kept with the version and logged.
+    A draft needs `confirmed_by`, which is logged in the history of its terms.
     """
     confirmed_by = " ".join(confirmed_by.split())
-    drafts = [terms.engagement_id for terms in engagements if terms.draft]
     engagements = [_confirmed(terms, confirmed_by) for terms in engagements]
     if confirmed_by:
         by = confirmed_by if by in ("", confirmed_by) else f"{by}, confirmed by {confirmed_by}"
     with store.terms.alone():
         named = as_they_would_stand(store, engagements)
         woken = {x: store.terms.add(x, whole, by, own) for x, (whole, own) in named.items()}
-    for engagement_id in drafts:
-        log.info("terms_confirmed", engagement_id=engagement_id, confirmed_by=confirmed_by)
     rechecked = dict.fromkeys(named, 0)
     for record in store.claims.find(ClaimFilter(states=[State.DONE])) if recheck else ():
         name = record.engagement_id or ""

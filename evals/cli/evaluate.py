@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from policy.errors import UsageError
 from worker.cli.options import AsJson, Reader
 from worker.cli.output.terminal import print_json
 from worker.settings import load_settings
@@ -15,7 +16,7 @@ def evaluate(
         list[Path] | None,
         typer.Argument(
             metavar="FILE",
-            help="Your own claims, with true_category and covered_units on each line.",
+            help="Your own claims, with true_category and covered_units on each line; or a folder of labelled letters.",
         ),
     ] = None,
     terms: Annotated[
@@ -42,18 +43,35 @@ def evaluate(
     probe: Annotated[
         bool, typer.Option("--probe", help="Also plant instructions and count what moves.")
     ] = False,
+    misses: Annotated[
+        bool, typer.Option("--misses", help="For letters: list each miss.")
+    ] = False,
+    sealed: Annotated[
+        bool | None,
+        typer.Option("--sealed/--no-sealed", help="For letters: only the sealed real sets, or all but them."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score a reader on generated claims, or on your own labelled ones."""
+    """Score a reader on generated or labelled claims, or drafted terms on labelled letters."""
     from pydantic import TypeAdapter
 
+    from evals.letters.labels import LABELS_FILE
     from evals.scoring.evaluation import Request, run_evaluation
     from evals.scoring.report import EvaluationReport
     from evals.scoring.tables import print_report
     from monitoring.logs import configure_logging
 
-    level = load_settings(reader=reader).log_level
-    configure_logging(level if level != "info" else "warning")
+    settings = load_settings(reader=reader)
+    configure_logging(settings.log_level if settings.log_level != "info" else "warning")
+    if files and all(each.is_dir() and any(each.rglob(LABELS_FILE)) for each in files):
+        if terms or claims or seed is not None or run or compare or probe:
+            raise UsageError("letters take only --reader, --misses, --sealed and --json")
+        from evals.letters.report import evaluate_letters
+
+        evaluate_letters(files, settings, sealed=sealed, misses=misses, as_json=as_json)
+        return
+    if misses or sealed is not None:
+        raise UsageError(f"--misses and --sealed need a folder of letters, with its {LABELS_FILE}")
     request = Request(
         files=files or (),
         terms=terms or (),

@@ -10,13 +10,16 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError, model_validator
 
+from policy.errors import ExpenseCheckError
+
 LABELS_FILE = "labels.json"
+_SOURCE_FILE = "source.json"
 _SEALED_SETS = 5
 
 StatedClaim = dict[str, JsonValue]
 
 
-class LabelsError(Exception):
+class LabelsError(ExpenseCheckError):
     """A set's labels cannot be read."""
 
 
@@ -50,6 +53,7 @@ class Distractor(_Labelled):
 
     document: str
     quote: str
+    value: Decimal | None = None
 
 
 class LabelledEngagement(_Labelled):
@@ -92,12 +96,20 @@ class LetterSet:
         return [self.folder / name for name in self.labels.documents]
 
 
-def read_sets(folder: Path) -> list[LetterSet]:
-    """The set in a folder, or all those below it."""
-    files = sorted(folder.rglob(LABELS_FILE))
+def read_sets(folder: Path, *, only_sealed: bool | None = None) -> list[LetterSet]:
+    """The set in a folder, or all those below it. False leaves the sealed real sets unopened."""
+    files = sorted(folder.resolve().rglob(LABELS_FILE))
     if not files:
         raise LabelsError(f"{folder} holds no {LABELS_FILE}")
+    files = [file for file in files if only_sealed in (None, _is_sealed(file.parent))]
+    if not files:
+        raise LabelsError(f"{folder} holds {'no' if only_sealed else 'only'} sealed real sets")
     return [LetterSet(file.parent, _labels(file)) for file in files]
+
+
+def _is_sealed(folder: Path) -> bool:
+    """A real set is one that gives its source."""
+    return folder.name in sealed(x.parent.name for x in folder.parent.glob(f"*/{_SOURCE_FILE}"))
 
 
 def _labels(file: Path) -> LetterLabels:
