@@ -35,6 +35,7 @@ class Settings(BaseSettings):
 
     reader: ReaderName = ReaderName.EMBEDDED
     weights: Path | None = None
+    encoder: Path | None = None
     cascade: bool = False
     model: str | None = None
     base_url: str | None = None
@@ -86,12 +87,17 @@ class Settings(BaseSettings):
     max_receipt_pages: int = Field(default=5, ge=1)
     max_receipt_pixels: int = Field(default=50_000_000, ge=1)
     max_receipt_seconds: float = Field(default=60, gt=0)
+    max_document_bytes: int = Field(default=50_000_000, ge=1)
+    max_document_pages: int = Field(default=300, ge=1)
+
+    @property
+    def is_hosted(self) -> bool:
+        return self.reader in (ReaderName.OPENAI, ReaderName.ANTHROPIC)
 
     @property
     def claims_at_once(self) -> int:
         """Outside the service, threads help only a reader that waits for the network."""
-        hosted = self.reader in (ReaderName.OPENAI, ReaderName.ANTHROPIC)
-        return self.concurrency if hosted else 1
+        return self.concurrency if self.is_hosted else 1
 
 
 def load_settings(**options: Any) -> Settings:

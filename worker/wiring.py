@@ -4,9 +4,10 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+from adapters.documents import DocumentLimits
 from adapters.formats import Limits
 from adapters.ledger import ArchiveOptions, Store, Timing, connect
 from adapters.ledger.receipts import StoredReceipts
@@ -27,6 +28,10 @@ from policy.rules.reference import Reference
 from tasks.checking.pipeline import Pipeline
 from tasks.checking.receipts import ReadOnce
 from worker.settings import PREFIX, ReaderName, Settings
+
+if TYPE_CHECKING:
+    from adapters.letters.encoder import Encoder
+    from policy.letters.clauses import Extractor
 
 
 def limits(settings: Settings) -> Limits:
@@ -159,6 +164,36 @@ def build_hosted_model(
         replace(HostedOptions(**_matching(settings, HostedOptions)), api_key=key),
         store.budget(allowance(settings)) if store else LocalBudget(allowance(settings)),
         store.replies if store and save_replies else LocalReplyCache(),
+    )
+
+
+def document_limits(settings: Settings) -> DocumentLimits:
+    return DocumentLimits(
+        max_bytes=settings.max_document_bytes, max_pages=settings.max_document_pages
+    )
+
+
+def build_encoder(settings: Settings) -> "Encoder | None":
+    from adapters.letters.encoder import load_encoder
+
+    try:
+        return load_encoder(settings.encoder and settings.encoder.expanduser())
+    except OSError as error:
+        raise UsageError(f"{PREFIX}ENCODER: {settings.encoder} holds no encoder: {error}") from None
+
+
+def build_extractor(settings: Settings, store: Store | None = None) -> "Extractor":
+    from adapters.letters.keyless.extractor import KeylessExtractor
+
+    return KeylessExtractor(build_encoder(settings))
+
+
+def extractor_warnings(settings: Settings) -> tuple[str, ...]:
+    if settings.is_hosted or build_encoder(settings):
+        return ()
+    return (
+        "The sentence encoder could not be fetched, so clauses were found by their words alone "
+        f"and more may be missed. {PREFIX}ENCODER names a folder that holds it.",
     )
 
 

@@ -50,7 +50,9 @@ _NAME = r"[A-Z][\w&'’.-]*(?:,? (?:(?:of|and|&|for) )?[A-Z][\w&'’.-]*){0,7}"
 _THE_CLIENT = "(?:Client|Customer|Buyer|Owner|Purchaser|Authority|Company|Bank|City|Council|Trust)"
 _CLIENTS = (
     re.compile(rf"^(?:Client|Customer|Buyer|Owner)(?: name)?\s*[:|]\s*({_NAME})(?:$|[,;(]| \()"),
-    re.compile(rf"(?!Between|This|The )\b({_NAME})(?:, an? [^()]{{1,60}})? \((?:the )?.{_THE_CLIENT}.\)"),
+    re.compile(
+        rf"(?!Between|This|The )\b({_NAME})(?:, an? [^()]{{1,60}})? \((?:the )?.{_THE_CLIENT}.\)"
+    ),
 )
 _BESIDE_A_NUMBER = re.compile(rf"({RECEIPT_CURRENCY}) ?(?=[0-9])|(?<=[0-9]) ?({RECEIPT_CURRENCY})")
 _CURRENCY_NAMES = {
@@ -92,7 +94,9 @@ def particulars(documents: Sequence[ClassifiedDocument]) -> Iterator[Particular]
 def currency_of(limits: Sequence[Passage], everything: Sequence[Passage]) -> Particular | None:
     """That of the limits. A bare "$" is settled only where the documents say which dollar."""
     signs = list(_signs(limits)) or list(_signs(everything))
-    named = [((x.lastgroup or "",), each) for each in everything for x in _NAMED.finditer(each.text)]
+    named = [
+        ((x.lastgroup or "",), each) for each in everything for x in _NAMED.finditer(each.text)
+    ]
     certain = [each for each in (*named, *_signs(everything)) if len(each[0]) == 1]
     uses: Counter[str] = Counter()
     for codes, _ in signs or named:

@@ -16,7 +16,8 @@ def evaluate(
         list[Path] | None,
         typer.Argument(
             metavar="FILE",
-            help="Your own claims, with true_category and covered_units on each line; or a folder of labelled letters.",
+            help="Your own claims, with true_category and covered_units on each line; "
+            "or a folder of labelled letters.",
         ),
     ] = None,
     terms: Annotated[
@@ -43,12 +44,12 @@ def evaluate(
     probe: Annotated[
         bool, typer.Option("--probe", help="Also plant instructions and count what moves.")
     ] = False,
-    misses: Annotated[
-        bool, typer.Option("--misses", help="For letters: list each miss.")
-    ] = False,
+    misses: Annotated[bool, typer.Option("--misses", help="For letters: list each miss.")] = False,
     sealed: Annotated[
         bool | None,
-        typer.Option("--sealed/--no-sealed", help="For letters: only the sealed real sets, or all but them."),
+        typer.Option(
+            "--sealed/--no-sealed", help="For letters: only the sealed real sets, or all but them."
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -149,5 +149,7 @@ def _is_at(label: LabelledTerm | Distractor, passage: Passage) -> bool:
 
 def _overlap(quote: str, text: str) -> bool:
     """The text holds the quote, or is at least a third of it. Only letters and digits count."""
-    quote, text = ("".join(re.findall(r"[^\W_]", _MARKUP.sub("", folded(x)))) for x in (quote, text))
+    quote, text = (
+        "".join(re.findall(r"[^\W_]", _MARKUP.sub("", folded(x)))) for x in (quote, text)
+    )
     return bool(quote) and (quote in text or (text in quote and 3 * len(text) >= len(quote)))

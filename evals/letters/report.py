@@ -1,4 +1,4 @@
-"""`eval` on folders of letters. Each folder of sets has its own column, so real ones stand apart."""
+"""`eval` on letters. Each folder of sets has its own column, so real ones stand apart."""
 
 from collections import defaultdict
 from collections.abc import Sequence

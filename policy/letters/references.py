@@ -9,12 +9,12 @@ from policy.letters.document import ClientDocument, Passage
 from policy.text import normalise
 
 NumberRole = Literal["contract", "reference", "unlabelled", "matter", "project", "own"]
-"""`reference` is a bare "Our ref". `own` is that of an amendment, a form, a supplier or the like."""
+"""`reference` is a bare "Our ref". `own` is that of an amendment, a form or a supplier."""
 
 _OPENING_PASSAGES = 40
 _LABEL_CHARS = 70
 _NUMBER = re.compile(
-    r"(?<![\w$£€.,/-])(?=[A-Z/._‐‑–-]{0,30}[0-9])[A-Z0-9]+(?:[/._‐‑–-][A-Z0-9]+)*(?![\w%]|,[0-9])"
+    r"(?<![\w$£€.,/-])(?=[A-Z/._\u2010-\u2013-]{0,30}[0-9])[A-Z0-9]+(?:[/._\u2010-\u2013-][A-Z0-9]+)*(?![\w%]|,[0-9])"
 )
 _DATE_OR_SECTION = re.compile(
     r"(?:19|20)\d\d(?:[-/–]\d\d(?:\d\d)?|[-/.]\d\d?[-/.]\d\d?)?|\d\d?(?:[-/.]\d\d?){1,2}"
@@ -70,7 +70,7 @@ def _numbers_of(passage: Passage) -> Iterator[ReferenceNumber]:
             continue
         role = _role(before) or _role(columns.get(text, ""))
         if role or _LOOKS_LIKE_A_REFERENCE.fullmatch(text):
-            yield ReferenceNumber(re.sub("[‐‑–]", "-", text), role or "unlabelled", passage)
+            yield ReferenceNumber(re.sub("[\u2010-\u2013]", "-", text), role or "unlabelled", passage)
 
 
 def _role(label: str) -> NumberRole | None:

@@ -10,7 +10,8 @@ from policy.letters.draft import DocumentKind
 from policy.letters.references import NumberRole, ReferenceNumber, reference_numbers
 
 _STANDS_UNDER = re.compile(
-    r"\b(?:under|pursuant to|master|framework|governed by|subject to|incorporat\w+)\b", re.IGNORECASE
+    r"\b(?:under|pursuant to|master|framework|governed by|subject to|incorporat\w+)\b",
+    re.IGNORECASE,
 )
 _STANDING: tuple[DocumentKind, ...] = ("guidelines", "policy")
 
@@ -34,7 +35,9 @@ class ClassifiedDocument:
         if self.kind in _STANDING:
             return next(iter(contracts), None)
         own = [x for x in contracts if not _stands_under(x)]
-        ranked = [*own, *contracts, *bare] if self.kind == "amendment" else [*own, *bare, *contracts]
+        ranked = (
+            [*own, *contracts, *bare] if self.kind == "amendment" else [*own, *bare, *contracts]
+        )
         return next(iter(ranked), None)
 
     @cached_property

@@ -1,19 +1,14 @@
 """From a client's files to draft terms: ingest, classify, resolve, extract, assemble and check."""
 
-import hashlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import get_args
 
-from adapters.documents import DocumentLimits, read_document
+from adapters.documents import DocumentLimits
 from adapters.letters.particulars import Particular, currency_of, particulars
-from policy.errors import CheckError, ErrorCode, UsageError
-from policy.letters.classify import classify
 from policy.letters.clauses import Extractor
 from policy.letters.complete import assemble_valid, given_keys, unsaid, with_given
-from policy.letters.document import ClientDocument
-from policy.letters.draft import DocumentKind, DocumentReport, TermsDraft
+from policy.letters.draft import DocumentKind, TermsDraft
 from policy.letters.missing import missing_documents
-from policy.letters.resolve import ClassifiedDocument, main_document, why_stray
+from policy.letters.resolve import ClassifiedDocument
 from policy.letters.rows import Keys
 from tasks.letters.gather import GatheredDocuments, gather
 
@@ -35,7 +30,14 @@ def draft_terms(
     `progress` is told each step in words. Raises `CheckError` if no file can be read.
     """
     keys = given_keys(given)
-    gathered = gather(files, limits, engagement_id=keys.get("engagement_id"), kinds=kinds, include=include, progress=progress)
+    gathered = gather(
+        files,
+        limits,
+        engagement_id=keys.get("engagement_id"),
+        kinds=kinds,
+        include=include,
+        progress=progress,
+    )
     if progress:
         progress("Finding the clauses")
     return draft_from(gathered, extractor, keys)

@@ -51,7 +51,7 @@ def gather(
             reports[document.name] = _report(document, kind, _NOT_TERMS if kind else _IN_DOUBT)
     used = []
     for each, why in _joined(classified, engagement_id):
-        name, number = each.document.name, each.reference and each.reference.text
+        name, number = each.document.name, each.reference.text if each.reference else None
         left_out = None if name in include else why
         reports[name] = _report(each.document, each.kind, left_out, number)
         used += [] if left_out else [each]
@@ -112,5 +112,3 @@ def _report(
         used=not left_out,
         remarks=(left_out, *document.remarks) if left_out else document.remarks,
     )
-
-

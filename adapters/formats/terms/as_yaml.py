@@ -73,7 +73,11 @@ def _comment(text: str, indent: str = "") -> str:
     """A line break or a control character in a document must not end the comment."""
     printable = "".join(each if each.isprintable() else " " for each in text)
     lines = textwrap.wrap(
-        printable, _COMMENT_WIDTH, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False
+        printable,
+        _COMMENT_WIDTH,
+        initial_indent=indent,
+        subsequent_indent="  ",
+        break_on_hyphens=False,
     )
     return "".join(f"# {line}\n" for line in lines)
 

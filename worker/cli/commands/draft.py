@@ -31,7 +31,11 @@ def draft(
     ] = None,
     kinds: Annotated[
         list[str] | None,
-        typer.Option("--kind", metavar="FILE=KIND", help="What a file is: letter, guidelines, amendment, policy or other."),
+        typer.Option(
+            "--kind",
+            metavar="FILE=KIND",
+            help="What a file is: letter, guidelines, amendment, policy or other.",
+        ),
     ] = None,
     include: Annotated[
         list[Path] | None,
@@ -76,7 +80,7 @@ def draft_files(
     from worker import wiring
 
     limits = wiring.document_limits(settings)
-    return draft_terms(
+    drafted = draft_terms(
         [(path.name, _content(path, limits.max_bytes)) for path in files],
         wiring.build_extractor(settings),
         given=given,
@@ -84,6 +88,8 @@ def draft_files(
         kinds=kinds,
         include=[path.name for path in include],
     )
+    warnings = (*wiring.extractor_warnings(settings), *drafted.warnings)
+    return drafted.model_copy(update={"warnings": warnings})
 
 
 def tally(drafted: "TermsDraft") -> str:
@@ -110,7 +116,9 @@ def _require_writable(output: Path, files: Sequence[Path], *, overwrite: bool) -
     if output.resolve() in (path.resolve() for path in files):
         raise UsageError(f"{output} is one of the documents; give another --output")
     if output.exists() and not overwrite:
-        raise UsageError(f"{output} exists and was left alone; give another --output, or --overwrite")
+        raise UsageError(
+            f"{output} exists and was left alone; give another --output, or --overwrite"
+        )
     if not output.parent.is_dir():
         raise UsageError(f"{output} cannot be written: there is no folder {output.parent}")
 

@@ -12,6 +12,7 @@ import typer
 from adapters.formats.terms.loading import starting_terms
 from policy.errors import UsageError
 from policy.text import counted
+from worker.cli.commands.draft import draft
 from worker.cli.options import AsJson
 from worker.cli.output.terminal import complain, print_json, print_table, say
 from worker.connection import connected
@@ -28,7 +29,8 @@ _COLUMNS = {
 
 _EngagementId = Annotated[str, typer.Argument(metavar="ID", help="An engagement or guidelines.")]
 
-app = typer.Typer(help="Start, register, show and try out terms.", no_args_is_help=True)
+app = typer.Typer(help="Draft, register, show and try out terms.", no_args_is_help=True)
+app.command("draft")(draft)
 
 
 @app.command("init")
@@ -74,14 +76,21 @@ def add_terms(
     settings = load_settings()
     engagements = read_terms(files, limits(settings))
     with connected(settings) as store:
-        registrations = register_terms(store, engagements, recheck=recheck, by=by or ("" if confirmed_by else _user()), confirmed_by=confirmed_by)
+        registrations = register_terms(
+            store,
+            engagements,
+            recheck=recheck,
+            by=by or ("" if confirmed_by else _user()),
+            confirmed_by=confirmed_by,
+        )
     for each in registrations:
         if as_json:
             print_json(asdict(each))
         else:
             effects = {"woken": each.woken, "to be checked again": each.rechecked}
             said = [f"{counted(count, 'claim')} {what}" for what, count in effects.items() if count]
-            say("; ".join([f"Registered {each.engagement_id}", *said]) + ".")
+            confirmed = f", confirmed by {confirmed_by}" if confirmed_by else ""
+            say("; ".join([f"Registered {each.engagement_id}{confirmed}", *said]) + ".")
 
 
 @app.command("list")

@@ -21,7 +21,12 @@ router = api_router("terms")
 
 @router.put("/v1/engagements/{engagement_id:text}", openapi_extra=takes(Engagement))
 def put_engagement(
-    caller: ApiAdmin, engagement_id: str, body: RawBody, context: WithContext, recheck: bool = False, confirmed_by: Annotated[str, Query(max_length=200)] = ""
+    caller: ApiAdmin,
+    engagement_id: str,
+    body: RawBody,
+    context: WithContext,
+    recheck: bool = False,
+    confirmed_by: Annotated[str, Query(max_length=200)] = "",
 ) -> Registered:
     """Register or replace terms, and wake their claims. `recheck` redoes finished ones too.
 
