@@ -7,7 +7,7 @@ from hashlib import sha256
 from itertools import accumulate
 from pathlib import PurePath
 
-from adapters.documents.blocks import Contents
+from adapters.documents.blocks import Contents, without_margins
 from adapters.documents.decoding.media import media_type
 from adapters.documents.decoding.opening import open_pages
 from adapters.documents.decoding.pages import UnreadableError
@@ -28,7 +28,7 @@ _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\b", re
 
 def ingest(name: str, content: bytes, limits: DocumentLimits) -> ClientDocument:
     contents = _cut(_contents(name, content, limits), limits.max_characters)
-    passages = tuple(passages_from(contents.blocks, name))
+    passages = tuple(passages_from(without_margins(contents.blocks), name))
     if not passages:
         raise UnreadableError("; ".join(contents.remarks) or "no text was found in it")
     pages = contents.pages or max(each.page for each in passages)
@@ -46,9 +46,9 @@ def ingest(name: str, content: bytes, limits: DocumentLimits) -> ClientDocument:
 
 def _contents(name: str, content: bytes, limits: DocumentLimits) -> Contents:
     if media_type(content):
-        from adapters.documents.layout import read_pages
+        from adapters.documents.layout.sheets import read_pages
 
-        return read_pages(open_pages(content, limits), limits)
+        return read_pages(open_pages(content, limits, trusts_hidden_text=True), limits)
     if content.startswith(b"PK\x03\x04"):
         from adapters.documents.markup.word import read_word
 

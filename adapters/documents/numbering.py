@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 _MARKER = re.compile(
     r"""(?:
-      (?P<bullet>[•◦▪▫■□●○‣⁃·∙➢►✓\uf000-\uf8ff]\ ?|[-–—*+]\ |o\ (?=[A-Z]))
-    | (?P<part>(?i:schedule|exhibit|annex(?:ure)?|appendix|attachment|part)\ (?:\d{1,2}|[A-Z]|[IVX]+))
-        (?:$|\ ?[.:–—]\ ?|\ -\ |\ (?=[A-Z]))
+      (?P<bullet>[•◦▪▫■□●○‣\u2043·∙➢►✓\uf000-\uf8ff]\ ?|[-–—*+]\ |o\ (?=[A-Z]))
+    | (?P<part>(?i:schedule|exhibit|annex(?:ure)?|appendix|attachment|part)
+        \ (?:\d{1,2}|[A-Z]|[IVX]+))
+        (?!\.\d)(?:$|\ ?[.:–—]\ ?|\ -\ |\ (?=[A-Z]))
     | (?:(?i:section|article|clause)\ |§\ ?)(?P<named>\d+(?:\.\d+)*|[IVX]+)
         (?:$|[.:]\ |[.:]$|\ [-–—]\ |\ (?=[A-Z]))
     | (?P<bracketed>\((?:\d{1,2}|[a-zA-Z]|[ivx]{2,5}|aa|bb|cc)\)|(?:\d{1,2}|[a-zA-Z]|[ivx]{2,5})\))
@@ -18,7 +19,12 @@ _MARKER = re.compile(
     )""",
     re.VERBOSE,
 )
-_BARE_NUMBER = re.compile(r"(\d{1,2}) (?=[A-Z])")
+NAMED = frozenset({"part", "named"})
+"""The styles that spell out what they number, as "Schedule 2" and "Article IV" do."""
+_BARE_NUMBER = re.compile(
+    r"(\d{1,2}) (?!(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\w* \d|"
+    r"[A-Z]{3} [a-z])(?=[A-Z])"
+)
 _ROMAN = re.compile(r"[ivx]+", re.IGNORECASE)
 
 
@@ -29,13 +35,20 @@ class Marker(NamedTuple):
     """Of what is printed, with the space after it."""
 
 
-def marker_of(text: str, *, is_heading: bool = False) -> Marker | None:
+def marker_of(text: str, *, may_be_bare: bool = False) -> Marker | None:
+    """A bare number has no stop or bracket, as in "7 Expenses"."""
     if match := _MARKER.match(text):
         style = str(match.lastgroup)
         return Marker(style, match[style].strip("() "), match.end())
-    if is_heading and (match := _BARE_NUMBER.match(text)):
+    if may_be_bare and (match := _BARE_NUMBER.match(text)):
         return Marker("dotted", match[1], match.end())
     return None
+
+
+def is_marker(text: str) -> bool:
+    """Whether it is a number or a bullet and nothing more."""
+    marker = marker_of(f"{text} A")
+    return marker is not None and marker.length >= len(text) and marker.style not in NAMED
 
 
 class _Level(NamedTuple):
@@ -48,6 +61,7 @@ class SectionNumbers:
 
     def __init__(self) -> None:
         self._open: list[_Level] = []
+        self._last_number = ""
 
     @property
     def depth(self) -> int:
@@ -87,6 +101,12 @@ class SectionNumbers:
             elif level.series == "dotted 1" and level.label != "1":
                 self._open = [x for x in self._open if x.series == "part"]
         self._open.append(level)
+        if level.series == "dotted 1":
+            self._last_number = level.label
+
+    def expects(self, label: str) -> bool:
+        """Whether it is the first number, or the one after the last."""
+        return label == "1" or _follows(self._last_number, label)
 
     @staticmethod
     def _holds(outer: _Level, number: str) -> bool:

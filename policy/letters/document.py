@@ -48,6 +48,7 @@ class Passage(Frozen):
     lead_in: str | None = None
     """For an item or a row, the sentence that introduces its list or table."""
     cells: tuple[TableCell, ...] = ()
+    """A row's, without the empty ones. Two spaces part them in `text`."""
     boxes: tuple[PageBox, ...] = ()
     """Where it is printed, in a PDF or a scan."""
 

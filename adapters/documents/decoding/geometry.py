@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from adapters.documents.decoding.rows import Box
 from policy.extras import from_extra
 
 with from_extra("ocr"):
@@ -47,6 +48,14 @@ def turned(page: Array, degrees: float) -> Array:
     paper = [float(np.median(page))]
     sheet = np.ceil(new_size).astype(int).tolist()
     return cv2.warpAffine(page, matrix, sheet, flags=cv2.INTER_CUBIC, borderValue=paper)
+
+
+def turned_back(box: Array, degrees: float, page: Array, given: Array) -> Box:
+    """Where a box of `page`, which is `given` turned by `degrees`, lies on `given`."""
+    turn = cv2.getRotationMatrix2D((0, 0), -degrees, 1)[:, :2]
+    corners = (box - np.array(page.shape[::-1]) / 2) @ turn.T / given.shape[::-1] + 0.5
+    (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+    return left, top, right, bottom
 
 
 def cut_out(page: Array, box: Array, *, margin: float = 0, stretch: float = 1) -> Array:

@@ -9,7 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adapters.documents.decoding.geometry import Array, cut_out, leveller, shrunk, tilt, turned
+from adapters.documents.decoding.geometry import (
+    Array,
+    cut_out,
+    leveller,
+    shrunk,
+    tilt,
+    turned,
+    turned_back,
+)
 from adapters.documents.decoding.rows import PrintedWord
 from policy.extras import from_extra
 
@@ -35,7 +43,8 @@ class _Reading(NamedTuple):
 
 
 def recognise(page: Array) -> list[PrintedWord]:
-    page, boxes = _upright(shrunk(page, _PIXELS_READ))
+    given = shrunk(page, _PIXELS_READ)
+    page, boxes, degrees = _upright(given)
     if not len(boxes):
         return []
     level = leveller(page, boxes)
@@ -49,21 +58,23 @@ def recognise(page: Array) -> list[PrintedWord]:
             height=math.dist(box[0], box[3]),
             by_ocr=True,
             in_doubt=_is_in_doubt(reading, page, box),
+            box=turned_back(box, degrees, page, given),
         )
         for box, reading in zip(boxes, readings, strict=True)
         if reading.text and reading.confidence >= _LEGIBLE
     ]
 
 
-def _upright(page: Array) -> tuple[Array, Array]:
-    boxes = _find_text(page)
+def _upright(page: Array) -> tuple[Array, Array, float]:
+    """The page, the boxes of its text, and how far it was turned."""
+    boxes, turn = _find_text(page), 0.0
     if len(boxes) and abs(degrees := tilt(boxes)) >= _LEAST_TILT:
-        page = turned(page, degrees)
+        page, turn = turned(page, degrees), degrees
         boxes = _find_text(page)
     if len(boxes) and _is_upside_down(page, boxes):
         corner = np.array(page.shape[::-1]) - 1
-        return np.rot90(page, 2).copy(), np.roll(corner - boxes, 2, axis=1)
-    return page, boxes
+        return np.rot90(page, 2).copy(), np.roll(corner - boxes, 2, axis=1), turn + 180
+    return page, boxes, turn
 
 
 def _is_upside_down(page: Array, boxes: Array) -> bool:

@@ -4,11 +4,11 @@ from adapters.documents.decoding.media import PDF, media_type
 from adapters.documents.decoding.pages import NEEDS_OCR, Pages, PixelLimit, UnreadableError
 
 
-def open_pages(content: bytes, limits: PixelLimit) -> Pages:
+def open_pages(content: bytes, limits: PixelLimit, *, trusts_hidden_text: bool = False) -> Pages:
     if media_type(content) == PDF:
         from adapters.documents.decoding.pdf import open_pdf
 
-        return open_pdf(content, limits)
+        return open_pdf(content, limits, trusts_hidden_text=trusts_hidden_text)
     try:
         from adapters.documents.decoding.picture import open_picture
     except ImportError as error:

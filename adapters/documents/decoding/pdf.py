@@ -2,13 +2,12 @@
 
 import io
 import math
-from collections.abc import Iterator
-from dataclasses import replace
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from adapters.documents.decoding.pages import NEEDS_OCR, Pages, PixelLimit, UnreadableError
+from adapters.documents.decoding.pdf_text import words_in
 from adapters.documents.decoding.rows import PrintedWord
 
 _DAMAGED = "the PDF is damaged"
@@ -39,13 +38,16 @@ def _open(content: bytes) -> pdfium.PdfDocument:
         raise UnreadableError("the PDF needs a password" if is_locked else _DAMAGED) from error
 
 
-def open_pdf(content: bytes, limits: PixelLimit) -> Pages:
+def open_pdf(content: bytes, limits: PixelLimit, *, trusts_hidden_text: bool = False) -> Pages:
+    """Hidden text over a picture is a scanner's own OCR, which never admits a doubt."""
     document = _open(content)
 
     def words_on(index: int) -> list[PrintedWord]:
         try:
             page = document[index]
-            words = list(_words(page.get_textpage()))
+            words = list(words_in(page))
+            if trusts_hidden_text and len(words) >= _FEW_WORDS:
+                return words
             return _recognise(page, limits) if _is_scan(page, len(words)) else words
         except pdfium.PdfiumError as error:
             raise UnreadableError(_DAMAGED) from error
@@ -53,44 +55,11 @@ def open_pdf(content: bytes, limits: PixelLimit) -> Pages:
     return Pages(len(document), words_on)
 
 
-def _words(text: pdfium.PdfTextPage) -> Iterator[PrintedWord]:
-    word = None
-    for letter in _letters(text):
-        if word and letter and _continues(word, letter):
-            word = replace(word, text=word.text + letter.text, right=letter.right)
-            continue
-        if word:
-            yield word
-        word = letter
-    if word:
-        yield word
-
-
-def _letters(text: pdfium.PdfTextPage) -> Iterator[PrintedWord | None]:
-    """Each as it lies once its line is turned level; None for a space."""
-    for index in range(text.count_chars()):
-        letter = chr(min(raw.FPDFText_GetUnicode(text, index), 0x10FFFF))
-        if letter.isspace() or not letter.isprintable():
-            yield None
-            continue
-        left, bottom, right, top = text.get_charbox(index, loose=True)
-        quarters = round(raw.FPDFText_GetCharAngle(text, index) / (math.pi / 2))
-        for _ in range(quarters % 4):
-            left, bottom, right, top = -top, left, -bottom, right
-        yield PrintedWord(letter, left, right, middle=-(top + bottom) / 2, height=top - bottom)
-
-
-def _continues(word: PrintedWord, letter: PrintedWord) -> bool:
-    is_level = abs(letter.middle - word.middle) < word.height / 2
-    return is_level and -word.height < letter.left - word.right < word.height / 4
-
-
 def _is_scan(page: pdfium.PdfPage, word_count: int) -> bool:
     objects = list(page.get_objects())
     pictures = [each for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE]
     if word_count == 0:
         return bool(objects)
-    # Hidden text over a picture is a scanner's own OCR, which does not say where it was in doubt.
     if pictures and any(map(_is_hidden_text, objects)):
         return True
     bounds = (each.get_bounds() for each in pictures)

@@ -7,6 +7,9 @@ from itertools import pairwise
 CELL_GAP = "  "
 """Parts a row's columns, so that a quantity beside a price is not taken for its thousands."""
 
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in fractions of the page as it is shown."""
+
 
 @dataclass(frozen=True, slots=True)
 class PrintedWord:
@@ -20,6 +23,12 @@ class PrintedWord:
     by_ocr: bool = False
     in_doubt: bool = False
     """Whether one of its digits may be misread."""
+    box: Box | None = None
+    is_bold: bool = False
+    degrees: int = 0
+    """How far its line is turned on the page."""
+    is_broken: bool = False
+    """Whether a hyphen, which is not in `text`, follows it at the end of its line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +40,17 @@ class PrintedRow:
 
 
 def rows_from(words: Iterable[PrintedWord], page: int) -> list[PrintedRow]:
+    return [_row(line, page) for line in words_by_line(words)]
+
+
+def words_by_line(words: Iterable[PrintedWord]) -> list[list[PrintedWord]]:
     lines: list[list[PrintedWord]] = []
     for word in sorted(words, key=lambda each: each.middle):
         if lines and _belongs(word, lines[-1]):
             lines[-1].append(word)
         else:
             lines.append([word])
-    return [_row(sorted(line, key=lambda each: each.left), page) for line in lines]
+    return [sorted(line, key=lambda each: each.left) for line in lines]
 
 
 def _belongs(word: PrintedWord, line: Sequence[PrintedWord]) -> bool:

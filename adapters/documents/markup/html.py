@@ -69,6 +69,13 @@ _BLOCKS = frozenset(
 _LIST_TYPES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _FRONT_MATTER = re.compile(r"\A---\r?\n(\w[\w-]*:.*?)\n---\r?\n", re.DOTALL)
 _BREAK = "\u2028"
+_NEW_LINE = re.compile(
+    rf"{_BREAK}(?!\s*[a-z]+ )"
+    # Markdown runs lines together, but one that opens with a label or a number stands alone.
+    r"|(?<![,a-z] [a-z]{2})\n(?=[A-Z][\w ]{0,25}: )"
+    r"|(?:(?<=[.:;])|(?<=; and)|(?<=; or)) ?\n ?(?=\(?\w{1,4}[.)] |\d+\.\d+ [A-Z])"
+    r"|\s(?=[•●]\s)"
+)
 _WIDEST_SPAN = 50
 
 
@@ -129,7 +136,7 @@ def _blocks(element: html.HtmlElement, depth: int) -> Iterator[Block]:
 
 
 def _paragraphs(text: str) -> Iterator[Block]:
-    for part in re.split(rf"{_BREAK}(?!\s*[a-z]+ )", text):
+    for part in _NEW_LINE.split(text):
         if words := tidy(part):
             yield Block(words)
 

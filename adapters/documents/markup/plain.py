@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from adapters.documents.blocks import Block, Contents, table_blocks, tidy
-from adapters.documents.numbering import marker_of
-from adapters.documents.passages import is_title
+from adapters.documents.blocks import Block, Contents, Imprint, table_blocks, tidy
+from adapters.documents.numbering import is_marker, marker_of
+from adapters.documents.titles import is_title
 
-_CELL_GAP = re.compile(r"\s*[|\t]\s*|(?<![.:;?!]) {3,}|(?<=\S) {2,}(?=[$£€\d])")
+_CELL_GAP = re.compile(r"[|\t]\t*|(?<![.:;?! ]) {3,}|(?<=\S) {2,}(?=[$£€])| ?\.{4,} ?")
+_UNFINISHED = re.compile(r" (?:the|an?|of|to|by|in|than|exceed|per|with|under|from)$")
 _RULE = re.compile(r"[-=_*+|:~\s]{3,}")
-_PAGE_NUMBER = re.compile(r"\s*(?:-\s?\d{1,3}\s?-|\d{1,3}|(?i:page) \d+(?: of \d+)?|<PAGE>.*)\s*")
+_PAGE_NUMBER = re.compile(
+    r"\s*(?:-\s?\d{1,3}\s?-|(?<= {8})\d{1,3}|(?i:page) \d+(?: of \d+)?|<PAGE>.*)\s*"
+)
 _WIDEST_WRAP = 135
 
 
@@ -25,7 +29,7 @@ def read_plain(text: str) -> Contents:
             for block in _blocks(list(group), width, page) if has_words else ():
                 if blocks and _runs_on(blocks[-1], block):
                     before = blocks.pop()
-                    block = Block(f"{before.text} {block.text}", page=before.page)
+                    block = _joined(before, block)
                 blocks.append(block)
     return Contents(blocks)
 
@@ -34,30 +38,43 @@ def _runs_on(before: Block, block: Block) -> bool:
     """Over blank lines, such as those left where a page ended."""
     if not before.kind == block.kind == "paragraph" or marker_of(block.text):
         return False
-    marker = marker_of(before.text)
-    if marker and marker.length == len(before.text) and marker.style not in {"part", "named"}:
+    if is_marker(before.text) or _UNFINISHED.search(before.text[-20:]):
         return True
-    return bool(re.search(r"[\w,]$", before.text)) and block.text[:1].islower()
+    return bool(re.match(r"[\w,]", before.text[-1:])) and block.text[:1].islower()
+
+
+def _joined(before: Block, block: Block) -> Block:
+    text, size = f"{before.text} {block.text}", len(before.text)
+    places = before.places or (Imprint(0, size, before.page),)
+    return replace(before, text=text, places=(*places, Imprint(size, len(text), block.page)))
 
 
 def _blocks(lines: Sequence[str], width: int, page: int) -> Iterator[Block]:
-    for is_table, group in groupby(lines, key=lambda line: len(_cells(line)) > 1):
+    prose: list[str] = []
+    for has_cells, group in groupby(lines, key=lambda line: len(_cells(line)) > 1):
         run = list(group)
-        if is_table and len(run) > 1:
+        if has_cells and len(run) > 1:
+            yield from _paragraphs(prose, width, page)
             yield from table_blocks([_cells(line) for line in run], is_headed=False, page=page)
-            continue
-        start = 0
-        for end in range(1, len(run) + 1):
-            if end == len(run) or not _wraps(run[end - 1], run[end], width):
-                indent = len(run[start]) - len(run[start].lstrip())
-                yield Block(tidy(" ".join(run[start:end])), level=indent, page=page)
-                start = end
+            prose = []
+        else:
+            prose += run
+    yield from _paragraphs(prose, width, page)
+
+
+def _paragraphs(lines: Sequence[str], width: int, page: int) -> Iterator[Block]:
+    start = 0
+    for end in range(1, len(lines) + 1):
+        if end == len(lines) or not _wraps(lines[end - 1], lines[end], width):
+            indent = len(lines[start]) - len(lines[start].lstrip())
+            yield Block(tidy(" ".join(lines[start:end])), level=indent, page=page)
+            start = end
 
 
 def _cells(line: str) -> list[str]:
-    first, *others = map(tidy, _CELL_GAP.split(line.strip().strip("|")))
-    marker = marker_of(f"{first} ") or marker_of(first)
-    return [line] if marker and marker.length >= len(first) else [first, *others]
+    cells = _CELL_GAP.split(line.strip().strip("|"))
+    is_justified = any(cell.count("  ") > 1 for cell in cells)
+    return [line] if is_justified or is_marker(cells[0]) else list(map(tidy, cells))
 
 
 def _wraps(line: str, following: str, width: int) -> bool:

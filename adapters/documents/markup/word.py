@@ -83,9 +83,8 @@ class _Body:
     def __init__(self, styles: WordStyles, main: Element) -> None:
         self._styles = styles
         self._page = 1
-        # Word notes where the pages broke when it last saved. Other programs give only forced breaks.
-        is_paged = main.find(".//lastRenderedPageBreak") is not None
-        self._page_break = ".//lastRenderedPageBreak" if is_paged else ".//br[@{*}type='page']"
+        # Word notes where the pages broke. Other programs give only the forced breaks.
+        self._is_paged = main.find(".//lastRenderedPageBreak") is not None
 
     def blocks(self, parent: Element) -> Iterator[Block]:
         for element in parent:
@@ -99,8 +98,8 @@ class _Body:
                 yield from self.blocks(element)
 
     def _breaks_in(self, element: Element) -> int:
-        if "Rendered" in self._page_break:
-            return len(element.findall(self._page_break))
+        if self._is_paged:
+            return len(element.findall(".//lastRenderedPageBreak"))
         return sum("page" in each.attrib.values() for each in element.iter("br"))
 
     def _paragraph(self, paragraph: Element) -> Iterator[Block]:

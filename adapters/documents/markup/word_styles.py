@@ -1,4 +1,4 @@
-"""What a DOCX paragraph's style and list make of it: a heading, or a number that is not in its text."""
+"""What a DOCX paragraph's style and list make of it: a heading, or an automatic number."""
 
 import re
 from collections.abc import Iterator, Sequence

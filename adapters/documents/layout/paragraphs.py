@@ -1,0 +1,142 @@
+"""From the columns of every page to paragraphs, headings and rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from adapters.documents.blocks import Block
+from adapters.documents.layout.joining import LineJoiner
+from adapters.documents.layout.lines import PageLine
+from adapters.documents.layout.tables import PrintedTable, TableReader, table_at
+from adapters.documents.numbering import NAMED, is_marker, marker_of
+from adapters.documents.titles import is_title
+
+_ENDED = re.compile(r"""[.:;!?]["'”’)]*$|; (?:and|or)$""")
+_USUAL_LEADING = 1.3
+
+
+@dataclass(slots=True)
+class _Paragraph:
+    lines: list[PageLine]
+    indent: float
+    room: float
+    """What its last line leaves free on the right."""
+
+
+def blocks_of(columns: Sequence[Sequence[PageLine]]) -> Iterator[Block]:
+    flow = _Flow(columns)
+    for column in columns:
+        flow.add(column)
+    return flow.blocks()
+
+
+def _leading(columns: Sequence[Sequence[PageLine]]) -> float:
+    """How far apart the lines of a paragraph are, in heights of the type."""
+    pitches = sorted(
+        (line.middle - before.middle) / line.height
+        for column in columns
+        for before, line in pairwise(column)
+        if line.text[:1].islower() and len(before.runs) == 1
+    )
+    return pitches[len(pitches) // 2] if pitches else _USUAL_LEADING
+
+
+class _Flow:
+    def __init__(self, columns: Sequence[Sequence[PageLine]]) -> None:
+        lines = [line for column in columns for line in column]
+        heights = Counter(round(word.height, 1) for line in lines for word in line.words)
+        self._body_height = max(heights, key=heights.__getitem__, default=1) or 1
+        self._leading = _leading(columns)
+        self._joiner = LineJoiner(lines)
+        self._parts: list[_Paragraph | tuple[PrintedTable, bool]] = []
+
+    def add(self, column: Sequence[PageLine]) -> None:
+        left, right = min(x.left for x in column), max(x.right for x in column)
+        index = 0
+        while index < len(column):
+            line, last = column[index], self._last(column[index], is_top=index == 0)
+            if table := table_at(column[index:], self._leading):
+                is_continued = index == 0 and isinstance(last, tuple) and last[0].goes_on_in(table)
+                if is_continued or sum(len(x.runs) > 1 for x in table.lines) > 1:
+                    self._parts.append((table, is_continued))
+                    index += len(table.lines)
+                    continue
+            if isinstance(last, _Paragraph) and self._runs_on(last, line, is_top=index == 0):
+                last.lines.append(line)
+                last.room = right - line.right
+            else:
+                self._parts.append(_Paragraph([line], line.left - left, right - line.right))
+            index += 1
+
+    def _last(
+        self, line: PageLine, *, is_top: bool
+    ) -> _Paragraph | tuple[PrintedTable, bool] | None:
+        """At the top of a page, what came before the last page's footnotes."""
+        for part in reversed(self._parts):
+            is_smaller = isinstance(part, _Paragraph) and _size(part.lines[-1], line.height) < 0.9
+            if not (is_top and is_smaller):
+                return part
+        return None
+
+    def _runs_on(self, paragraph: _Paragraph, line: PageLine, *, is_top: bool) -> bool:
+        before = paragraph.lines[-1]
+        if is_marker(before.text) and len(paragraph.lines) == 1:
+            return True
+        is_ended = bool(_ENDED.search(before.text))
+        marker = marker_of(line.text, may_be_bare=is_ended)
+        pitch = 0 if is_top else (line.middle - before.middle) / line.height
+        if line.text[:1].islower() and not marker and not is_ended and pitch < 1.3 * self._leading:
+            return True
+        is_alike = 0.9 < _size(before, line.height) < 1.1 and (
+            before.is_bold == line.is_bold or (len(paragraph.lines) > 1 and not is_ended)
+        )
+        first_word = (line.words[0].right - line.left) * _first_word_share(line)
+        is_full = paragraph.room < first_word + 2 * line.height and len(before.text) > 25
+        if not is_alike or not is_full or pitch > (1.35 if line.by_ocr else 1.2) * self._leading:
+            return False
+        if marker:
+            # "…as set out in paragraph" may wrap just before "7.2" or "(b)".
+            is_outdented = not is_top and line.left < before.left - line.height / 2
+            return not (is_ended or is_outdented or marker.style == "bullet" or _is_named(line))
+        return not (is_top and is_ended)
+
+    def blocks(self) -> Iterator[Block]:
+        tables = TableReader(self._joiner, self._leading)
+        for part in self._parts:
+            if isinstance(part, _Paragraph):
+                yield self._block(part)
+            else:
+                yield from tables.blocks(part[0], is_continued=part[1])
+
+    def _block(self, paragraph: _Paragraph) -> Block:
+        first = paragraph.lines[0]
+        text, places = self._joiner.joined(paragraph.lines)
+        size, marker = _size(first, self._body_height), marker_of(text)
+        stands_out = size > 1.12 or all(line.is_bold for line in paragraph.lines)
+        is_brief = len(text) < 120 and not re.search(r"[$£€%]|[.;,]$", text)
+        if (
+            stands_out
+            and (is_brief or is_title(text))
+            and not (marker and marker.style == "bullet")
+        ):
+            return Block(text, "heading", -round(10 * size), first.page, places=places)
+        indent = round(paragraph.indent / self._body_height)
+        return Block(text, "paragraph", indent, first.page, places=places)
+
+
+def _size(line: PageLine, beside: float) -> float:
+    """OCR measures the ink, which says little of the type."""
+    return 1 if line.by_ocr else line.height / beside
+
+
+def _first_word_share(line: PageLine) -> float:
+    """OCR gives whole phrases."""
+    text = line.words[0].text
+    return len(text.partition(" ")[0]) / len(text)
+
+
+def _is_named(line: PageLine) -> bool:
+    marker = marker_of(line.text)
+    return marker is not None and marker.style in NAMED and is_title(line.text)
