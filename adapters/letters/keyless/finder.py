@@ -1,12 +1,16 @@
 """Finds the passages that limit expenses, and says what kind of limit each is."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self, get_args
 
 import numpy as np
-from sklearn.feature_extraction.text import HashingVectorizer
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix, hstack
+from scipy.special import expit
 
 from adapters.letters.encoder import Encoder
+from adapters.letters.keyless.features import with_lead_in, word_features
 from policy.letters.document import ClientDocument, Passage
 
 ClauseKind = Literal[
@@ -23,8 +27,17 @@ ClauseKind = Literal[
     "total",
     "unit-cap",
 ]
-WEIGHTS = Path(__file__).with_name("finder.npz")
-WORDS = HashingVectorizer(n_features=2**13, ngram_range=(1, 2), binary=True, alternate_sign=False)
+CLAUSE_KINDS: tuple[ClauseKind, ...] = get_args(ClauseKind)
+BUNDLED_FINDER = Path(__file__).with_name("finder.npz")
+
+# All three are in log odds. A clause that is missed costs more than one that is listed in vain.
+_LISTED_FROM = 0.2
+_ENCODED_FROM = -2.5
+_AMONG_CLAUSES = 1.0
+_NEIGHBOURS = 4
+_MOST_ENCODED = 800
+
+Scores = NDArray[np.float64]
 
 
 class LikelyClause(NamedTuple):
@@ -34,22 +47,68 @@ class LikelyClause(NamedTuple):
     """That it limits expenses, whatever its kind."""
 
 
+class FinderWeights(NamedTuple):
+    """Two linear models, each with a row for a feature and a last row for the bias.
+
+    The first column scores being a clause, and the others each of `CLAUSE_KINDS`.
+    """
+
+    words: Scores
+    meaning: Scores
+    """For the words and the encoder's vector together."""
+
+    @classmethod
+    def load(cls, file: Path) -> Self:
+        with np.load(file) as stored:
+            return cls(*(stored[name] / 32 for name in cls._fields))
+
+    def save(self, file: Path) -> None:
+        """In thirty-seconds, which keeps the file small."""
+        words, meaning = (np.round(each * 32).astype(np.int16) for each in self)
+        np.savez_compressed(file, words=words, meaning=meaning)
+
+
 class ClauseFinder:
-    def __init__(self, encoder: Encoder | None) -> None:
+    def __init__(self, encoder: Encoder | None, weights: FinderWeights | None = None) -> None:
         self._encoder = encoder
-        self._weights = dict(np.load(WEIGHTS))
+        self._weights = weights or FinderWeights.load(BUNDLED_FINDER)
 
     def find(self, document: ClientDocument) -> list[LikelyClause]:
         """In the document's order."""
         passages = [each for each in document.passages if each.kind != "heading"]
         if not passages:
             return []
-        words = WORDS.transform(" ".join((*each.headings[-1:], each.text)) for each in passages)
-        odds = np.exp(words @ self._weights["words"].astype(float).T + self._weights["bias"])
-        kinds = self._weights["kinds"]
-        limits = kinds != "none"
+        scores = self._scores(passages)
+        odds = scores[:, 0] + _AMONG_CLAUSES * _share_nearby(expit(scores[:, 0]))
         return [
-            LikelyClause(passage, kinds[limits][row[limits].argmax()].item(), probability)
-            for passage, row in zip(passages, odds, strict=True)
-            if (probability := float(row[limits].sum() / row.sum())) > 0.5
+            LikelyClause(passages[n], CLAUSE_KINDS[scores[n, 1:].argmax()], float(expit(odds[n])))
+            for n in np.flatnonzero(odds > _LISTED_FROM)
         ]
+
+    def _scores(self, passages: Sequence[Passage]) -> Scores:
+        """Encoding is slow, so it is spent on the passages that their words leave a chance."""
+        words = word_features(passages)
+        scores = _apply(self._weights.words, words)
+        likeliest = np.argsort(-scores[:, 0], kind="stable")[:_MOST_ENCODED]
+        chosen = likeliest[scores[likeliest, 0] > _ENCODED_FROM]
+        if self._encoder and chosen.size:
+            both = with_meaning(words[chosen], [passages[n] for n in chosen], self._encoder)
+            scores[chosen] = (scores[chosen] + _apply(self._weights.meaning, both)) / 2
+        return scores
+
+
+def with_meaning(words: csr_matrix, passages: Sequence[Passage], encoder: Encoder) -> csr_matrix:
+    vectors = encoder.encode([with_lead_in(each) for each in passages])
+    return hstack([words, csr_matrix(1.5 * vectors)], format="csr")
+
+
+def _apply(weights: Scores, features: csr_matrix) -> Scores:
+    return np.asarray(features @ weights[:-1] + weights[-1])
+
+
+def _share_nearby(probabilities: Scores) -> Scores:
+    """How much of what stands round each passage limits expenses: such clauses come together."""
+    window = np.ones(2 * _NEIGHBOURS + 1)
+    window[_NEIGHBOURS] = 0
+    sums = np.convolve(probabilities, window)[_NEIGHBOURS:-_NEIGHBOURS]
+    return np.asarray(sums / window.sum())

@@ -1,0 +1,63 @@
+"""What the finder sees of a passage: its words, its topics and what it stands under."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+
+from scipy.sparse import csr_matrix
+from sklearn.feature_extraction import FeatureHasher
+
+from adapters.letters.topics import THINGS, stems, topics_in
+from policy.letters.document import Passage
+
+_HASHER = FeatureHasher(2**15)
+_OF_EXPENSES = {"expense", "refusal", "thing", "travel"}
+_LINK = re.compile(r"https?://\S+")
+_FIGURES = {
+    "money": re.compile(
+        r"[$£€¥₹]\s?\d|\d\s?[$£€]|\b(?:[A-Z]{3}|Rs\.?)\s?\d|\d\s?[A-Z]{3}\b|\dp\b"
+        r"|(?i:\b(?:dollars|euros|pounds|cents|pence)\b)"
+    ),
+    "percent": re.compile(r"%|\bper ?cent\b", re.IGNORECASE),
+    "duty": re.compile(r"\b(?:must|shall|should|required?|only|needs?|ha(?:ve|s) to)\b", re.I),
+    "denial": re.compile(r"\b(?:not?|never|cannot|neither|nor|non|without|unless)\b|n['’]t", re.I),
+}
+
+
+def word_features(passages: Sequence[Passage]) -> csr_matrix:
+    return _HASHER.transform(dict(_features(each)) for each in passages)
+
+
+def with_lead_in(passage: Passage) -> str:
+    """An item means little without the sentence, or else the heading, that introduces it."""
+    if passage.kind == "sentence":
+        return passage.text
+    opening = passage.lead_in or "".join(passage.headings[-1:])
+    return f"{opening[-200:]} {passage.text}"
+
+
+def _features(passage: Passage) -> Iterator[tuple[str, float]]:
+    text = _LINK.sub("", passage.text)
+    words = ["0" if word.isdigit() else word for word in stems(text)]
+    yield from _shared("word", {*words, *map(" ".join, pairwise(words))}, 1.5)
+    yield from _shared("topic", set(topics_in(text)), 0.4)
+    signs = _signs(text)
+    yield from ((f"sign {sign}", 0.4) for sign in signs)
+    yield from _shared("signs", set(map(" ".join, combinations(sorted(signs), 2))), 0.5)
+    heading = " ".join(passage.headings[-2:])
+    yield from _shared("heading", set(stems(heading)), 0.3)
+    yield from ((f"heading sign {sign}", 0.25) for sign in _signs(heading))
+    yield from ((f"lead-in sign {sign}", 0.3) for sign in _signs(passage.lead_in or ""))
+    if _signs(f"{heading} {passage.lead_in or ''}") & _OF_EXPENSES:
+        yield from ((f"among expenses {sign}", 0.3) for sign in signs)
+
+
+def _signs(text: str) -> set[str]:
+    """Its topics, with all that can be bought as one, and the kinds of figure that it holds."""
+    topics = {"thing" if topic in THINGS else topic for topic in topics_in(text)}
+    return topics | {name for name, pattern in _FIGURES.items() if pattern.search(text)}
+
+
+def _shared(group: str, names: set[str], weight: float) -> Iterator[tuple[str, float]]:
+    """A long sentence weighs no more than a short one."""
+    return ((f"{group} {name}", weight / len(names) ** 0.5) for name in names)
