@@ -5,12 +5,12 @@ import tomllib
 from functools import lru_cache
 from importlib.resources import files
 
-from policy.terms.categories import lineage
+from policy.terms.categories import TREE, lineage
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|(?<![su])s|e|y)$")
 _DOUBLED = re.compile(r"(?<=..)([^s])\1$")
-_ALSO_ABOUT = {"air-premium": ("air-economy",)}
+_FLIGHTS = ("air-economy", "air-premium")
 
 
 @lru_cache(maxsize=50_000)
@@ -49,6 +49,7 @@ def topics_in(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def wider_topics(topic: str) -> tuple[str, ...]:
-    """Those whose terms hold for this one too: `meals` for `dinner`."""
-    return _ALSO_ABOUT.get(topic, lineage(topic)[1:])
+def related_topics(topic: str) -> set[str]:
+    """Those above it and below it: the terms for `meals` hold for `dinner`, and the reverse."""
+    below = {name for name in TREE if topic in lineage(name)}
+    return {*lineage(topic), *below, *(_FLIGHTS if topic in _FLIGHTS else ())} - {topic}

@@ -13,8 +13,6 @@ class DocumentsReply(Frozen):
     answer: str | None = None
     """Only a hosted model gives one."""
     abstained: bool = False
-    left_out: tuple[str, ...] = ()
-    """The documents of another engagement, by name."""
 
     def as_json(self) -> dict[str, Any]:
         passages = [each.basis.model_dump() for each in self.passages]
