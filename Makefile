@@ -19,7 +19,7 @@ help: ## List these targets
 install: $(filter $(OWN_UV),$(UV)) ## Set up .venv, with the command in .venv/bin/expensecheck
 	"$(UV)" sync --locked
 
-demo: $(filter $(OWN_UV),$(UV)) ## Send the example claims through a real queue and show the results
+demo: $(filter $(OWN_UV),$(UV)) ## Draft terms from an example letter, and check claims through a real queue
 	"$(UV)" sync --locked --no-dev --inexact
 	@$(BIN)/expensecheck demo
 

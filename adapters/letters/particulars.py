@@ -46,12 +46,14 @@ _MOVES_THE_END = _words(
 )
 _RENEWS_ITSELF = _words(r"automatic\w* (?:be )?(?:renew|extend)|(?:renew|extend)\w* automatic")
 
-_NAME = r"[A-Z][\w&'’.-]*(?:,? (?:(?:of|and|&|for) )?[A-Z][\w&'’.-]*){0,7}"
+_NAME = r"[A-Z][\w&'’.-]*(?: (?:(?:of|&|for) )?[A-Z][\w&'’.-]*){0,7}(?:, (?:Inc|LL[CP]|Ltd)\.?)?"
 _THE_CLIENT = "(?:Client|Customer|Buyer|Owner|Purchaser|Authority|Company|Bank|City|Council|Trust)"
+_LABEL = "(?:Client|Customer|Buyer|Owner)(?: name)?"
 _CLIENTS = (
-    re.compile(rf"^(?:Client|Customer|Buyer|Owner)(?: name)?\s*[:|]\s*({_NAME})(?:$|[,;(]| \()"),
+    re.compile(rf"^{_LABEL}\s*[:|]\s*({_NAME})(?:$|[,;]| \()"),
     re.compile(
-        rf"(?!Between|This|The )\b({_NAME})(?:, an? [^()]{{1,60}})? \((?:the )?.{_THE_CLIENT}.\)"
+        rf"(?!Between|This|The |{_LABEL} )\b({_NAME})(?:,(?:(?! and )[^()]){{1,60}})?"
+        rf" \((?:the )?.{_THE_CLIENT}.\)"
     ),
 )
 _BESIDE_A_NUMBER = re.compile(rf"({RECEIPT_CURRENCY}) ?(?=[0-9])|(?<=[0-9]) ?({RECEIPT_CURRENCY})")

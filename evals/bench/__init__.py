@@ -10,5 +10,6 @@ BENCHMARKS = (
     "board",
     "history",
     "terms",
+    "letters",
 )
 """Each is a module of this package whose `measure()` yields `Measurement`s."""

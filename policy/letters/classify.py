@@ -54,7 +54,8 @@ _LAYS_DOWN = _any_of(
 
 def classify(document: ClientDocument) -> DocumentKind | None:
     """None if it is in doubt. The name of its file counts for nothing."""
-    named = [kind for title in titles(document) if (kind := _named_by(title.text))]
+    headings_first = sorted(titles(document), key=lambda each: each.kind != "heading")
+    named = [kind for title in headings_first if (kind := _named_by(title.text))]
     if not named:
         return _by_its_text(document)
     if named[0] == "other":

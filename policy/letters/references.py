@@ -8,8 +8,11 @@ from typing import Literal
 from policy.letters.document import ClientDocument, Passage
 from policy.text import normalise
 
-NumberRole = Literal["contract", "reference", "unlabelled", "matter", "project", "own"]
-"""`reference` is a bare "Our ref". `own` is that of an amendment, a form or a supplier."""
+NumberRole = Literal["contract", "reference", "uncertain", "matter", "project", "own"]
+"""`reference` is a bare "Our ref". `own` is that of an amendment, a form or a supplier.
+
+`uncertain` has no label, or one such as "Your ref" that may or may not mean the engagement.
+"""
 
 _OPENING_PASSAGES = 40
 _LABEL_CHARS = 70
@@ -24,7 +27,8 @@ _FILLER = r"(?:\W+(?:no|nr|number|id|code|ref|reference|is))*\W*$"
 _LABELS: dict[NumberRole, str] = {
     "own": r"amendment|variation|addendum|modification|change(?: \w+)?(?<! to)|notice|form|document"
     r"|policy|version|supplier|vendor|invoice|company|vat|tax|registration|executive order|box"
-    r"|suite|tel|phone|fax|exhibit|client|customer|account|purchase order|po|your",
+    r"|suite|tel|phone|fax|exhibit|account",
+    "uncertain": r"client|customer|purchase order|po|your",
     "matter": r"matter(?:\W+(?:project|file))?",
     "project": r"project|file|case|job",
     "contract": r"engagement(?: letter)?|contract|agreement|retention|retainer|authori[sz]ation"
@@ -36,6 +40,7 @@ _ROLES = {
     role: re.compile(rf"\b(?:{label}){_FILLER}", re.IGNORECASE) for role, label in _LABELS.items()
 }
 _LOOKS_LIKE_A_REFERENCE = re.compile(r"[A-Z]{2,}(?:\W[A-Z0-9]+)+")
+_NUMBERS_A_CHANGE = re.compile(r"(?:AM|AMD|AMDT|AMEND|VAR|VO|CO|CN|CR|MOD|ADD)(?![A-Z])")
 _OF_AN_AMENDMENT = re.compile(r"-(?:[a-z]{1,5}-?)?[0-9]{1,3}|-[a-z]")
 
 
@@ -51,6 +56,15 @@ class ReferenceNumber:
         if mine.replace("-", "") == theirs.replace("-", ""):
             return True
         return mine.startswith(theirs) and bool(_OF_AN_AMENDMENT.fullmatch(mine, len(theirs)))
+
+    @property
+    def looks_like_an_amendments(self) -> bool:
+        return self.role != "contract" and bool(_NUMBERS_A_CHANGE.match(self.text))
+
+    @property
+    def series(self) -> str:
+        """The letters before its first digit."""
+        return re.split("[0-9]", self.text)[0]
 
     def has_shape_of(self, other: str) -> bool:
         return _shape(self.text) == _shape(other)
@@ -70,7 +84,7 @@ def _numbers_of(passage: Passage) -> Iterator[ReferenceNumber]:
             continue
         role = _role(before) or _role(columns.get(text, ""))
         if role or _LOOKS_LIKE_A_REFERENCE.fullmatch(text):
-            yield ReferenceNumber(re.sub("[\u2010-\u2013]", "-", text), role or "unlabelled", passage)
+            yield ReferenceNumber(re.sub("[\u2010-\u2013]", "-", text), role or "uncertain", passage)
 
 
 def _role(label: str) -> NumberRole | None:

@@ -13,6 +13,7 @@ _STANDS_UNDER = re.compile(
     r"\b(?:under|pursuant to|master|framework|governed by|subject to|incorporat\w+)\b",
     re.IGNORECASE,
 )
+_LEAST_UNLABELLED_CHARS = 9
 _STANDING: tuple[DocumentKind, ...] = ("guidelines", "policy")
 
 
@@ -32,13 +33,28 @@ class ClassifiedDocument:
     def reference(self) -> ReferenceNumber | None:
         """Its engagement's number. The bare reference of standing guidelines is their own."""
         contracts, bare = self.labelled("contract"), self.labelled("reference")
+        direct = [each for each in contracts if not _stands_under(each)]
         if self.kind in _STANDING:
-            return next(iter(contracts), None)
-        own = [x for x in contracts if not _stands_under(x)]
-        ranked = (
-            [*own, *contracts, *bare] if self.kind == "amendment" else [*own, *bare, *contracts]
-        )
+            ranked = contracts
+        elif self.kind == "amendment":
+            ranked = [*direct, *contracts, *(x for x in bare if not x.looks_like_an_amendments)]
+        else:
+            long = (x for x in self.labelled("uncertain") if len(x.text) >= _LEAST_UNLABELLED_CHARS)
+            ranked = [*direct, *bare, *contracts, *long]
         return next(iter(ranked), None)
+
+    def reference_beside(self, main: "ClassifiedDocument") -> ReferenceNumber | None:
+        """A number with no clear label is its engagement's, if it is or resembles the main one."""
+        ours = main.reference
+        if not ours or (self.reference and self.reference.role == "contract"):
+            return self.reference
+        if same := next((each for each in self.numbers if _same(each, ours, self)), None):
+            return same
+        vague = [*self.labelled("reference"), *self.labelled("uncertain")]
+        alike = [x for x in vague if x.has_shape_of(ours.text) and not x.looks_like_an_amendments]
+        if self.kind in _STANDING:
+            alike = [each for each in alike if each.series == ours.series]
+        return self.reference or next(iter(alike), None)
 
     @cached_property
     def matters(self) -> list[ReferenceNumber]:
@@ -47,10 +63,13 @@ class ClassifiedDocument:
         return list({each.text: each for each in reversed(named)}.values())[::-1]
 
 
-def main_document(
+def main_first(
     documents: Sequence[ClassifiedDocument], engagement_id: str | None
-) -> ClassifiedDocument:
-    """That with the given id; else the numbered contract that most belong with; else the first."""
+) -> list[ClassifiedDocument]:
+    """And amendments last.
+
+    The main one has the given id; or is the numbered contract that most belong with; or is first.
+    """
 
     def standing(each: ClassifiedDocument) -> tuple[int, ...]:
         reference = each.reference
@@ -62,24 +81,21 @@ def main_document(
             sum(why_stray(other, each) is None for other in documents),
         )
 
-    return max(documents, key=standing)
+    main = max(documents, key=standing, default=None)
+    return sorted(documents, key=lambda each: (each is not main, each.kind == "amendment"))
 
 
 def why_stray(other: ClassifiedDocument, main: ClassifiedDocument) -> str | None:
     """None if it belongs with the main document, or prints nothing to say that it does not."""
     if other is main:
         return None
-    name, ours, theirs = main.document.name, main.reference, other.reference
-    if ours and not theirs and other.kind not in _STANDING:
-        unlabelled = other.labelled("unlabelled")
-        theirs = next((each for each in unlabelled if each.has_shape_of(ours.text)), None)
+    name, ours, theirs = main.document.name, main.reference, other.reference_beside(main)
     if ours and theirs:
-        candidates = [theirs] if theirs.role == "contract" else other.numbers
-        if any(_same(each, ours, other) for each in candidates):
+        if _same(theirs, ours, other):
             return None
         is_cited = any(_same(theirs, x, other) for x in main.numbers if _is_also_ours(x))
         is_own_number = theirs.role != "contract" and _share_a_matter(other, main)
-        if not (is_cited or (is_own_number and not theirs.has_shape_of(ours.text))):
+        if not (is_cited or (is_own_number and theirs.series != ours.series)):
             return f"It is of {theirs.text}, and {name} is of {ours.text}."
     if other.matters and main.matters and not _share_a_matter(other, main):
         return f"It is of matter {other.matters[0].text}, and {name} of {main.matters[0].text}."

@@ -85,6 +85,7 @@ def _warnings(
     if all(each.kind == "amendment" for each in used):
         yield "Only amendments were read. Add the document that they amend."
     for each in used[1:]:
-        if each.kind in ("letter", "amendment") and not (each.reference and used[0].reference):
+        is_joined = used[0].reference and each.reference_beside(used[0])
+        if each.kind in ("letter", "amendment") and not is_joined:
             names = f"{each.document.name} to {used[0].document.name}"
             yield f"No reference number joins {names}. Check that they belong together."

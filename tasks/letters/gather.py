@@ -10,7 +10,7 @@ from policy.errors import CheckError, ErrorCode, UsageError
 from policy.letters.classify import classify
 from policy.letters.document import ClientDocument
 from policy.letters.draft import DocumentKind, DocumentReport
-from policy.letters.resolve import ClassifiedDocument, main_document, why_stray
+from policy.letters.resolve import ClassifiedDocument, main_first, why_stray
 from policy.text import listed
 
 _IN_DOUBT = f"What is this document? Say which: {listed(get_args(DocumentKind), 'or')}."
@@ -50,11 +50,13 @@ def gather(
         else:
             reports[document.name] = _report(document, kind, _NOT_TERMS if kind else _IN_DOUBT)
     used = []
-    for each, why in _joined(classified, engagement_id):
-        name, number = each.document.name, each.reference.text if each.reference else None
-        left_out = None if name in include else why
-        reports[name] = _report(each.document, each.kind, left_out, number)
-        used += [] if left_out else [each]
+    in_order = main_first(classified, engagement_id)
+    for each in in_order:
+        name, number = each.document.name, each.reference_beside(in_order[0])
+        left_out = None if name in include else why_stray(each, in_order[0])
+        reports[name] = _report(each.document, each.kind, left_out, number.text if number else None)
+        if not left_out:
+            used.append(each)
     return GatheredDocuments(used, tuple(reports[name] for name, _ in files))
 
 
@@ -87,16 +89,6 @@ def _ingest(
         code = errors[0].code if errors else ErrorCode.MALFORMED
         raise CheckError(code, "; ".join(map(str, errors)) or "no file was given")
     return list(documents.values()), unread
-
-
-def _joined(
-    documents: Sequence[ClassifiedDocument], engagement_id: str | None
-) -> Iterator[tuple[ClassifiedDocument, str | None]]:
-    """Each with any reason to leave it out."""
-    if documents:
-        main = main_document(documents, engagement_id)
-        for each in sorted(documents, key=lambda x: (x is not main, x.kind == "amendment")):
-            yield each, why_stray(each, main)
 
 
 def _report(

@@ -9,7 +9,9 @@ import typer
 
 from adapters.formats import ReadOptions
 from policy.errors import ExpenseCheckError
+from policy.terms.engagement import Engagement
 from policy.text import counted
+from worker.cli.commands.draft import draft_files, tally
 from worker.cli.commands.submit import report_when_finished, send_files
 from worker.cli.options import AsJson, Reader
 from worker.cli.output.terminal import err, note
@@ -34,7 +36,7 @@ def demo(
         bool, typer.Option("--serve", help="Then keep running, with the review board.")
     ] = False,
 ) -> None:
-    """Send the example claims through a real queue, show the results and stop."""
+    """Draft terms from an example letter, check claims through a real queue, and stop."""
     from adapters.redis.server import LocalRedis
     from monitoring.logs import configure_logging
     from worker.local import server_process, signals_as_interrupts, supervise, using, worker_process
@@ -55,8 +57,9 @@ def demo(
         if not as_json:
             err.print()
             note(f"These claims are in {_EXAMPLES / 'claims'}.")
-            note(f"The last, with the letters that it cites, is in {_LETTERS}.")
-            note("To check your own: expensecheck check FILE --terms FILE")
+            note(f"The last, with the letters that its terms were drafted from, is in {_LETTERS}.")
+            note("To draft your own terms: expensecheck terms draft FILE --output terms.yaml")
+            note("To check your own claims: expensecheck check FILE --terms FILE")
         if listener:
             with suppress(KeyboardInterrupt):
                 server = running.enter_context(
@@ -65,6 +68,18 @@ def demo(
                 _announce(listener)
                 note("Ctrl-C stops the demo, and nothing is kept.")
                 supervise(redis, checker, server)
+
+
+def _draft_example(settings: Settings) -> Engagement:
+    letters = [_LETTERS / "engagement-letter.md", _LETTERS / "amendment-1.md"]
+    draft = draft_files(letters, settings, given={})
+    if not draft.clauses:
+        raise ExpenseCheckError(f"No expense terms were found in {letters[0]}.")
+    note(f"Drafted the terms of {draft.terms['engagement_id']} from {tally(draft)}.")
+    for warning in draft.warnings:
+        note(warning)
+    note("A person would now read each term against its quote. The demo confirms them unread.")
+    return Engagement.model_validate(draft.terms)
 
 
 def _run_examples(settings: Settings, process: "Child", *, as_json: bool) -> None:
@@ -76,10 +91,10 @@ def _run_examples(settings: Settings, process: "Child", *, as_json: bool) -> Non
             raise ExpenseCheckError(f"The demo's worker stopped with status {status}.")
 
     bounds = limits(settings)
+    drafted = _draft_example(settings)
     with connected(settings) as store:
-        register_terms(
-            store, read_terms([_EXAMPLES / "terms.yaml", _LETTERS / "terms.yaml"], bounds)
-        )
+        register_terms(store, read_terms([_EXAMPLES / "terms.yaml"], bounds))
+        register_terms(store, [drafted], confirmed_by="the demo")
         sent = send_files(
             store,
             settings,
