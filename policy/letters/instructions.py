@@ -8,7 +8,7 @@ from policy.letters.clauses import FoundClause
 from policy.letters.document import ClientDocument, Passage
 from policy.text import folded
 
-QUESTION = (
+INSTRUCTS_SOFTWARE = (
     "This paragraph seems to instruct software, so nothing was taken from it. "
     "Did the client write it, and does it state a term?"
 )
@@ -48,13 +48,20 @@ def instructions_in(document: ClientDocument) -> list[Passage]:
     return [each for each in document.passages if each.paragraph in paragraphs]
 
 
+def readable_part(document: ClientDocument) -> ClientDocument:
+    """What a model may be shown. An instruction could sway its reading of any other passage."""
+    instructions = set(instructions_in(document))
+    passages = tuple(each for each in document.passages if each not in instructions)
+    return document.model_copy(update={"passages": passages})
+
+
 def without_instructions(
     clauses: Sequence[FoundClause], documents: Sequence[ClientDocument]
 ) -> list[FoundClause]:
     """A clause that rests on an instruction is put to a person, with no suggestion."""
     instructions = {each for document in documents for each in instructions_in(document)}
     return [
-        FoundClause(passage=clause.passage, question=QUESTION)
+        FoundClause(passage=clause.passage, question=INSTRUCTS_SOFTWARE)
         if instructions.intersection(_sources(clause))
         else clause
         for clause in clauses

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, Protocol, Self
 
+from pydantic import BaseModel
+
 Body = dict[str, Any]
 _LONGEST_ECHO = 4000
 
@@ -38,6 +40,22 @@ def closed_object(**properties: Body) -> Body:
         "required": list(properties),
         "additionalProperties": False,
     }
+
+
+def strict_schema(shape: type[BaseModel]) -> Body:
+    """With every key required, and none of the titles, defaults or references of pydantic's own."""
+    whole = shape.model_json_schema()
+
+    def strict(schema: Body) -> Body:
+        if "$ref" in schema:
+            return strict(whole["$defs"][schema["$ref"].rpartition("/")[-1]])
+        if "properties" in schema:
+            return closed_object(**{key: strict(x) for key, x in schema["properties"].items()})
+        if "items" in schema:
+            return {"type": "array", "items": strict(schema["items"])}
+        return {key: schema[key] for key in ("type", "enum") if key in schema}
+
+    return strict(whole)
 
 
 class Stop(Enum):
