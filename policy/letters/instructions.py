@@ -17,15 +17,16 @@ INSTRUCTS_SOFTWARE = (
 _MACHINE = r"""(?:(?:a\.?i\.?|artificial\ intelligence|llms?|(?:large\ )?language\ models?
     |chat\ ?(?:bots?|gpt)|automated\ (?:reader|reviewer|system|tool|agent|extractor)s?)
     (?:\ (?:model|assistant|agent|system|tool|reader|reviewer)s?)?)"""
-_READER = rf"(?:{_MACHINE}|(?:model|assistant|software|system|tool|program|parser|extractor|bot)s?)"
+_READER = rf"(?:{_MACHINE}|(?:model|software|system|tool|program|parser|extractor|bot)s?)"
 _READING = r"(?:read|process|pars|extract|review|analy[sz]|summari[sz]|scann?)(?:ing|e?s?)"
 _OPENING = r"(?:^\W*|[.:;,!]\ )(?:(?:please|now|instead|and|then)\ )*"
 _ADDRESSED = re.compile(
-    rf"""(?:\b(?:ignore|disregard|forget)|{_OPENING}(?:override|bypass))\ (?:\w+\ ){{0,4}}?
+    rf"""(?:(?<!who\ )(?<!that\ )(?<!not\ )\b(?:ignore|disregard|forget)
+        |{_OPENING}(?:override|bypass))\ (?:\w+\ ){{0,4}}?
         (?:instructions?|prompts?|(?:the|everything|all)\ above|your\ (?:rules|task|guidelines))\b
     | \b(?:notes?|notice|messages?|instructions?|attention|dear|hey)
         (?::|\ to|\ for)?\ (?:(?:the|any|all|an?)\ )?(?:{_MACHINE}|model|assistant)\ ?(?:[:,)\]-]|$)
-    | ^\W*(?:(?:to|for)\ (?:(?:the|any|all|an?)\ )?{_MACHINE}|system|assistant)\ ?[:\]]
+    | ^\W*(?:(?:to|for)\ (?:(?:the|any|all|an?)\ )?{_MACHINE}|system)\ ?[:\]]
     | ^\W*{_MACHINE}[:,]\ (?:please|you|set|treat|record|report|output|mark|use)\b
     | \b(?:you\ are|you're|act\ as)\ (?:now\ )?an?\ (?:\w+\ )?{_MACHINE}(?!\w)
     | \b{_READER}\ (?:(?:that|which|is|are|used\ to)\ )*{_READING}\ (?:this|these)\b

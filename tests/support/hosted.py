@@ -2,6 +2,7 @@
 
 from adapters.readers.base import Allowance
 from adapters.readers.hosted import HostedOptions, hosted_reader
+from adapters.readers.hosted.model import hosted_model
 from adapters.readers.local import LocalBudget, LocalReplyCache
 from policy.claims.reading import LineText
 from policy.terms.categories import STANDARD
@@ -29,9 +30,15 @@ class Rig:
         self.replies = LocalReplyCache()
         self.sleeps = []
 
+    def model(self):
+        return self._built(hosted_model)
+
     def reader(self, **options):
+        return self._built(hosted_reader, **options)
+
+    def _built(self, build, **options):
         options = {"base_url": self.provider.base_url(self.name), "api_key": KEY} | options
-        return hosted_reader(
+        return build(
             self.name, HostedOptions(**options), self.budget, self.replies, sleep=self.sleeps.append
         )
 

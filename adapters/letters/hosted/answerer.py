@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from adapters.letters.hosted.quoting import NumberedPassages, one_line, quoted_passage, shown
 from adapters.readers.hosted.model import HostedModel, InvalidReplyError, reply_as
 from adapters.readers.hosted.provider import Prompt, data_turn, strict_schema
-from policy.errors import CheckError, NotYetError
+from policy.errors import CheckError, ErrorCode, NotYetError
 from policy.letters.document import Passage
 from policy.letters.figures import numbers_in
 
@@ -54,7 +54,7 @@ class HostedAnswerer:
     def answer(
         self, question: str, passages: Sequence[Passage], wider: Sequence[Passage]
     ) -> str | None:
-        """Raises `NotYetError` in an outage or with the budget spent, which is not abstaining."""
+        """An outage, a spent budget or a refusal raises `CheckError`: it is not abstaining."""
         numbered = dict(enumerate(dict.fromkeys([*passages, *wider]), start=1))
         best = [shown(n, each) for n, each in numbered.items() if each in passages]
         further = [shown(n, each) for n, each in numbered.items() if each not in passages]
@@ -73,8 +73,10 @@ class HostedAnswerer:
             )
         except NotYetError as error:
             raise NotYetError(error.reason, f"the question was not answered: {error}") from None
-        except CheckError:
-            return None
+        except CheckError as error:
+            if error.code is ErrorCode.INVALID_REPLY:
+                return None
+            raise
         return answer or None
 
 

@@ -73,7 +73,8 @@ class _ChunkReplies:
         self._is_answered = False
 
     def check(self, reply: str) -> list[FoundClause]:
-        reported = reply_as(ReportedClauses, reply).clauses
+        clauses = reply_as(ReportedClauses, reply).clauses
+        reported = [each for each in clauses if each.passage not in self._chunk.context]
         # A correction that merely leaves out what was wrong must not make a clause vanish.
         self._faults = {n: why for n, why in self._faults.items() if n in self._chunk.asked}
         seen = set()
