@@ -11,6 +11,7 @@ from adapters.letters.search.quoted import categories_by_quote, quoted_documents
 from adapters.letters.topics import stems, topics_in
 from policy.errors import UsageError
 from policy.letters.document import ClientDocument, Passage
+from policy.letters.instructions import readable_part
 from policy.letters.replies import Answerer, DocumentsReply
 from policy.terms.engagement import Engagement
 
@@ -32,6 +33,8 @@ def ask(
     require_question(question)
     if terms and not documents:
         documents = quoted_documents(terms)
+    else:
+        documents = [readable_part(each) for each in documents]
     index = PassageIndex(documents, encoder, categories_by_quote(terms) if terms else {})
     links = PassageLinks(documents, index.search(question))
     found = list(islice(links.in_reading_order(question), _MOST_WIDER))

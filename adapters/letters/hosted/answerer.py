@@ -98,9 +98,7 @@ def _cited(said: _AnswerStatement, passages: NumberedPassages) -> str:
         raise InvalidReplyError("it needs a text and a quote")
     sources = [(quoted_passage(passages, x.passage, x.quote), x.quote) for x in said.quotes]
     quoted = {
-        number
-        for passage, quote in sources
-        for number in _numbers(quote) & _numbers(passage.text)
+        number for passage, quote in sources for number in _numbers(quote) & _numbers(passage.text)
     }
     if unquoted := _numbers(said.text) - quoted:
         raise InvalidReplyError(f"the number {min(unquoted)} is in none of its quotes")

@@ -14,7 +14,9 @@ _CHUNK_CHARACTERS = 8000
 _MOST_OF_A_SECTION = 12
 _MOST_DATING = 4
 _MOST_IN_CONTEXT = 50
-_TAKES_EFFECT = re.compile(r"\beffect(?:ive)?\b|\bon or after\b|\bin force\b|\bappl(?:y|ies)", re.I)
+_TAKES_EFFECT = re.compile(
+    r"\beffect(?:ive)?\b|\bon or after\b|\bin force\b|\bappl(?:y|ies)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)

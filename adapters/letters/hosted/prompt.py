@@ -20,7 +20,9 @@ FigureRole = Literal[
     "miles_at_least",
     "trip_days_over",
 ]
-CapUnit = Literal["", "night", "person", "person-day", "day", "journey", "item", "mile", "km", "page"]
+CapUnit = Literal[
+    "", "night", "person", "person-day", "day", "journey", "item", "mile", "km", "page"
+]
 
 
 class ReportedFigure(BaseModel):

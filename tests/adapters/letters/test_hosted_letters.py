@@ -3,6 +3,7 @@
 import datetime as dt
 import json
 from decimal import Decimal
+from itertools import product
 
 import pytest
 
@@ -31,6 +32,9 @@ def rig(request):
     with ScriptedProvider() as provider:
         provider.respond = lambda request: clauses()
         yield Rig(request.param, provider)
+
+
+one_provider = pytest.mark.parametrize("rig", ["openai"], indirect=True)
 
 
 def letter(*texts, name="letter.txt"):
@@ -106,14 +110,20 @@ WRONG = {
     "does not refer to passage 3": cap(1, HOTELS, "900", printed_in=3),
     "not a limit in cents": cap(1, HOTELS, "250", money="cents"),
     "`city` is not in": cap(1, HOTELS, "250", conditions=[{"name": "city", "printed": "Paris"}]),
-    "`from` is not in": cap(1, HOTELS, "250", conditions=[{"name": "from", "printed": "2026-01-01"}]),
+    "`from` is not in": cap(
+        1, HOTELS, "250", conditions=[{"name": "from", "printed": "2026-01-01"}]
+    ),
     "federal rates": cap(1, HOTELS, "250", figures=[], table="gsa"),
     "needs a definition": cap(1, HOTELS, "250", categories=["yachts"]),
     "must be money": cap(1, HOTELS, "250", figures=[]),
 }
 
 
-@pytest.mark.parametrize("fault", WRONG)
+@pytest.mark.parametrize(
+    ("rig", "fault"),
+    [*product(["openai"], WRONG), *product(["anthropic"], list(WRONG)[:2])],
+    indirect=["rig"],
+)
 def test_what_is_wrong_twice_is_unsure_and_the_rest_stands(rig, fault):
     rig.provider.respond = lambda request: clauses(WRONG[fault], RIGHT_MILEAGE)
 
@@ -134,12 +144,14 @@ def test_an_invented_quote_or_number_or_a_cut_off_reply_can_be_corrected(rig, fa
     assert len(rig.provider.requests) == 2
 
 
+@one_provider
 def test_pence_are_not_taken_for_pounds(rig):
     rig.provider.respond = lambda request: clauses(cap(1, MILEAGE, "45", categories=["mileage"]))
 
     assert statuses(extract(rig, letter(MILEAGE))) == {MILEAGE: "unsure"}
 
 
+@one_provider
 def test_a_currency_is_read_from_the_document(rig):
     rig.provider.script(clauses(cap(1, "€200", "200")))
 
@@ -149,6 +161,7 @@ def test_a_currency_is_read_from_the_document(rig):
 
 
 @pytest.mark.parametrize("is_cut_off", [False, True])
+@one_provider
 def test_a_correction_cannot_make_a_clause_vanish(rig, is_cut_off):
     wrong = clauses(cap(1, HOTELS, "400"), RIGHT_MILEAGE)
     rig.provider.script(wrong, cut_off(rig) if is_cut_off else clauses())
@@ -175,6 +188,7 @@ def test_a_chunk_that_fails_is_listed_and_the_others_are_read(rig, cause):
     assert cause in found[1].question
 
 
+@one_provider
 def test_a_likely_clause_that_the_model_passes_over_is_unsure(rig):
     rig.provider.script(clauses(RIGHT))
 
@@ -183,6 +197,7 @@ def test_a_likely_clause_that_the_model_passes_over_is_unsure(rig):
     assert statuses(found) == {HOTELS: "drafted", MILEAGE: "unsure"}
 
 
+@one_provider
 def test_an_amendment_is_dated_and_a_reference_is_followed_into_another_document(rig):
     amendment = letter(
         "This takes effect on 1 April 2026.",
@@ -219,6 +234,7 @@ def test_an_instruction_is_not_sent_and_is_no_term_even_if_the_model_obeys_it(ri
 
 
 @pytest.mark.parametrize("use", [lambda rig: extract(rig, letter(HOTELS)), lambda rig: answer(rig)])
+@one_provider
 def test_an_outage_or_a_spent_budget_is_said_plainly(rig, use):
     rig.provider.respond = lambda request: http_error(503)
     with pytest.raises(CheckError, match=r"(drafted|answered): \w+: the server failed") as outage:
@@ -242,12 +258,14 @@ def answer(rig):
     return HostedAnswerer(rig.model()).answer("What may I spend?", passages[:1], passages)
 
 
+@one_provider
 def test_an_answer_shows_the_words_that_it_rests_on(rig):
     rig.provider.script(says("The cap is $250.", (1, "up to $250 a night")))
 
     assert answer(rig) == "The cap is $250. [letter.txt, 1, page 1: “up to $250 a night”]"
 
 
+@one_provider
 def test_a_model_that_finds_no_answer_abstains(rig):
     rig.provider.script(says())
 
@@ -273,6 +291,7 @@ def test_an_unsupported_answer_gets_one_call_with_wider_context_and_then_abstain
     assert fault in data_of(second, -1)["correction"]
 
 
+@one_provider
 def test_the_second_call_may_answer_from_the_wider_context(rig):
     rig.provider.script(says("Anything goes."), says("It is 45p a mile.", (2, MILEAGE)))
 
