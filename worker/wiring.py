@@ -32,6 +32,7 @@ from worker.settings import PREFIX, ReaderName, Settings
 if TYPE_CHECKING:
     from adapters.letters.encoder import Encoder
     from policy.letters.clauses import Extractor
+    from policy.letters.replies import Answerer
 
 
 def limits(settings: Settings) -> Limits:
@@ -183,13 +184,24 @@ def build_encoder(settings: Settings) -> "Encoder | None":
 
 
 def build_extractor(settings: Settings, store: Store | None = None) -> "Extractor":
+    from adapters.letters.hosted.extractor import HostedExtractor
     from adapters.letters.keyless.extractor import KeylessExtractor
+    from adapters.letters.keyless.finder import ClauseFinder
 
-    return KeylessExtractor(build_encoder(settings))
+    if not settings.is_hosted:
+        return KeylessExtractor(build_encoder(settings))
+    model = build_hosted_model(settings, store)
+    return HostedExtractor(model, ClauseFinder(build_encoder(settings)).sure_of)
+
+
+def build_answerer(settings: Settings, store: Store | None = None) -> "Answerer | None":
+    from adapters.letters.hosted.answerer import HostedAnswerer
+
+    return HostedAnswerer(build_hosted_model(settings, store)) if settings.is_hosted else None
 
 
 def extractor_warnings(settings: Settings) -> tuple[str, ...]:
-    if settings.is_hosted or build_encoder(settings):
+    if build_encoder(settings):
         return ()
     return (
         "The sentence encoder could not be fetched, so clauses were found by their words alone "

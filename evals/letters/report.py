@@ -22,7 +22,8 @@ def evaluate_letters(
 ) -> None:
     sets = [each for folder in folders for each in read_sets(folder, only_sealed=sealed)]
     extractor, limits = wiring.build_extractor(settings), wiring.document_limits(settings)
-    asking = partial(ask, encoder=wiring.build_encoder(settings))
+    encoder, answerer = wiring.build_encoder(settings), wiring.build_answerer(settings)
+    asking = partial(ask, encoder=encoder, answerer=answerer)
     groups: dict[str, list[MarkedSet]] = defaultdict(list)
     with progress("Drafting", len(sets)) as advance:
         for letters in sets:

@@ -7,6 +7,7 @@ from adapters.letters.particulars import Particular, currency_of, particulars
 from policy.letters.clauses import Extractor
 from policy.letters.complete import assemble_valid, given_keys, unsaid, with_given
 from policy.letters.draft import DocumentKind, TermsDraft
+from policy.letters.instructions import without_instructions
 from policy.letters.missing import missing_documents
 from policy.letters.resolve import ClassifiedDocument
 from policy.letters.rows import Keys
@@ -45,7 +46,7 @@ def draft_terms(
 
 def draft_from(gathered: GatheredDocuments, extractor: Extractor, given: Keys) -> TermsDraft:
     used, documents, reports = gathered.used, gathered.documents, gathered.reports
-    clauses = extractor.extract(documents) if documents else []
+    clauses = without_instructions(extractor.extract(documents), documents) if documents else []
     missing = tuple(missing_documents(documents))
     if not clauses:
         return TermsDraft(terms={}, documents=reports, clauses=(), missing=missing)

@@ -36,6 +36,7 @@ _ENCODED_FROM = -2.5
 _AMONG_CLAUSES = 1.0
 _NEIGHBOURS = 4
 _MOST_ENCODED = 800
+_SURE_PROBABILITY = 0.9
 
 Scores = NDArray[np.float64]
 
@@ -84,6 +85,9 @@ class ClauseFinder:
             LikelyClause(passages[n], CLAUSE_KINDS[scores[n, 1:].argmax()], float(expit(odds[n])))
             for n in np.flatnonzero(odds > _LISTED_FROM)
         ]
+
+    def sure_of(self, document: ClientDocument) -> list[Passage]:
+        return [x.passage for x in self.find(document) if x.probability >= _SURE_PROBABILITY]
 
     def _scores(self, passages: Sequence[Passage]) -> Scores:
         """Encoding is slow, so it is spent on the passages that their words leave a chance."""

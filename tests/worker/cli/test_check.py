@@ -5,8 +5,9 @@ from importlib.metadata import EntryPoint
 
 import pytest
 
-from evals.provider import echo_columns, http_error, lines_of
+from evals.provider import echo_columns, http_error, lines_of, reading, readings
 from tests.support.claims import claim, line, terms
+from tests.support.hosted_letters import cap, clauses
 from worker.cli.output.terminal import out
 
 OVER_CAP = line(amount="300.00")
@@ -125,13 +126,25 @@ def test_a_hosted_reader_keeps_input_order_when_the_first_claim_finishes_last(cl
     assert [each["claim_id"] for each in done.objects] == [each["claim_id"] for each in claims]
 
 
-def test_preflight_reports_the_cost_of_one_real_call(cli, provider):
+def test_preflight_reports_the_cost_of_one_real_call_of_each_kind(cli, provider):
+    provider.script(readings(reading(1, "hotel", 2)), clauses(cap(1, "$250 a night", "250")))
+
     done = cli.run("preflight", "--json")
 
-    redis, reader = done.objects
-    assert (done.status, redis["status"], reader["status"]) == (0, "skipped", "ok")
-    assert float(reader["cost_usd"]) > 0
-    assert len(provider.requests) == 1
+    redis, *paid = done.objects
+    assert (done.status, redis["status"]) == (0, "skipped")
+    assert [(x["dependency"], x["status"]) for x in paid] == [("reader", "ok"), ("letters", "ok")]
+    assert all(float(each["cost_usd"]) > 0 for each in paid)
+    assert len(provider.requests) == 2
+
+
+def test_preflight_warns_of_a_model_that_reads_lines_and_not_letters(cli, provider):
+    provider.script(readings(reading(1, "hotel", 2)), http_error(400))
+
+    done = cli.run("preflight", "--json")
+
+    assert (done.status, done.objects[2]["status"]) == (0, "warning")
+    assert "refused" in done.objects[2]["detail"]
 
 
 def test_preflight_fails_on_a_rejected_key(cli, provider):

@@ -10,7 +10,7 @@ import typer
 from rich.text import Text
 
 from policy.claims.reading import LineText
-from policy.errors import ExpenseCheckError, UsageError
+from policy.errors import ExpenseCheckError, NotYetError, UsageError
 from policy.terms.categories import STANDARD
 from worker.cli.options import AsJson, Reader
 from worker.cli.output.terminal import print_json, print_table, usd
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from adapters.ledger import Store
 
 _SAMPLE = LineText(line=1, category="hotel", units=1, description="Hotel, two nights")
+_SAMPLE_CLAUSE = "Hotels are reimbursed up to $250 a night."
 _COLOURS = {"ok": "green", "warning": "yellow", "skipped": "dim", "failed": "bold red"}
 
 
@@ -47,6 +48,8 @@ def preflight(reader: Reader = None, as_json: AsJson = False) -> None:
         redis = _Probe("redis", "skipped", "None is configured; `up` would start its own.")
     store = open_store(settings) if redis.status in ("ok", "warning") else None
     probes = [redis, _timed("reader", lambda: _probe_reader(settings, store))]
+    if settings.is_hosted and probes[-1].status != "failed":
+        probes.append(_timed("letters", lambda: _probe_letters(settings, store)))
 
     if as_json:
         for probe in probes:
@@ -90,6 +93,27 @@ def _probe_reader(settings: Settings, store: "Store | None") -> _Probe:
         f'{who} read "{_SAMPLE.description}" as {reading.true_category} × {reading.covered_units}.'
     )
     return _Probe("reader", "ok", detail, cost_usd=read.usage.cost_usd)
+
+
+def _probe_letters(settings: Settings, store: "Store | None") -> _Probe:
+    """At worst a warning: a model that cannot draft terms can still check claims."""
+    from adapters.letters.hosted.extractor import HostedExtractor
+    from policy.letters.document import ClientDocument, Passage
+    from worker.wiring import build_hosted_model
+
+    model = build_hosted_model(settings, store, save_replies=False)
+    passage = Passage(document="sample", index=0, text=_SAMPLE_CLAUSE)
+    letter = ClientDocument(name="sample", sha256="", passages=(passage,))
+    try:
+        (clause,), usage = HostedExtractor(model, lambda _: [passage]).extract_with_usage([letter])
+    except NotYetError as error:
+        return _Probe("letters", "warning", str(error), cost_usd=None)
+    caps = [x.figure.value for x in clause.statements if x.kind == "cap" and x.figure]
+    if clause.question or not caps:
+        detail = f'No cap was drafted from "{_SAMPLE_CLAUSE}" {clause.question or ""}'
+        return _Probe("letters", "warning", detail.strip(), cost_usd=usage.cost_usd)
+    detail = f'Drafted a cap of {caps[0]} from "{_SAMPLE_CLAUSE}"'
+    return _Probe("letters", "ok", detail, cost_usd=usage.cost_usd)
 
 
 def _row(probe: _Probe) -> tuple[object, ...]:
