@@ -7,7 +7,7 @@ from adapters.letters.particulars import Particular, currency_of, particulars
 from policy.letters.clauses import Extractor
 from policy.letters.complete import assemble_valid, given_keys, unsaid, with_given
 from policy.letters.draft import DocumentKind, TermsDraft
-from policy.letters.instructions import without_instructions
+from policy.letters.instructions import INSTRUCTS_SOFTWARE, readable_part, without_instructions
 from policy.letters.missing import missing_documents
 from policy.letters.resolve import ClassifiedDocument
 from policy.letters.rows import Keys
@@ -50,9 +50,11 @@ def draft_from(gathered: GatheredDocuments, extractor: Extractor, given: Keys) -
     missing = tuple(missing_documents(documents))
     if not clauses:
         return TermsDraft(terms={}, documents=reports, clauses=(), missing=missing)
-    everything = [passage for document in documents for passage in document.passages]
-    currency = currency_of([clause.passage for clause in clauses], everything)
-    stated = [*particulars(used), *([currency] if currency else [])]
+    readable = [ClassifiedDocument(readable_part(each.document), each.kind) for each in used]
+    everything = [passage for each in readable for passage in each.document.passages]
+    limiting = [clause.passage for clause in clauses if clause.question != INSTRUCTS_SOFTWARE]
+    currency = currency_of(limiting, everything)
+    stated = [*particulars(readable), *([currency] if currency else [])]
     code = given.get("currency") or (str(currency.value) if currency else None)
     assembled = assemble_valid(clauses, code)
     terms = with_given(_with_particulars(assembled.terms, stated), given)
