@@ -1,17 +1,25 @@
 """The sentence encoder, all-MiniLM-L6-v2: texts that mean the same get vectors that are close."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
+import httpx2
 import numpy as np
+import onnxruntime
 import structlog
 from numpy.typing import NDArray
+from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument, InvalidProtobuf
+from tokenizers import Tokenizer, Truncation
 
 log = structlog.get_logger()
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
+# The finder's weights were fitted to this revision's vectors.
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_WAIT_SECONDS = 3
 _TOKENIZER = "tokenizer.json"
 _NETWORK = "onnx/model_quantized.onnx"
 _MOST_TOKENS = 128
@@ -22,9 +30,6 @@ Vectors = NDArray[np.float32]
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer, Truncation
-
         tokenizer = Tokenizer.from_file(folder / _TOKENIZER)
         tokenizer.padding = None
         tokenizer.truncation = Truncation(max_length=_MOST_TOKENS)
@@ -33,7 +38,7 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            folder / _NETWORK, options, providers=["CPUExecutionProvider"]
+            (folder / _NETWORK).read_bytes(), options, providers=["CPUExecutionProvider"]
         )
         self._vector = lru_cache(_REMEMBERED_TEXTS)(self._encode_one)
 
@@ -56,16 +61,32 @@ class Encoder:
 
 @cache
 def load_encoder(folder: Path | None = None) -> Encoder | None:
-    """The model in a folder, or else from the hub. None, and a warning, if the hub has none."""
-    if folder is not None:
-        return Encoder(folder)
-    from huggingface_hub import hf_hub_download
+    """From a folder, which raises `OSError` unless it holds the model; or else from the hub.
 
-    for cached in (True, False):
+    None, and a warning, if it has never been fetched and the hub does not answer.
+    """
+    if folder is None:
         try:
-            hf_hub_download(MODEL, _NETWORK, local_files_only=cached)
-            return Encoder(Path(hf_hub_download(MODEL, _TOKENIZER, local_files_only=cached)).parent)
-        except OSError:
-            continue
-    log.warning("encoder.unavailable", model=MODEL)
-    return None
+            folder = _fetched()
+        except (OSError, httpx2.HTTPError) as error:
+            log.warning("encoder.unavailable", model=MODEL, cause=type(error).__name__)
+            return None
+    try:
+        return Encoder(folder)
+    except (ValueError, InvalidProtobuf, InvalidArgument) as error:
+        raise OSError(f"the files in {folder} are damaged") from error
+
+
+def _fetched() -> Path:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    def download(*, cached: bool) -> Path:
+        fetch = partial(hf_hub_download, MODEL, revision=_REVISION, local_files_only=cached)
+        fetch(_NETWORK)
+        return Path(fetch(_TOKENIZER)).parent
+
+    with suppress(FileNotFoundError):
+        return download(cached=True)
+    # A download would go on trying for minutes where there is no network.
+    get_hf_file_metadata(hf_hub_url(MODEL, _TOKENIZER, revision=_REVISION), timeout=_WAIT_SECONDS)
+    return download(cached=False)

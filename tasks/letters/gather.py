@@ -36,15 +36,16 @@ def gather(
     engagement_id: str | None = None,
     kinds: Mapping[str, DocumentKind] | None = None,
     include: Collection[str] = (),
+    in_doubt: DocumentKind | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> GatheredDocuments:
-    """Raises `CheckError` if no file can be read."""
+    """Raises `CheckError` if no file can be read. `in_doubt` is what a doubtful one is taken for."""
     kinds, tell = kinds or {}, progress or (lambda step: None)
     _require_names([name for name, _ in files], [*kinds, *include])
     documents, reports = _ingest(files, limits, tell)
     classified = []
     for document in documents:
-        kind = kinds.get(document.name) or classify(document)
+        kind = kinds.get(document.name) or classify(document) or in_doubt
         if kind and kind != "other":
             classified.append(ClassifiedDocument(document, kind))
         else:
