@@ -28,9 +28,15 @@ def word_features(passages: Sequence[Passage]) -> csr_matrix:
     return _HASHER.transform(dict(_features(each)) for each in passages)
 
 
+def is_fragment(passage: Passage) -> bool:
+    """A row, or an item that is no sentence of its own."""
+    is_sentence = passage.text.endswith((".", "!")) and len(passage.text.split()) > 8
+    return passage.kind == "row" or (passage.kind == "item" and not is_sentence)
+
+
 def with_lead_in(passage: Passage) -> str:
-    """An item means little without the sentence, or else the heading, that introduces it."""
-    if passage.kind == "sentence":
+    """A fragment means little without the sentence, or else the heading, that introduces it."""
+    if not is_fragment(passage):
         return passage.text
     opening = passage.lead_in or "".join(passage.headings[-1:])
     return f"{opening[-200:]} {passage.text}"

@@ -1,5 +1,6 @@
 """Finds the passages that limit expenses, and says what kind of limit each is."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, Self, get_args
@@ -10,7 +11,7 @@ from scipy.sparse import csr_matrix, hstack
 from scipy.special import expit
 
 from adapters.letters.encoder import Encoder
-from adapters.letters.keyless.features import with_lead_in, word_features
+from adapters.letters.keyless.features import is_fragment, with_lead_in, word_features
 from policy.letters.document import ClientDocument, Passage
 
 ClauseKind = Literal[
@@ -31,7 +32,7 @@ CLAUSE_KINDS: tuple[ClauseKind, ...] = get_args(ClauseKind)
 BUNDLED_FINDER = Path(__file__).with_name("finder.npz")
 
 # All three are in log odds. A clause that is missed costs more than one that is listed in vain.
-_LISTED_FROM = 0.2
+_LISTED_FROM = 0.1
 _ENCODED_FROM = -2.5
 _AMONG_CLAUSES = 1.0
 _NEIGHBOURS = 4
@@ -80,7 +81,8 @@ class ClauseFinder:
         if not passages:
             return []
         scores = self._scores(passages)
-        odds = scores[:, 0] + _AMONG_CLAUSES * _share_nearby(expit(scores[:, 0]))
+        odds = _with_their_lists(scores[:, 0], passages)
+        odds += _AMONG_CLAUSES * _share_nearby(expit(odds))
         return [
             LikelyClause(passages[n], CLAUSE_KINDS[scores[n, 1:].argmax()], float(expit(odds[n])))
             for n in np.flatnonzero(odds > _LISTED_FROM)
@@ -108,6 +110,18 @@ def with_meaning(words: csr_matrix, passages: Sequence[Passage], encoder: Encode
 
 def _apply(weights: Scores, features: csr_matrix) -> Scores:
     return np.asarray(features @ weights[:-1] + weights[-1])
+
+
+def _with_their_lists(odds: Scores, passages: Sequence[Passage]) -> Scores:
+    """An item in unfamiliar words is as likely a clause as the rest of its list."""
+    lists = defaultdict(list)
+    for n, passage in enumerate(passages):
+        if passage.kind == "item" and passage.lead_in and is_fragment(passage):
+            lists[passage.lead_in].append(n)
+    raised = odds.copy()
+    for items in lists.values():
+        raised[items] = np.maximum(odds[items], np.median(odds[items]))
+    return raised
 
 
 def _share_nearby(probabilities: Scores) -> Scores:
