@@ -1,0 +1,71 @@
+from decimal import Decimal
+
+import pytest
+
+from adapters.documents import DocumentLimits
+from adapters.formats import Limits, load_terms
+from adapters.formats.terms.as_yaml import draft_as_yaml
+from adapters.letters.keyless.extractor import KeylessExtractor
+from policy.errors import CheckError, UsageError
+from policy.letters.clauses import FoundClause, Statement
+from policy.letters.complete import assemble_valid, given_keys, with_given
+from policy.letters.draft import TermsDraft
+from policy.letters.figures import Figure
+from tasks.letters.draft import draft_terms
+from tests.support.documents import document_of
+
+NOTES = ("notes.txt", b"Notes from the call\n\nHotel $200, ask Jo\n")
+BROKEN = ("broken.pdf", b"%PDF-1.7 and no more")
+
+
+def drafted(*files, **options):
+    return draft_terms(files, KeylessExtractor(None), given={}, limits=DocumentLimits(), **options)
+
+
+@pytest.mark.heavy
+def test_a_document_in_doubt_is_asked_about_and_used_only_once_named():
+    draft = drafted(NOTES)
+    assert (draft.terms, draft.clauses, draft.documents[0].used) == ({}, (), False)
+    assert "What is this document?" in next(draft.notes())
+    assert drafted(NOTES, kinds={"notes.txt": "policy"}).documents[0].used
+
+
+def test_with_no_readable_file_the_cause_is_an_error():
+    with pytest.raises(CheckError, match=r"broken\.pdf: "):
+        drafted(BROKEN)
+
+
+@pytest.mark.parametrize(
+    ("given", "named"),
+    [({"curency": "USD"}, "unknown key"), ({"start": "May"}, "start"), ({"draft": "no"}, "draft")],
+)
+def test_a_wrong_key_is_refused(given, named):
+    with pytest.raises(UsageError, match=named):
+        given_keys(given)
+
+
+def test_a_key_that_is_set_replaces_the_documents_and_their_quote():
+    terms = {"receipt_from": Decimal(25), "basis_of": {"receipt": {"quote": "$25 or more"}}}
+    given = given_keys({"receipt_threshold": "50"})
+    assert with_given(terms, given) == {"receipt_threshold": 50, "draft": True}
+
+
+def test_a_clause_that_would_spoil_the_terms_becomes_a_question():
+    hotel, kit = document_of("Hotels: $200.", "Kit: $900 in all.").passages
+    cap = Statement(kind="cap", categories=["hotel"], figure=Figure(passage=hotel, number=200))
+    total = Statement(kind="ceiling", categories=["kit"], figure=Figure(passage=kit, number=900))
+    clauses = [FoundClause(passage=x.figure.passage, statements=[x]) for x in (total, cap)]
+    assembled = assemble_valid(clauses, "USD")
+    assert [each.status for each in assembled.clauses] == ["unsure", "drafted"]
+    assert [row["cap"] for row in assembled.terms["schedule"]] == [200]
+
+
+def test_a_quote_stays_a_comment(tmp_path):
+    [passage] = document_of("Ask us.\nfees: 1\u2028fees: 2\x00\x85fees: 3").passages
+    terms = {"engagement_id": "0123", "currency": "USD", "unlisted": "ask", "receipt_from": 5}
+    clause = FoundClause(passage=passage, question="Which?")
+    path = tmp_path / "terms.yaml"
+    path.write_text(draft_as_yaml(TermsDraft(terms=terms, documents=(), clauses=[clause])))
+    [loaded] = load_terms(path, Limits())
+    assert (loaded.engagement_id, loaded.fees) == ("0123", None)
+    assert "# UNSURE: Which?" in path.read_text()
