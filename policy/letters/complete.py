@@ -59,6 +59,8 @@ def with_given(drafted: Keys, given: Keys) -> Keys:
 
 def unsaid(terms: Keys) -> Iterator[str]:
     """Of the terms, so a point may yet be settled by one of the unsure clauses."""
+    if not terms.get("schedule"):
+        yield "No term was drafted for any category of expense."
     for key in REQUIRED_KEYS:
         if not terms.get(key):
             yield f"No {key} is plainly stated. The terms cannot be used until it is set."

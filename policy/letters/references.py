@@ -40,6 +40,7 @@ _ROLES = {
     role: re.compile(rf"\b(?:{label}){_FILLER}", re.IGNORECASE) for role, label in _LABELS.items()
 }
 _LOOKS_LIKE_A_REFERENCE = re.compile(r"[A-Z]{2,}(?:\W[A-Z0-9]+)+")
+_AND = re.compile(r"(?: \([^()]*\))?(?:,? (?:and|or|&) |[,;] )")
 _NUMBERS_A_CHANGE = re.compile(r"(?:AM|AMD|AMDT|AMEND|VAR|VO|CO|CN|CR|MOD|ADD)(?![A-Z])")
 _OF_AN_AMENDMENT = re.compile(r"-(?:[a-z]{1,5}-?)?[0-9]{1,3}|-[a-z]")
 
@@ -78,11 +79,15 @@ def reference_numbers(document: ClientDocument) -> list[ReferenceNumber]:
 
 def _numbers_of(passage: Passage) -> Iterator[ReferenceNumber]:
     columns = {cell.text: cell.column for cell in passage.cells}
+    role: NumberRole | None = None
+    end = 0
     for match in _NUMBER.finditer(passage.text):
         text, before = match[0], passage.text[max(0, match.start() - _LABEL_CHARS) : match.start()]
         if _DATE_OR_SECTION.fullmatch(text):
             continue
-        role = _role(before) or _role(columns.get(text, ""))
+        is_listed = role in ("matter", "project") and _AND.fullmatch(passage.text, end, match.start())
+        role = role if is_listed else _role(before) or _role(columns.get(text, ""))
+        end = match.end()
         if role or _LOOKS_LIKE_A_REFERENCE.fullmatch(text):
             yield ReferenceNumber(re.sub("[\u2010-\u2013]", "-", text), role or "uncertain", passage)
 

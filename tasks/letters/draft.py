@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from adapters.documents import DocumentLimits
 from adapters.letters.particulars import Particular, currency_of, particulars
-from policy.letters.clauses import Extractor
+from policy.letters.classify import ON_EXPENSES
+from policy.letters.clauses import Extractor, FoundClause
 from policy.letters.complete import assemble_valid, given_keys, unsaid, with_given
 from policy.letters.draft import DocumentKind, TermsDraft
 from policy.letters.instructions import INSTRUCTS_SOFTWARE, readable_part, without_instructions
@@ -48,7 +49,7 @@ def draft_from(gathered: GatheredDocuments, extractor: Extractor, given: Keys) -
     used, documents, reports = gathered.used, gathered.documents, gathered.reports
     clauses = without_instructions(extractor.extract(documents), documents) if documents else []
     missing = tuple(missing_documents(documents))
-    if not clauses:
+    if not any(map(_is_on_expenses, clauses)):
         return TermsDraft(terms={}, documents=reports, clauses=(), missing=missing)
     readable = [ClassifiedDocument(readable_part(each.document), each.kind) for each in used]
     everything = [passage for each in readable for passage in each.document.passages]
@@ -67,6 +68,11 @@ def draft_from(gathered: GatheredDocuments, extractor: Extractor, given: Keys) -
         unsaid=tuple(unsaid(terms)),
         warnings=tuple(_warnings(used, stated, given)),
     )
+
+
+def _is_on_expenses(clause: FoundClause) -> bool:
+    """Any contract has a sentence or two that could pass for a reminder."""
+    return clause.status != "not-checkable" or bool(ON_EXPENSES.search(clause.passage.text))
 
 
 def _with_particulars(terms: Keys, stated: Sequence[Particular]) -> Keys:

@@ -8,6 +8,7 @@ from evals.letters.labels import LetterLabels, LetterSet, read_sets, sealed
 from policy.letters.clauses import FoundClause, Statement
 from policy.letters.draft import TermsDraft
 from policy.letters.figures import Figure
+from tests.support.cli import CommandLine
 from tests.support.documents import document_of
 
 HOTEL, CAR, FEE = document_of(
@@ -70,7 +71,8 @@ def test_sealed_sets_are_chosen_before_any_is_opened(tmp_path):
 
 
 @pytest.mark.heavy
-def test_eval_scores_a_folder_and_lists_its_misses(cli):
+def test_eval_scores_a_folder_and_lists_its_misses(tmp_path, monkeypatch, capfd):
+    cli = CommandLine(tmp_path, monkeypatch, capfd)
     cli.write("letter.md", "# Travel policy\n\nWe pay for hotels up to $200 a night.")
     cli.write("labels.json", json.dumps(LABELS))
     [report] = cli("eval", cli.directory, "--misses", "--json").objects

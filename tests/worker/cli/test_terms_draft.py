@@ -61,8 +61,8 @@ def test_wrong_usage_is_refused_and_no_file_is_touched(cli, options, named):
     assert (cli.directory / "mine.yaml").read_text() == "mine\n"
 
 
-def test_a_draft_is_registered_only_when_somebody_confirms_it(cli, redis):
-    cli.configure(redis_url=redis.url)
+def test_a_draft_is_registered_only_when_somebody_confirms_it(cli, store, redis_server):
+    cli.configure(redis_url=redis_server.url)
     path = cli.write("terms.yaml", DRAFT)
     for unconfirmed in ([], ["--confirmed-by", " "]):
         refused = cli("terms", "add", path, *unconfirmed)

@@ -31,3 +31,13 @@ def test_terms_are_extended_read_back_and_tried(serve, store):
     tried = api.post(f"{path}/what-if", json=letter | {"approval_above": "100"}).json()
     assert [each["after"]["verdict"] for each in tried["changes"]] == ["APPROVAL-REQUIRED"]
     assert tried["difference"] == {"USD": "260.00"}
+
+
+def test_a_draft_is_refused_until_somebody_confirms_it(serve):
+    api, path = serve(api_tokens=API_TOKENS).client("ada"), "/v1/engagements/ENG-77"
+    assert refusal(api.put(path, json=terms(draft=True))) == (422, "invalid-terms")
+    assert refusal(api.get(path)) == (404, "not-found")
+    api.put(path, json=terms(draft=True), params={"confirmed_by": "Ann Roe"})
+    registered = api.get(path).json()
+    assert "draft" not in registered["terms"]
+    assert registered["versions"][0]["by"] == "ada, confirmed by Ann Roe"

@@ -81,7 +81,7 @@ def draft_files(
 
     limits = wiring.document_limits(settings)
     drafted = draft_terms(
-        [(path.name, _content(path, limits.max_bytes)) for path in files],
+        [(path.name, _content(path, limits.max_bytes)) for path in dict.fromkeys(files)],
         wiring.build_extractor(settings),
         given=given,
         limits=limits,
