@@ -85,11 +85,15 @@ def _numbers_of(passage: Passage) -> Iterator[ReferenceNumber]:
         text, before = match[0], passage.text[max(0, match.start() - _LABEL_CHARS) : match.start()]
         if _DATE_OR_SECTION.fullmatch(text):
             continue
-        is_listed = role in ("matter", "project") and _AND.fullmatch(passage.text, end, match.start())
+        is_listed = role in ("matter", "project") and _AND.fullmatch(
+            passage.text, end, match.start()
+        )
         role = role if is_listed else _role(before) or _role(columns.get(text, ""))
         end = match.end()
         if role or _LOOKS_LIKE_A_REFERENCE.fullmatch(text):
-            yield ReferenceNumber(re.sub("[\u2010-\u2013]", "-", text), role or "uncertain", passage)
+            yield ReferenceNumber(
+                re.sub("[\u2010-\u2013]", "-", text), role or "uncertain", passage
+            )
 
 
 def _role(label: str) -> NumberRole | None:

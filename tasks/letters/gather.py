@@ -1,7 +1,7 @@
 """Read a client's files, say what each is, and keep those of one engagement."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import get_args
 

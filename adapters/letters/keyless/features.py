@@ -19,8 +19,12 @@ _FIGURES = {
         r"|(?i:\b(?:dollars|euros|pounds|cents|pence)\b)"
     ),
     "percent": re.compile(r"%|\bper ?cent\b", re.IGNORECASE),
-    "duty": re.compile(r"\b(?:must|shall|should|required?|only|needs?|ha(?:ve|s) to)\b", re.I),
-    "denial": re.compile(r"\b(?:not?|never|cannot|neither|nor|non|without|unless)\b|n['’]t", re.I),
+    "duty": re.compile(
+        r"\b(?:must|shall|should|required?|only|needs?|ha(?:ve|s) to)\b", re.IGNORECASE
+    ),
+    "denial": re.compile(
+        r"\b(?:not?|never|cannot|neither|nor|non|without|unless)\b|n['’]t", re.IGNORECASE
+    ),
 }
 
 
