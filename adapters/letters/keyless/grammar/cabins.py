@@ -61,6 +61,7 @@ def _is_another_way(wording: Wording) -> bool:
     is_below = any(each.bound in ("under", "up-to") for each in wording.counting("hours"))
     return (
         is_below
-        or ("unless" in wording.text.lower() and " or " in wording.text)
+        or "unless" in wording.text.lower()
+        and " or " in wording.text
         or "otherwise" in before
     )

@@ -61,9 +61,7 @@ def read_markup(wording: Wording, around: Surroundings) -> Sense | None:
 def read_share(wording: Wording, around: Surroundings) -> Sense | None:
     shares = wording.counting("percent")[:1]
     if not (
-        shares
-        and wording.all("expenses", "travel")
-        and re.search(r"\bfees\b", wording.text, re.IGNORECASE)
+        shares and wording.all("expenses", "travel") and re.search(r"\bfees\b", wording.text, re.I)
     ):
         return None
     return sense([Statement(kind="ceiling", figure=shares[0].figure(around.passage))])
@@ -124,7 +122,7 @@ def read_receipt(wording: Wording, around: Surroundings) -> Sense | None:
     lists = [each for each in named(wording) if each[0].kind != "travel"]
     subject = subject_of(wording, (mention for each in lists for mention in each))
     is_general = re.search(
-        r"\b(?:all|every|each|any)\s(?:\w+\s)?(?:expense|cost|claim)", wording.text, re.IGNORECASE
+        r"\b(?:all|every|each|any)\s(?:\w+\s)?(?:expense|cost|claim)", wording.text, re.I
     )
     if not subject.categories and not is_general and not wording.all("expenses"):
         subject = (

@@ -92,7 +92,8 @@ def _heads(wording: Wording, listed: Sequence[Mention]) -> list[Mention]:
             is_vague = (
                 b.kind == "travel"
                 or b.name == "overtime"
-                or (" for " in wording.whole[a.end : b.start] and a.kind != "travel")
+                or " for " in wording.whole[a.end : b.start]
+                and a.kind != "travel"
             )
             modifiers.add(b if is_vague else a)
     return [each for each in listed if each not in modifiers]
