@@ -59,8 +59,11 @@ def with_given(drafted: Keys, given: Keys) -> Keys:
 
 def unsaid(terms: Keys) -> Iterator[str]:
     """Of the terms, so a point may yet be settled by one of the unsure clauses."""
-    if not terms.get("schedule"):
-        yield "No term was drafted for any category of expense."
+    yield from _unsaid_of_the_engagement(terms)
+    yield from _unsaid_of_expenses(terms)
+
+
+def _unsaid_of_the_engagement(terms: Keys) -> Iterator[str]:
     for key in REQUIRED_KEYS:
         if not terms.get(key):
             yield f"No {key} is plainly stated. The terms cannot be used until it is set."
@@ -70,7 +73,12 @@ def unsaid(terms: Keys) -> Iterator[str]:
         yield "No last day is plainly stated, so no line is too late."
     if not (terms.get("matter") or terms.get("matters")):
         yield "No one matter is plainly stated, so a line for any matter passes."
+
+
+def _unsaid_of_expenses(terms: Keys) -> Iterator[str]:
     rows = terms.get("schedule", ())
+    if not rows:
+        yield "No term was drafted for any category of expense."
     if all(each.get(key) is None for each in (terms, *rows) for key in KEYS_OF["receipt"]):
         yield "No receipt rule was drafted, so no line needs a receipt."
     for category in ("hotel", "meals"):

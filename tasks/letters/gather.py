@@ -39,7 +39,7 @@ def gather(
     in_doubt: DocumentKind | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> GatheredDocuments:
-    """Raises `CheckError` if no file can be read. `in_doubt` is what a doubtful one is taken for."""
+    """Raises `CheckError` if no file can be read. A doubtful one is taken for `in_doubt`."""
     kinds, tell = kinds or {}, progress or (lambda step: None)
     _require_names([name for name, _ in files], [*kinds, *include])
     documents, reports = _ingest(files, limits, tell)
