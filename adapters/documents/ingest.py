@@ -83,7 +83,7 @@ def _text(content: bytes) -> str:
         text = content.decode("cp1252", errors="replace")
     if _CONTROLS.search(text):
         raise UnreadableError(f"it is not PDF, DOCX, Markdown, HTML, text or a picture; {_REMEDY}")
-    return text.removesuffix("\x1a")
+    return re.sub("\r\n?", "\n", text.removesuffix("\x1a"))
 
 
 def _cut(contents: Contents, most: int) -> Contents:
@@ -99,6 +99,6 @@ def _cut(contents: Contents, most: int) -> Contents:
     return replace(
         contents,
         blocks=contents.blocks[:kept],
-        unread_pages=contents.unread_pages | set(range(first.page + 1, (contents.pages or 0) + 1)),
+        unread_pages=contents.unread_pages | set(range(first.page, (contents.pages or 0) + 1)),
         remarks=(*contents.remarks, remark),
     )

@@ -84,9 +84,9 @@ class SectionNumbers:
     def close(self, depth: int) -> None:
         del self._open[depth:]
 
-    def enter(self, marker: Marker, *, below: int = 0) -> None:
+    def enter(self, marker: Marker, *, below: int = 0, following: Marker | None = None) -> None:
         """The first `below` levels stay open if the marker starts a new list."""
-        level = _Level(self._series(marker), marker.label)
+        level = _Level(self._series(marker, following), marker.label)
         if level.series == "part":
             self.close(0)
         elif level.series == "decimal":
@@ -95,9 +95,9 @@ class SectionNumbers:
             same = [i for i, x in enumerate(self._open) if x.series == level.series]
             if level.label == "1":
                 same = [i for i in same if i >= below]
-            following = [i for i in same if _follows(self._open[i].label, level.label)]
+            fitting = [i for i in same if _follows(self._open[i].label, level.label)]
             if same:
-                self.close((following or same)[-1])
+                self.close((fitting or same)[-1])
             elif level.series == "dotted 1" and level.label != "1":
                 self._open = [x for x in self._open if x.series == "part"]
         self._open.append(level)
@@ -111,9 +111,11 @@ class SectionNumbers:
     @staticmethod
     def _holds(outer: _Level, number: str) -> bool:
         is_above = outer.series in {"part", "named 1", "named I"}
-        return is_above or number.startswith(f"{outer.label}.")
+        return is_above or (
+            number != outer.label and number.startswith(outer.label.removesuffix(".0") + ".")
+        )
 
-    def _series(self, marker: Marker) -> str:
+    def _series(self, marker: Marker, following: Marker | None) -> str:
         style, label = marker.style, marker.label
         if style == "part":
             return style
@@ -122,7 +124,9 @@ class SectionNumbers:
         if label.isdigit():
             return f"{style} 1"
         letters, romans = (f"{style} {x}" for x in ("ai" if label.islower() else "AI"))
-        # "(i)" after "(h)" is a letter.
+        # "(i)" after "(h)" is a letter, unless "(ii)" is next.
+        if following and following.label == label * 2 and label in "iI":
+            return romans
         is_next = any(x.series == letters and _follows(x.label, label) for x in self._open)
         return romans if _ROMAN.fullmatch(label) and not is_next else letters
 

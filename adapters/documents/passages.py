@@ -47,6 +47,7 @@ class _Outline:
         self._document = document
         self._count = 0
         self._paragraph = -1
+        self._next_marker: Marker | None = None
         self._numbers = SectionNumbers()
         self._headings: list[_Heading] = []
         self._lead_ins: list[_LeadIn] = []
@@ -55,6 +56,7 @@ class _Outline:
 
     def read(self, block: Block, following: Block) -> Iterator[Passage]:
         self._paragraph += 1
+        self._next_marker = marker_of(following.text)
         marker = self._marker(block)
         if block.kind == "margin":
             yield self._passage(block, "sentence")
@@ -89,7 +91,7 @@ class _Outline:
             return not rest or is_title(rest) or is_caption(rest)
         if following.text.startswith(f"{marker.label}.1"):
             return is_caption(rest)
-        is_over_prose = len(following.text) > 60 and not marker_of(following.text)
+        is_over_prose = len(following.text) > 60 and not self._next_marker
         return not self._is_introduced and (is_title(rest) or (is_caption(rest) and is_over_prose))
 
     def _heading(self, block: Block, marker: Marker | None) -> Passage:
@@ -112,7 +114,7 @@ class _Outline:
         return passage
 
     def _enter(self, marker: Marker, below: int) -> None:
-        self._numbers.enter(marker, below=below)
+        self._numbers.enter(marker, below=below, following=self._next_marker)
         self._headings = [x for x in self._headings if x.depth < self._numbers.depth]
 
     def _row(self, block: Block) -> Iterator[Passage]:

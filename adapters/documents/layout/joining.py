@@ -42,5 +42,5 @@ class LineJoiner:
         first = before.lower()
         if first + second[0] in self._words:
             return ""
-        is_compound = first in _PREFIXES or (len(first) > 3 and first in self._words)
+        is_compound = first in _PREFIXES or first in self._words
         return "-" if is_compound else ""

@@ -67,14 +67,15 @@ _BLOCKS = frozenset(
     ]
 )
 _LIST_TYPES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
-_FRONT_MATTER = re.compile(r"\A---\r?\n(\w[\w-]*:.*?)\n---\r?\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A---\s*\n(\w[\w-]*:.*?)\n---\n", re.DOTALL)
 _BREAK = "\u2028"
 _NEW_LINE = re.compile(
     rf"{_BREAK}(?!\s*[a-z]+ )"
     # Markdown runs lines together, but one that opens with a label or a number stands alone.
     r"|(?<![,a-z] [a-z]{2})\n(?=[A-Z][\w ]{0,25}: )"
     r"|(?:(?<=[.:;])|(?<=; and)|(?<=; or)) ?\n ?(?=\(?\w{1,4}[.)] |\d+\.\d+ [A-Z])"
-    r"|\s(?=[•●]\s)"
+    # Text pasted from a PDF has its bullets and numbers in the middle of lines.
+    r"|\s(?=[•●]\s)|(?<=[a-z]{4}\.)\s+(?=(?:[IVX]{1,4}|[ivx]{1,4}|[A-H])\.\s+[A-Z])"
 )
 _WIDEST_SPAN = 50
 
