@@ -35,6 +35,11 @@ def sentence_spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
         yield start, len(text)
 
 
+def is_unfinished(text: str) -> bool:
+    """Whether it ends in a word that seldom ends anything."""
+    return bool(re.search(r" (?:the|an?|of|to|by|in|than|exceed|per|with|under|from)$", text[-10:]))
+
+
 def _ends_sentence(before: str, after: str) -> bool:
     if after[0].islower() or _NEVER_LAST.search(before):
         return False

@@ -7,7 +7,7 @@ from adapters.documents.blocks import Imprint, tidy
 from adapters.documents.layout.lines import PageLine
 
 _WORD = re.compile(r"[^\W\d_]+")
-_PREFIXES = frozenset({"non", "self", "mid", "of", "out", "first", "third", "half", "well"})
+_PREFIXES = frozenset({"co", "non", "self", "mid", "of", "out", "first", "third", "half", "well"})
 
 
 class LineJoiner:

@@ -10,7 +10,8 @@ from adapters.documents.blocks import Block
 from adapters.documents.layout.joining import LineJoiner
 from adapters.documents.layout.lines import PageLine
 from adapters.documents.layout.tables import PrintedTable, TableReader, table_at
-from adapters.documents.numbering import NAMED, is_marker, marker_of
+from adapters.documents.numbering import NAMED, Marker, is_marker, marker_of
+from adapters.documents.sentences import is_unfinished
 from adapters.documents.titles import is_title
 
 _ENDED = re.compile(r"""[.:;!?]["'”’)]*$|; (?:and|or)$""")
@@ -43,6 +44,12 @@ def _leading(columns: Sequence[Sequence[PageLine]]) -> float:
     return pitches[len(pitches) // 2] if pitches else _USUAL_LEADING
 
 
+def _right_margin(column: Sequence[PageLine]) -> float:
+    """Where its sentences wrap. A table or a letterhead may reach further."""
+    wrapped = (before for before, line in pairwise(column) if line.text[:1].islower())
+    return max(line.right for line in [x for x in wrapped if len(x.text) > 35] or column)
+
+
 class _Flow:
     def __init__(self, columns: Sequence[Sequence[PageLine]]) -> None:
         lines = [line for column in columns for line in column]
@@ -53,7 +60,7 @@ class _Flow:
         self._parts: list[_Paragraph | tuple[PrintedTable, bool]] = []
 
     def add(self, column: Sequence[PageLine]) -> None:
-        left, right = min(x.left for x in column), max(x.right for x in column)
+        left, right = min(x.left for x in column), _right_margin(column)
         index = 0
         while index < len(column):
             line, last = column[index], self._last(column[index], is_top=index == 0)
@@ -87,20 +94,29 @@ class _Flow:
         is_ended = bool(_ENDED.search(before.text))
         marker = marker_of(line.text, may_be_bare=is_ended)
         pitch = 0 if is_top else (line.middle - before.middle) / line.height
-        if line.text[:1].islower() and not marker and not is_ended and pitch < 1.3 * self._leading:
+        if (
+            marker
+            and line.text[0] in "–—"
+            and not is_ended
+            and not marker_of(paragraph.lines[0].text)
+        ):
+            marker = None
+        is_midway = line.text[:1].islower() or is_unfinished(before.text)
+        if is_midway and not marker and not is_ended and pitch < 1.3 * self._leading:
             return True
+        return self._wraps(paragraph, line, pitch) and _may_continue(before, line, marker, is_top)
+
+    def _wraps(self, paragraph: _Paragraph, line: PageLine, pitch: float) -> bool:
+        """Whether it follows closely, in the same type, on a line that had no room for it."""
+        before = paragraph.lines[-1]
         is_alike = 0.9 < _size(before, line.height) < 1.1 and (
-            before.is_bold == line.is_bold or (len(paragraph.lines) > 1 and not is_ended)
+            before.is_bold == line.is_bold
+            or line.text[:1].islower()
+            or (len(paragraph.lines) > 1 and not _ENDED.search(before.text))
         )
         first_word = (line.words[0].right - line.left) * _first_word_share(line)
         is_full = paragraph.room < first_word + 2 * line.height and len(before.text) > 25
-        if not is_alike or not is_full or pitch > (1.35 if line.by_ocr else 1.2) * self._leading:
-            return False
-        if marker:
-            # "…as set out in paragraph" may wrap just before "7.2" or "(b)".
-            is_outdented = not is_top and line.left < before.left - line.height / 2
-            return not (is_ended or is_outdented or marker.style == "bullet" or _is_named(line))
-        return not (is_top and is_ended)
+        return is_alike and is_full and pitch <= (1.35 if line.by_ocr else 1.2) * self._leading
 
     def blocks(self) -> Iterator[Block]:
         tables = TableReader(self._joiner, self._leading)
@@ -126,6 +142,16 @@ class _Flow:
         return Block(text, "paragraph", indent, first.page, places=places)
 
 
+def _may_continue(before: PageLine, line: PageLine, marker: Marker | None, is_top: bool) -> bool:
+    is_ended = bool(_ENDED.search(before.text))
+    if marker is None:
+        return not (is_top and is_ended)
+    # "…as set out in paragraph" may wrap just before "7.2" or "(b)".
+    is_outdented = not is_top and line.left < before.left - line.height / 2
+    is_named = marker.style in NAMED and is_title(line.text)
+    return not (is_ended or is_outdented or is_named or marker.style == "bullet")
+
+
 def _size(line: PageLine, beside: float) -> float:
     """OCR measures the ink, which says little of the type."""
     return 1 if line.by_ocr else line.height / beside
@@ -135,8 +161,3 @@ def _first_word_share(line: PageLine) -> float:
     """OCR gives whole phrases."""
     text = line.words[0].text
     return len(text.partition(" ")[0]) / len(text)
-
-
-def _is_named(line: PageLine) -> bool:
-    marker = marker_of(line.text)
-    return marker is not None and marker.style in NAMED and is_title(line.text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from adapters.documents.blocks import FIGURE, Block, Imprint, is_header, only_names, row_block
 from adapters.documents.layout.joining import LineJoiner
@@ -28,10 +29,11 @@ class PrintedTable:
 
 def table_at(lines: Sequence[PageLine], leading: float) -> PrintedTable | None:
     """The table that starts with the first of these lines. It may have only one row."""
-    if len(lines[0].runs) < 2:
+    # A wrapped cell that is centred in its row starts half a line above its neighbours.
+    taken = [lines[0], *(x for x in lines[1:2] if x.middle - lines[0].middle < 0.8 * x.height)]
+    if all(len(line.runs) < 2 for line in taken):
         return None
-    taken = [lines[0]]
-    for line, following in zip(lines[1:], [*lines[2:], None], strict=False):
+    for line, following in zip_longest(lines[len(taken) :], lines[len(taken) + 1 :]):
         pitch = (line.middle - taken[-1].middle) / line.height
         if pitch > _WIDEST_ROW_GAP:
             break

@@ -7,10 +7,10 @@ from itertools import groupby
 
 from adapters.documents.blocks import Block, Contents, Imprint, table_blocks, tidy
 from adapters.documents.numbering import is_marker, marker_of
+from adapters.documents.sentences import is_unfinished
 from adapters.documents.titles import is_title
 
 _CELL_GAP = re.compile(r"[|\t]\t*|(?<![.:;?! ]) {3,}|(?<=\S) {2,}(?=[$£€])| ?\.{4,} ?")
-_UNFINISHED = re.compile(r" (?:the|an?|of|to|by|in|than|exceed|per|with|under|from)$")
 _RULE = re.compile(r"[-=_*+|:~\s]{3,}")
 _PAGE_NUMBER = re.compile(
     r"\s*(?:-\s?\d{1,3}\s?-|(?<= {8})\d{1,3}|(?i:page) \d+(?: of \d+)?|<PAGE>.*)\s*"
@@ -38,7 +38,7 @@ def _runs_on(before: Block, block: Block) -> bool:
     """Over blank lines, such as those left where a page ended."""
     if not before.kind == block.kind == "paragraph" or marker_of(block.text):
         return False
-    if is_marker(before.text) or _UNFINISHED.search(before.text[-20:]):
+    if is_marker(before.text) or is_unfinished(before.text):
         return True
     return bool(re.match(r"[\w,]", before.text[-1:])) and block.text[:1].islower()
 

@@ -31,8 +31,16 @@ def test_a_header_that_adds_nothing_is_dropped(read):
 
 
 def test_two_columns_are_read_one_after_the_other(read):
-    left = "Journeys by rail are booked in standard class\nand as early as the work allows. A taxi may be\ntaken when no train runs, and its fare may not"
-    right = "exceed $45 for each journey. Meals are paid\nonly when the traveller is away overnight and\nhas kept the itemised bill for each of them."
+    left = (
+        "Journeys by rail are booked in standard class\n"
+        "and as early as the work allows. A taxi may be\n"
+        "taken when no train runs, and its fare may not"
+    )
+    right = (
+        "exceed $45 for each journey. Meals are paid\n"
+        "only when the traveller is away overnight and\n"
+        "has kept the itemised bill for each of them."
+    )
     title = [(60, 30, "*Guidelines for the travel of our suppliers")]
     document = read(typeset(title + column(left) + column(right, left=110)))
     assert " ".join(texts(document)[1:]) == f"{left} {right}".replace("\n", " ")
@@ -58,7 +66,11 @@ def test_a_table_keeps_its_wrapped_cells_and_its_columns_over_a_page(read, repea
 
 
 def test_a_word_broken_at_the_end_of_a_line_is_mended(read):
-    text = "Nothing that was bought for private use will be reim-\nbursed, nor will any of the cost of a seat in the first-\nclass cabin."
+    text = (
+        "Nothing that was bought for private use will be reim-\n"
+        "bursed, nor will any of the cost of a seat in the first-\n"
+        "class cabin."
+    )
     (sentence,) = texts(read(typeset(column(text))))
     assert "reimbursed," in sentence
     assert "first-class" in sentence
@@ -84,3 +96,18 @@ def test_a_box_holds_the_ink_of_its_passage(read, rotation):
     shares = [edge / size for edge, size in zip(ink.getbbox(), ink.size * 2, strict=True)]
     (box,) = read(file.getvalue()).passages[0].boxes
     assert [box.left, box.top, box.right, box.bottom] == pytest.approx(shares, abs=0.008)
+
+
+def test_a_number_at_the_start_of_a_wrapped_line_opens_nothing(read):
+    text = (
+        "Every taxi fare that is claimed must keep within the limit in paragraph\n"
+        "(b) of the schedule, whoever booked it and wherever the journey began\n"
+        "7.2 Metro fares being exempt."
+    )
+    assert texts(read(typeset(column(text)))) == [text.replace("\n", " ")]
+
+
+def test_a_wrapped_heading_may_be_centred_in_its_row(read):
+    header = [(80, 48, "*Cap for"), (20, 50, "*Place"), (80, 52, "*one night")]
+    (row,) = read(typeset([*header, (20, 60, "Lund"), (80, 60, "$150")])).passages
+    assert [cell.column for cell in row.cells] == ["Place", "Cap for one night"]

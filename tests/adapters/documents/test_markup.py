@@ -4,7 +4,11 @@ import pytest
 
 from tests.support.document_files import word_file, word_paragraph
 
-LETTER = "Ref: AB-17\n\nDinner at a café is capped at €30 for each person who is travelling on our\nBusiness.\n"
+LETTER = (
+    "Ref: AB-17\n\n"
+    "Dinner at a café is capped at €30 for each person who is travelling on our\n"
+    "Business.\n"
+)
 
 
 def cells(passage):
