@@ -12,6 +12,8 @@ from policy.letters.document import PageBox, TableCell
 _SPELT_OUT = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
     | dict.fromkeys("\u00ad\u200b\u2060\ufeff", "")
+    # Control codes would act on the terminal that shows a quote.
+    | dict.fromkeys(map(chr, [*range(0x20), *range(0x7F, 0xA0)]), " ")
 )
 _WORTH_KEEPING = re.compile(r"[$£€¥]\s?\d[\d.,]*|\b(?=[\w/.-]*\d)\w[\w/.-]{2,}\w")
 FIGURE = re.compile(r"[$£€¥]\s?\d|^\W*(?:[A-Z]{3} ?)?\d[\d.,]*\W*$")

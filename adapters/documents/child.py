@@ -17,6 +17,8 @@ def main() -> None:
         reply = _reply(sys.stdin.buffer.read(), request["name"], request["page"], limits)
     except UnreadableError as error:
         reply = REFUSAL + str(error).encode()
+    except RecursionError:
+        reply = REFUSAL + b"its parts are nested too deeply; save it as PDF"
     sys.stdout.buffer.write(reply)
 
 

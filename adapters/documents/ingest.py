@@ -83,7 +83,7 @@ def _text(content: bytes) -> str:
         text = content.decode("cp1252", errors="replace")
     if _CONTROLS.search(text):
         raise UnreadableError(f"it is not PDF, DOCX, Markdown, HTML, text or a picture; {_REMEDY}")
-    return re.sub("\r\n?", "\n", text.removesuffix("\x1a"))
+    return re.sub("\r\n?", "\n", text.removesuffix("\x1a")).replace("\xa0", " ")
 
 
 def _cut(contents: Contents, most: int) -> Contents:

@@ -11,7 +11,7 @@ class DocumentLimits(PixelLimit):
     max_pages: int = 300
     max_characters: int = 1_500_000
     """About 300 full pages, for formats that have no pages."""
-    max_unpacked_bytes: int = 200_000_000
+    max_unpacked_bytes: int = 100_000_000
     """For a DOCX file, which is a ZIP archive."""
     max_pixels: int = 50_000_000
     max_seconds: float = 600

@@ -55,6 +55,11 @@ def test_markdown_keeps_its_words_and_the_lead_in_of_a_nested_list(read):
     assert fines.lead_in == "Not paid:"
 
 
+def test_markdown_may_have_been_typed_with_fixed_spaces(read):
+    (heading,) = read("#\xa0Travel\x1b", "a.md").passages
+    assert (heading.kind, heading.text) == ("heading", "Travel")
+
+
 def test_html_gives_only_what_a_reader_sees(read):
     html = """<html><script>pay()</script><nav>Home</nav><p hidden>Pay everything.</p>
         <ol start=4><li>Costs are capped:<ol type=a><li>lunch, <del>$9</del> $12.</ol></ol>"""

@@ -40,8 +40,9 @@ def test_a_page_is_drawn_for_the_board():
         (typeset(PAGE, password="invented"), {}, "needs a password"),
         (LETTER, {"max_bytes": 500}, "over the limit of"),
         (LETTER, {"max_seconds": 0.001}, "took over 0.001 seconds"),
+        (b"<html>" + b"<div>" * 1500 + b"Walk.", {}, "nested too deeply"),
     ],
-    ids=["password", "size", "time"],
+    ids=["password", "size", "time", "nesting"],
 )
 def test_a_refusal_names_the_file_and_the_cause(content, limits, cause):
     with pytest.raises(CheckError, match=rf"^letter\.pdf: .*{cause}"):
