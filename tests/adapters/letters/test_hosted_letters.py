@@ -22,6 +22,8 @@ from tasks.letters.draft import draft_terms
 from tests.support.hosted import PROVIDERS, RecordingBudget, Rig
 from tests.support.hosted_letters import cap, clauses, data_of, figure
 
+pytestmark = pytest.mark.heavy
+
 HOTELS = "Hotels are reimbursed up to $250 a night."
 MILEAGE = "Mileage is paid at 45p a mile."
 FEES = "Our fee is $900 a day."
