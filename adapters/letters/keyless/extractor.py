@@ -96,7 +96,7 @@ def _earlier(document: ClientDocument, passage: Passage, amends: bool) -> list[P
     return [
         x
         for x in reversed(before)
-        if amends or x.paragraph == passage.paragraph and x.kind != "row"
+        if amends or (x.paragraph == passage.paragraph and x.kind != "row")
     ]
 
 

@@ -1,44 +1,64 @@
 """Who may fly or ride above the lowest class, and when."""
 
+import re
 from typing import Any
 
 from adapters.letters.keyless.grammar.conditions import doubts, grades_of
+from adapters.letters.keyless.grammar.mentions import Quantity
 from adapters.letters.keyless.grammar.surroundings import Sense, Subject, Surroundings, sense
 from adapters.letters.keyless.grammar.wording import Wording
+from policy.letters.clauses import StatementKind
 from policy.terms.when import When
 
+_EITHER = re.compile(r"\bor (?:for|on|if|when|where|with|unless|the|any\w*|prior)\b|\botherwise\b")
 _HIGHER = {"air-economy": "air-premium", "rail": "rail-first-class"}
 
 
 def read_cabin(wording: Wording, around: Surroundings) -> Sense:
     """Whichever class it names, it is a rule about the higher one."""
-    higher = Subject(tuple(_HIGHER[mode] for mode in _modes(wording, around)))
-    hours, grades = wording.counting("hours")[:1], grades_of(wording)
-    names_higher = "higher" in wording.names("cabin")
-    keys: dict[str, Any] = {}
-    for each in hours:
-        keys["flight_hours_at_least" if each.starts_at_itself else "flight_hours_over"] = (
-            each.number
-        )
-    if grades and (names_higher or wording.says("exception", "condition")):
-        keys["grade"] = grades
-    cues = ["narrowing"] if names_higher or not keys else []
-    questions = list(doubts(wording, hours, cues if keys else [*cues, "condition"]))
-    if grades and "grade" not in keys:
-        questions.append("Which grades may travel in a higher class?")
-    if keys:
+    modes = _modes(wording, around)
+    higher = Subject(tuple(_HIGHER[mode] for mode in modes))
+    lowest = Subject(tuple(modes)).stated("allowed")
+    hours, names_higher = wording.counting("hours")[:1], "higher" in wording.names("cabin")
+    if cases := _cases(wording, hours, names_higher):
+        asks = wording.says("approval")
+        is_open = asks and _is_another_way(wording)
+        kind: StatementKind = "approval" if asks and not is_open else "allowed"
         figures = tuple(each.figure(around.passage) for each in hours)
-        needs_approval = wording.says("approval") and not _is_another_way(wording)
-        when = {"when": When(**keys), "when_figures": figures}
-        opened = higher.stated("approval" if needs_approval else "allowed", **when)
-        is_open = wording.says("approval") and not needs_approval
-        return sense([opened, higher.stated("approval" if is_open else "excluded")], questions)
+        opened = (higher.stated(kind, when=when, when_figures=figures) for when in cases)
+        stated = (*opened, higher.stated("approval" if is_open else "excluded"), lowest)
+        # A further condition could only allow less, so it flags nothing that is sound.
+        narrowing = next(doubts(wording, wording.quantities, ["narrowing"]), None)
+        return Sense(stated, next(doubts(wording, hours, ()), None), besides=narrowing)
+    if wording.says("longer") and any(x.counting("hours") for x in _before(wording, around)):
+        return Sense()
+    questions = list(doubts(wording, cues=["narrowing", "condition"]))
+    if grades_of(wording):
+        questions.append("Which grades may travel in a higher class?")
     if wording.says("approval"):
-        return sense([higher.stated("approval")], questions)
-    is_refused = wording.refuses or wording.says("negation") or around.list_head.refuses
-    if names_higher and not is_refused and "lowest" not in wording.names("cabin"):
+        return sense([higher.stated("approval"), lowest], questions)
+    is_refused = wording.refuses or wording.says("negation") or around.is_under_refusal
+    if not (is_refused or "lowest" in wording.names("cabin")):
         questions.append("Who may travel in this class, and when?")
-    return sense([higher.stated("excluded")], questions)
+    return sense([higher.stated("excluded"), lowest], questions)
+
+
+def _cases(wording: Wording, hours: list[Quantity], names_higher: bool) -> list[When]:
+    """Those in which the higher class is paid."""
+    keys: dict[str, Any] = {
+        "flight_hours_at_least" if each.starts_at_itself else "flight_hours_over": each.number
+        for each in hours
+    }
+    is_exception = wording.says("exception", "condition")
+    if (grades := grades_of(wording)) and (names_higher or is_exception):
+        keys["grade"] = grades
+    if len(keys) > 1 and _EITHER.search(wording.text):
+        return [When.model_validate({key: value}) for key, value in keys.items()]
+    return [When(**keys)] if keys else []
+
+
+def _before(wording: Wording, around: Surroundings) -> list[Wording]:
+    return [wording.preceding, *around.context]
 
 
 def _modes(wording: Wording, around: Surroundings) -> list[str]:
@@ -46,7 +66,7 @@ def _modes(wording: Wording, around: Surroundings) -> list[str]:
         return modes
     classes = " ".join(wording.printed(each).lower() for each in wording.all("cabin"))
     by_class = {"air-economy": ("economy", "coach", "business"), "rail": ("standard", "second")}
-    for each in around.context:
+    for each in _before(wording, around):
         if len(modes := [mode for mode in _HIGHER if mode in each.names("category")]) == 1:
             return modes
     return [mode for mode, words in by_class.items() if any(x in classes for x in words)] or [
@@ -56,12 +76,5 @@ def _modes(wording: Wording, around: Surroundings) -> list[str]:
 
 def _is_another_way(wording: Wording) -> bool:
     """Whether approval stands in for the condition, as opposed to being needed as well."""
-    approval = wording.cues("approval")[0]
-    before = wording.whole[wording.start : approval.start].lower().split()
     is_below = any(each.bound in ("under", "up-to") for each in wording.counting("hours"))
-    return (
-        is_below
-        or "unless" in wording.text.lower()
-        and " or " in wording.text
-        or "otherwise" in before
-    )
+    return is_below or bool(_EITHER.search(wording.text))

@@ -11,9 +11,11 @@ from policy.terms.when import When
 from policy.text import normalise
 
 _GIVES_APPROVAL = re.compile(
-    r"\b(?:by|of|from|with|to)\s(?:\S+\s){0,3}$|(?:\bthe|['’]s|\byour)\s(?:\S+\s)?$", re.I
+    r"\b(?:by|of|from|with|to)\s(?:\S+\s){0,3}$|(?:\bthe|['’]s|\byour)\s(?:\S+\s)?$", re.IGNORECASE
 )
-_AND_ABOVE = re.compile(r"\b(?:and|or) (?:above|higher|below|more senior)\b(?!\s\W?\d)", re.I)
+_AND_ABOVE = re.compile(
+    r"\b(?:and|or) (?:above|higher|below|more senior)\b(?!\s\W?\d)", re.IGNORECASE
+)
 _LOCATED = re.compile(r"\bin ((?:[A-Z][a-z]+ ?)+)")
 _NOT_A_PLACE = re.compile(r"Sec|Cla|Para|Art|Sched|Annex|Exh|App|Table|Part|Att")
 _QUOTED = 70

@@ -8,9 +8,14 @@ from adapters.letters.keyless.grammar.mentions import Mention
 from policy.terms.places import country_code, population_of, state_code
 
 _WELL_KNOWN = 100_000
-_WORD = r"(?:(?:[A-Z]\.){2,3}|(?:St|Ft)\.|[A-ZÀ-Þ][^\W\d_]+)"
+_WORD = r"(?:(?:[A-Z]\.){2,3}|(?:St|Ft)\.|M25|[A-ZÀ-Þ][^\W\d_]+)"
 _NAME = re.compile(rf"(?<!\w){_WORD}(?:(?:[ -]| (?:am|de|upon) ){_WORD}){{0,4}}")
-_ABBREVIATIONS = {"NYC": "New York", "DC": "Washington, DC", "D.C.": "Washington, DC"}
+_ABBREVIATIONS = {
+    "M25": "London",
+    "NYC": "New York",
+    "DC": "Washington, DC",
+    "D.C.": "Washington, DC",
+}
 _SHORT_COUNTRIES = frozenset({"UK", "US", "USA", "UAE", "U.S.", "U.K.", "U.S.A."})
 _LOCATING = re.compile(r"(?:\b(?:in|outside|within)|[|:,]|\band|\bor)\s+$")
 _ORDINARY = """city hotel airport central university college union town office mobile reading split

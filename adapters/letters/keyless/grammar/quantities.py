@@ -25,15 +25,18 @@ _UNITS: dict[FigureUnit, str] = {
     "km": r"kms?\b|kilomet(?:re|er)s?\b",
 }
 _UNIT_AFTER = {unit: re.compile(rf"\)?[\s-]?(?:{x})", re.IGNORECASE) for unit, x in _UNITS.items()}
-_COUNTED = re.compile(r"\)?[\s-](?:(?:business|working) days?|(?:\w+ )?nights?|years?|times)", re.I)
+_COUNTED = re.compile(
+    r"\)?[\s-](?:(?:business|working) days?|(?:\w+ )?nights?|years?|times)", re.IGNORECASE
+)
 _NAMES_A_PART = re.compile(
     r"(?:(?:section|clause|paragraph|para|article|item|schedule|annex|exhibit|appendix|table|part"
-    r"|form|no|rule|page|attachment)s?\.?|§|\ball)\s*[0-9.]*$|^\W*$|[A-Za-z][-/]?$",
+    r"|form|no|rule|page|attachment|category|version|cfr|far)s?\.?|§|\ball)"
+    r"(?:[\s0-9.,()-]|\b(?:[a-z]|to|and|or)\b)*$|\($|^\W*$|[A-Za-z][-/]?$",
     re.IGNORECASE,
 )
 _SAID_AGAIN = re.compile(r"\s*(?:only\s*)?(?:\(\s*(?:or |about |approx\w*\.? )?)?")
 _FROM, _TO = (
-    re.compile(r"\bfrom\W*$", re.I),
+    re.compile(r"\bfrom\W*$", re.IGNORECASE),
     re.compile(r"(?:\S*\s){1,5}?to\W+(?:[A-Z]{1,3}\W*)?\d"),
 )
 _REACH = 60

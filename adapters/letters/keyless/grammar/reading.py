@@ -3,24 +3,26 @@
 import re
 from collections.abc import Iterator
 
-from adapters.letters.keyless.grammar import rules
+from adapters.letters.keyless.grammar import permissions, rules
 from adapters.letters.keyless.grammar.cabins import read_cabin
 from adapters.letters.keyless.grammar.sums import read_sums
 from adapters.letters.keyless.grammar.surroundings import Sense, Surroundings
-from adapters.letters.keyless.grammar.wording import Wording, wording_of
+from adapters.letters.keyless.grammar.wording import EXPENSES, Wording, wording_of
 
-_BREAK = re.compile(r";\s|,\s(?:but|however|whereas|and(?= (?:no|nothing|the|all|any)\b))\s")
+_BREAK = re.compile(
+    r";\s|,\s(?:but|however|(?:save|except) that|whereas|and(?= (?:no|nothing|the|all|any)\b))\s"
+)
 _TOGETHER = (rules.read_deadline, rules.read_markup, rules.read_receipt)
 """One part may say several of these."""
 _IN_ORDER = (
-    rules.read_share,
-    rules.read_threshold_of_travel,
+    rules.read_share_of_fees,
+    permissions.read_far_enough,
     rules.read_outside_rate,
     rules.read_tax,
-    rules.read_nothing_else,
-    rules.read_approval,
-    rules.read_exclusion,
-    rules.read_allowance,
+    permissions.read_nothing_else,
+    permissions.read_approval,
+    permissions.read_exclusion,
+    permissions.read_allowance,
 )
 
 
@@ -57,7 +59,7 @@ def _parts(wording: Wording) -> list[Wording]:
         for cut, part in zip(cuts, wording.cut(cuts)[1:], strict=True)
         if part.quantities
         or part.all("cabin")
-        or part.says("payment", "duty", "refusal", "approval")
+        or (part.says("payment", "duty", "refusal", "approval") and not part.says("exceptions"))
     ]
     return wording.cut(says_something)
 
@@ -68,6 +70,6 @@ def _senses_without_a_sum(part: Wording, around: Surroundings) -> list[Sense]:
     if found := [each for read in _TOGETHER if (each := read(part, around))]:
         return found
     first = next(filter(None, (read(part, around) for read in _IN_ORDER)), None)
-    if first is None and part.quantities and around.kind != "judgment":
+    if first is None and part.quantities and part.all(*EXPENSES, "expenses"):
         return [Sense(question=f"What does “{part.printed(part.quantities[0])}” limit?")]
     return [first] if first else []

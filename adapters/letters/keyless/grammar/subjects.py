@@ -9,13 +9,11 @@ from typing import Any
 from adapters.letters.encoder import Encoder
 from adapters.letters.keyless.grammar.lexicon import plain_words
 from adapters.letters.keyless.grammar.mentions import Mention
-from adapters.letters.keyless.grammar.surroundings import Subject, Surroundings
+from adapters.letters.keyless.grammar.surroundings import TRAVEL, Subject, Surroundings
 from adapters.letters.keyless.grammar.wording import EXPENSES, Wording
 from policy.terms.categories import TREE
 from policy.text import normalise
 
-TRAVEL = ("air-economy", "air-premium", "hotel", "rail", "car-hire")
-"""What is booked for a trip."""
 EVERYDAY = frozenset(
     {*TRAVEL, "meals", "breakfast", "lunch", "dinner", "ground-transport", "taxi", "mileage"}
     | {"public-transit", "parking", "tolls", "fuel", "experts", "filing-fees"}
@@ -28,13 +26,16 @@ _MARKER = re.compile(r"^\W*(?:\w{1,3}[.)]\s+)?")
 
 
 def named(wording: Wording) -> list[list[Mention]]:
-    """Its lists of expenses, without those that are examples or exceptions."""
-    lists = wording.lists(*EXPENSES)
-    kept = [
-        x for x in lists if not any(wording.follows(x[0], y) for y in ("inclusion", "exception"))
+    """Its lists of expenses, without examples, exceptions and what is in brackets."""
+    lists = [
+        _heads(wording, each)
+        for each in wording.lists(*EXPENSES)
+        if not (wording.follows(each[0], "inclusion") or wording.follows(each[0], "exception"))
     ]
-    heads = [_heads(wording, each) for each in kept]
-    return [each for each in heads if any(x.kind != "travel" for x in each)] or heads
+    outside = [each for each in lists if not wording.is_in_brackets(each[0])]
+    if outside or wording.all("tax") or wording.says("inclusion"):
+        lists = outside
+    return [each for each in lists if any(x.kind != "travel" for x in each)] or lists
 
 
 def excepted(wording: Wording) -> Subject:
@@ -85,15 +86,12 @@ def _definitions(encoder: Encoder) -> Any:
 
 
 def _heads(wording: Wording, listed: Sequence[Mention]) -> list[Mention]:
-    """In "hotel parking" the last word is the thing, and in "taxi travel" the first."""
+    """In "hotel parking" the last word is the thing; in "fuel for hire cars" the first."""
     modifiers = set()
     for a, b in pairwise(listed):
-        if wording.whole[a.end : b.start].strip() in ("", "for"):
-            is_vague = (
-                b.kind == "travel"
-                or b.name == "overtime"
-                or " for " in wording.whole[a.end : b.start]
-                and a.kind != "travel"
-            )
-            modifiers.add(b if is_vague else a)
+        between = wording.whole[a.end : b.start].split()
+        if not between:
+            modifiers.add(b if b.kind == "travel" or b.name == "overtime" else a)
+        elif between[0] in ("for", "in"):
+            modifiers.add(a if a.kind == "travel" else b)
     return [each for each in listed if each not in modifiers]

@@ -9,7 +9,11 @@ from adapters.letters.keyless.grammar.mentions import Mention
 from adapters.letters.keyless.grammar.wording import Wording, wording_of
 from policy.letters.clauses import Statement, StatementKind
 from policy.letters.document import Passage
+from policy.letters.figures import Figure
 from policy.terms.categories import TREE
+
+TRAVEL = ("air-economy", "air-premium", "hotel", "rail", "car-hire")
+"""What is booked for a trip."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,14 @@ class Surroundings:
         return self.lead_in if self.passage.lead_in else self.heading
 
     @property
+    def is_under_refusal(self) -> bool:
+        """Whether it stands in a list of what is not paid."""
+        head = self.list_head
+        is_denial = head.says("negation") and bool(head.all("expenses")) and head.text.endswith(":")
+        is_refusal = (head.refuses or is_denial) and not head.says("receipt", "excess")
+        return is_refusal or self.heading.refuses
+
+    @property
     def context(self) -> list[Wording]:
         """Nearest first."""
         texts = [*(each.text for each in self.earlier), *reversed(self.passage.headings)]
@@ -54,6 +66,26 @@ class Subject:
         is_own = any(name not in TREE for name in self.categories)
         definition = self.definition if is_own else None
         return Statement(kind=kind, categories=self.categories, definition=definition, **keys)
+
+
+@dataclass(frozen=True, slots=True)
+class Sum:
+    """A sum of money, with the part of the clause that is its own."""
+
+    figure: Figure
+    part: Wording
+    whole: Wording
+    subject: Subject | None
+    unit: str | None
+
+    @property
+    def named(self) -> Subject | None:
+        """Its subject, unless that is just "travel"."""
+        return None if self.subject == Subject(TRAVEL) else self.subject
+
+    @property
+    def bound(self) -> str | None:
+        return next((each.bound for each in self.part.sums), None)
 
 
 @dataclass(frozen=True, slots=True)

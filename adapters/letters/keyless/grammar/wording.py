@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Self
 
 from adapters.letters.keyless.grammar.lexicon import entries, pattern, plain_words
@@ -22,7 +22,11 @@ _THINGS = (
     *("expenses", "table", "label", "elsewhere", "grade"),
 )
 _LONGEST = 1500
+_NEAR = 5
+_FAR_REACHING = ("no", "nothing", "none", "neither")
+_AND_OTHER = re.compile(r"\b(?:and|or) (?:all |any )?(?:other|out.of.pocket|related|living)\b")
 _LISTING = re.compile(r"(?:[\s,/&]|\b(?:and|or|nor|for|in|the|an?|any|costs?|fees?|fares?)\b)*")
+_AUXILIARY = re.compile(r" (?:shall|will|does|must|only|may)\b")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
@@ -55,7 +59,18 @@ class Wording:
 
     @property
     def refuses(self) -> bool:
-        return self.says("refusal") or (self.says("negation") and self.says("payment"))
+        """A "no" reaches any later verb, and a "not" only the next few words."""
+        for denial, verb in product(self.cues("negation"), self.cues("payment")):
+            between = self.whole[denial.end : verb.start].split()
+            is_near = len(between) <= _NEAR or self.printed(denial).lower() in _FAR_REACHING
+            if is_near and denial.start < verb.start:
+                return True
+        return self.says("refusal")
+
+    @property
+    def joins_other_expenses(self) -> bool:
+        """As "travel and other expenses" does."""
+        return bool(_AND_OTHER.search(self.text))
 
     @property
     def quantities(self) -> list[Quantity]:
@@ -71,6 +86,11 @@ class Wording:
     def part(self, start: int, end: int) -> Self:
         within = tuple(each for each in self.mentions if start <= each.start < end)
         return replace(self, mentions=within, start=start, end=end)
+
+    @property
+    def preceding(self) -> "Wording":
+        """The earlier parts of the same text."""
+        return wording_of(self.whole).part(0, self.start)
 
     def cut(self, positions: list[int]) -> list[Self]:
         return [self.part(*each) for each in pairwise([self.start, *positions, self.end])]
@@ -90,15 +110,24 @@ class Wording:
         gaps = (self.whole[x.end : mention.start] for x in self.cues(cue) if x.end <= mention.start)
         return any(re.fullmatch(r"\W*(?:\w{1,7}\s)?", gap) for gap in gaps)
 
+    def is_in_brackets(self, mention: Mention) -> bool:
+        before = self.whole[self.start : mention.start]
+        return before.count("(") > before.count(")")
+
     def unread(self) -> list[str]:
         """The words that no lexicon explains. One with a capital is taken for a party's name."""
         return [
             word[0]
             for word in _WORD.finditer(self.whole, self.start, self.end)
             if word[0].lower() not in plain_words()
-            and (word[0].islower() or not _WORD.search(self.whole, 0, word.start()))
+            and (word[0].islower() or self._opens_a_phrase(word))
             and not any(x.start <= word.start() < x.end for x in self.mentions)
         ]
+
+    def _opens_a_phrase(self, word: re.Match[str]) -> bool:
+        """Its capital may be the sentence's. Before "shall" or "will" it is still a name."""
+        is_first = not _WORD.search(self.whole, 0, word.start())
+        return is_first and not _AUXILIARY.match(self.whole, word.end())
 
     def starting_date(self) -> dt.date | None:
         for each in self.all("date"):

@@ -1,0 +1,119 @@
+"""A cap or a rate: its expense, its unit, and where and for whom it holds."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from adapters.letters.keyless.grammar.conditions import doubts, place_doubts, whens
+from adapters.letters.keyless.grammar.subjects import every_subject, subject_around, unknown_subject
+from adapters.letters.keyless.grammar.surroundings import Sense, Subject, Sum, Surroundings, sense
+from adapters.letters.keyless.grammar.wording import PLACES, Wording
+from policy.letters.clauses import Statement
+
+_DRIVEN = ("mileage", "motorcycle-mileage", "bicycle-mileage", "taxi")
+_PRINTED = ("photocopies", "colour-copies", "fax", "scanning", "transcripts")
+_MEASURED = {"night": ("hotel",), "mile": _DRIVEN, "km": _DRIVEN, "page": _PRINTED}
+"""What a unit can be for, likeliest first."""
+_MEALS = ("breakfast", "lunch", "dinner")
+_FIRST = re.compile(r"\b(?:first|up to)\s$", re.IGNORECASE)
+_PLURAL = re.compile(r"(?:expense|disbursement|cost|reimbursable)s\b", re.IGNORECASE)
+_BY_CAR = re.compile(r"\b(?:cars?|vehicles?|automobiles?|driv\w+|motor\w*)\b", re.IGNORECASE)
+_LONGEST_LABEL = 6
+
+
+def fits(subject: Subject | None, unit: str | None) -> bool:
+    names = _MEASURED.get(unit or "")
+    return not (subject and names) or subject.categories[0] in (names or ())
+
+
+def read_cap(amount: Sum, around: Surroundings) -> Sense:
+    part = amount.part
+    # The rate for the first 10,000 miles is the highest, so it is the cap.
+    first = [x for x in part.counting("miles", "km") if _FIRST.search(part.whole[: x.start])]
+    scopes = (amount.whole, around.lead_in, around.heading)
+    units = [x for each in scopes for x in each.names("unit") if fits(amount.named, x)]
+    units += ["km" if each.unit == "km" else "mile" for each in first]
+    units += ["km"] * ("kilomet" in part.text.lower())
+    unit = amount.unit or next(iter(units), None)
+    subject = _capped(amount, unit, around)
+    if subject is None:
+        return _of_no_expense(amount)
+    questions = [
+        *doubts(part, [*part.sums, *first], ("narrowing", "relative", "example")),
+        *_conditions(part),
+        *place_doubts(part, around),
+        *_unit_doubts(amount, subject, unit),
+    ]
+    if unit == "person-day" and set(_MEALS) <= set(subject.categories):
+        subject = Subject(("meals",))
+    keys = {"figure": amount.figure, "unit": _unit_for(subject, unit)}
+    stated = [subject.stated("cap", when=when, **keys) for when in whens(part, around)]
+    taxes = [name for each in (part, amount.whole, around.lead_in) for name in each.names("tax")]
+    if taxes and unit not in ("mile", "km", "page"):
+        stated.append(subject.stated("net-of-tax" if taxes[0] == "net-of-tax" else "with-tax"))
+    return sense(stated, questions)
+
+
+def _conditions(part: Wording) -> Iterator[str]:
+    """ "Where an overnight stay is required" only says when there is such an expense."""
+    for cue in part.cues("condition"):
+        comma = part.whole.find(",", cue.end, part.end)
+        clause = part.part(cue.start, part.end if comma < 0 else comma)
+        if clause.unread() or part.printed(cue).lower() in ("unless", "except", "until"):
+            yield from doubts(clause, clause.quantities)
+
+
+def _unit_doubts(amount: Sum, subject: Subject, unit: str | None) -> Iterator[str]:
+    value = amount.figure.value
+    if unit == "other":
+        yield f"Claims cannot be counted in this unit. What does {value} cap?"
+    if unit is None and subject.categories[0] in (*_DRIVEN[:-1], *_PRINTED[:-1]):
+        yield f"Is {value} for a mile, a kilometre or a page, or for a whole line?"
+    if unit in ("mile", "km") and not amount.named and not _BY_CAR.search(amount.whole.text):
+        if amount.part.unread():
+            yield "Is this the rate for a private car?"
+    if "hotel" in subject.categories and len(subject.categories) > 1:
+        yield f"How is {value} shared between lodging and the rest?"
+
+
+def _of_no_expense(amount: Sum) -> Sense:
+    """ "Expenses shall not exceed $5,000" is a ceiling."""
+    whole, figure = amount.whole, amount.figure
+    is_limit = whole.all("expenses", "travel") and whole.says("negation", "limit")
+    if amount.unit or figure.unit != "money" or not is_limit:
+        return Sense(question=f"Which expense is {figure.value} the limit for?")
+    questions = list(doubts(amount.part, amount.part.sums, ("condition", "narrowing", "example")))
+    if whole.says("single", "fee", "with-fees") or not _PLURAL.search(whole.text):
+        questions.append(f"Is {figure.value} the most for one expense, or for all together?")
+    return sense([Statement(kind="ceiling", figure=figure)], questions)
+
+
+def _capped(amount: Sum, unit: str | None, around: Surroundings) -> Subject | None:
+    part, subject = amount.part, amount.named
+    if unit == "night" and subject and "hotel" not in subject.categories:
+        return subject
+    if possible := _MEASURED.get(unit or ""):
+        mentioned = subject.categories if subject else every_subject(part).categories
+        fitting = tuple(name for name in mentioned if name in possible)
+        return replace(subject or Subject(), categories=fitting or possible[:1])
+    if subject or amount.subject or (part.all("expenses") and not unit):
+        return subject
+    label = part.whole[part.start : part.sums[0].start].split("|")[0] if part.sums else ""
+    is_a_case = part.all(*PLACES, "elsewhere", "grade", "label") or not part.unread()
+    if around.passage.kind == "sentence" or is_a_case:
+        return subject_around(around)
+    is_of_expenses = any(x.all("expenses", "travel", "category") for x in around.context)
+    if is_of_expenses and len(label.split()) <= _LONGEST_LABEL and not part.says("fee", "example"):
+        return unknown_subject(label, around.encoder)
+    return None
+
+
+def _unit_for(subject: Subject, unit: str | None) -> str | None:
+    first = subject.categories[0]
+    if first == "hotel":
+        return "night"
+    if first in _MEALS:
+        return "person"
+    if unit == "person-day" and first not in ("meals", "incidentals", "client-entertainment"):
+        return "day"
+    return None if unit == "other" else unit

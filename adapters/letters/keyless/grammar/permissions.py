@@ -1,0 +1,182 @@
+"""Whether an expense is paid: always, never, with approval, or beyond some distance."""
+
+import re
+from collections.abc import Iterator
+
+from adapters.letters.keyless.grammar.conditions import doubts, grades_of, whens
+from adapters.letters.keyless.grammar.mentions import Quantity
+from adapters.letters.keyless.grammar.subjects import (
+    EVERYDAY,
+    every_subject,
+    excepted,
+    named,
+    subject_around,
+    subject_of,
+    unknown_subject,
+)
+from adapters.letters.keyless.grammar.surroundings import (
+    TRAVEL,
+    Sense,
+    Subject,
+    Surroundings,
+    sense,
+)
+from adapters.letters.keyless.grammar.wording import EXPENSES, PLACES, Wording
+from policy.letters.clauses import Statement
+from policy.terms.when import When
+
+_FROM_BASE = re.compile(r"\b(?:from|of|radius|away)\b")
+_TURNED = re.compile(r"\b(?:unless|except|until)\b")
+_NAMES_WHO = re.compile(r"\s(?:of|from|by|in)\s")
+_LONGEST_ITEM = 14
+_MOST_UNREAD = 3
+
+
+def read_far_enough(wording: Wording, around: Surroundings) -> Sense | None:
+    """An expense that is paid only beyond some distance, or on a long trip."""
+    subject = every_subject(wording)
+    spans = wording.counting("miles", "km")
+    if subject.categories and EVERYDAY.isdisjoint(subject.categories):
+        spans = spans or wording.counting("days")
+    if subject.categories in ((), TRAVEL):
+        before = every_subject(wording.preceding)
+        subject = before if before.categories else subject_around(around) or subject
+    if not (spans and spans[0].bound and subject.categories) or wording.says("approval"):
+        return None
+    least, questions = spans[0], list(doubts(wording, spans[:1], ["narrowing", "hedge"]))
+    is_refused = wording.refuses or wording.says("negation") or around.is_under_refusal
+    is_refused_below = is_refused and not _TURNED.search(wording.text)
+    is_about_payment = is_refused or wording.says("payment") or "only" in wording.text
+    if (least.bound in ("under", "up-to")) != is_refused_below or not is_about_payment:
+        questions.append(f"Is this paid above {wording.printed(least)}, or below?")
+    figure = least.figure(around.passage)
+    value = figure.value - (least.unit == "days" and least.starts_at_itself)
+    when = When.model_validate({_measure(wording, least, subject): value})
+    allowed = subject.stated("allowed", when=when, when_figures=(figure,))
+    return sense([allowed, subject.stated("excluded")], questions)
+
+
+def _measure(wording: Wording, least: Quantity, subject: Subject) -> str:
+    if least.unit == "days":
+        return "trip_days_over"
+    if subject.categories == ("mileage",) and not _FROM_BASE.search(wording.whole, least.end):
+        return "miles_at_least"
+    return "distance_at_least" if least.starts_at_itself else "distance_over"
+
+
+def read_approval(wording: Wording, around: Surroundings) -> Sense | None:
+    is_listed = around.passage.kind != "sentence" and _asks_approval(around.list_head)
+    if not (is_listed or _asks_approval(wording)):
+        return None
+    if wording.says("not-needed"):
+        return Sense()
+    subject = every_subject(wording)
+    if not subject.categories and (is_listed or around.is_under_refusal):
+        subject = _item(_about(wording), around)
+    if not subject.categories and not wording.all("expenses"):
+        subject = subject_around(around) or subject
+        suggested = (subject.stated("approval"),) if subject.categories else ()
+        return Sense(suggested, "Which expenses need this approval?")
+    if subject.categories == TRAVEL and wording.joins_other_expenses:
+        subject = Subject()
+    notice = wording.counting("days", "weeks") if wording.says("booking") else []
+    cues = ["narrowing", "condition", "exception", "hedge", "excess", "nothing-else"]
+    questions = list(doubts(wording, notice, cues))
+    questions += _narrowed(_about(wording), subject, "need approval")
+    if not subject.categories:
+        return sense([subject.stated("approval")], questions)
+    return sense((subject.stated("approval", when=x) for x in whens(wording, around)), questions)
+
+
+def _asks_approval(wording: Wording) -> bool:
+    return wording.says("approval") and wording.says("beforehand")
+
+
+def _about(wording: Wording) -> Wording:
+    """Without the words that say who approves."""
+    approvals, things = wording.cues("approval"), wording.all(*EXPENSES, "expenses")
+    if not approvals:
+        return wording
+    if not things or things[0].start < approvals[0].start:
+        return wording.part(wording.start, approvals[0].start)
+    names_who = _NAMES_WHO.match(wording.whole, approvals[0].end)
+    return wording.part(things[0].start if names_who else approvals[0].end, wording.end)
+
+
+def read_nothing_else(wording: Wording, _: Surroundings) -> Sense | None:
+    is_general = wording.all("expenses") or "nothing" in wording.text.lower()
+    if not (wording.says("nothing-else") and wording.refuses and is_general):
+        return None
+    if wording.says("approval") or wording.all(*EXPENSES):
+        return Sense(question="Is an expense that the documents do not list refused?")
+    return sense([Statement(kind="nothing-else")], doubts(wording))
+
+
+def read_exclusion(wording: Wording, around: Surroundings) -> Sense | None:
+    is_bare = not wording.says("payment", "duty")
+    is_listed = around.is_under_refusal and (is_bare or around.passage.kind == "item")
+    is_forbidden = around.kind == "excluded" and wording.says("negation")
+    if not (wording.refuses or is_listed or is_forbidden):
+        return None
+    subject = _with_examples(wording)
+    if not subject.categories:
+        subject = _item(wording, around) if is_listed and is_bare else subject
+    if not subject.categories:
+        is_meant = wording.refuses and not wording.text.endswith(":")
+        return Sense(question="Which expenses does this refuse?" if is_meant else None)
+    questions = list(doubts(wording, cues=["condition", "exception", "hedge", "excess"]))
+    if grades_of(wording) or not (wording.refuses or is_listed):
+        questions += _unread(wording, "go unpaid")
+    if doubt := next(_narrowed(wording, subject, "go unpaid", strictly=True), None):
+        rest = tuple(name for name in subject.categories if name not in EVERYDAY)
+        if rest and not questions and len(rest) < len(subject.categories):
+            return Sense((Subject(rest, subject.definition).stated("excluded"),), besides=doubt)
+        questions.append(doubt)
+    return sense([subject.stated("excluded")], questions)
+
+
+def _with_examples(wording: Wording) -> Subject:
+    """The "overhead" of "postage is overhead" is the reason, and not the thing."""
+    mentioned = subject_of(wording, wording.all("category", "own-category"))
+    spared = {*EVERYDAY, *excepted(wording).categories}
+    examples = [name for name in mentioned.categories if name not in spared]
+    names = list(dict.fromkeys([*every_subject(wording).categories, *examples]))
+    if wording.says("refusal") and "admin-recovery" in names[1:]:
+        names.remove("admin-recovery")
+    return Subject(tuple(names), mentioned.definition)
+
+
+def read_allowance(wording: Wording, around: Surroundings) -> Sense | None:
+    is_listed = around.passage.kind == "item" and around.lead_in.says("payment")
+    if not (wording.says("payment") or is_listed) or around.kind == "judgment":
+        return None
+    if wording.says("negation", "condition", "hedge", "limit") or wording.quantities:
+        return None
+    subject = every_subject(wording, any_cabin=False)
+    names = tuple(name for name in subject.categories if name != "air-premium")
+    if not names or len(wording.unread()) > _MOST_UNREAD:
+        return None
+    return sense([Subject(names, subject.definition).stated("allowed")])
+
+
+def _item(wording: Wording, around: Surroundings) -> Subject:
+    """A short item of a list is itself the name of an expense."""
+    is_short = len(wording.text.split()) <= _LONGEST_ITEM and not wording.says("negation")
+    return (unknown_subject(wording.text, around.encoder) if is_short else None) or Subject()
+
+
+def _narrowed(
+    wording: Wording, subject: Subject, outcome: str, *, strictly: bool = False
+) -> Iterator[str]:
+    everyday = [name for name in subject.categories if name in EVERYDAY]
+    if everyday or not subject.categories:
+        yield from _unread(wording, outcome)
+    if everyday and strictly:
+        yield from doubts(wording, cues=["narrowing", "limit", "nothing-else"])
+        if len(named(wording)) > 1 or wording.all("aside", "elsewhere", *PLACES):
+            yield f"Is {everyday[0]} never paid, or only in this case?"
+
+
+def _unread(wording: Wording, outcome: str) -> Iterator[str]:
+    if words := wording.unread():
+        yield f"Do all such expenses {outcome}, or only some? This also says “{words[0]}”."

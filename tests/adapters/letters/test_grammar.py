@@ -1,0 +1,79 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from adapters.letters.keyless.extractor import read_clauses
+from policy.letters.assemble import assemble
+from policy.letters.document import ClientDocument, Passage
+
+CASES = yaml.safe_load(Path(__file__).with_name("grammar.yaml").read_text("utf-8"))
+HOTELS = "Hotels are limited to $280 a night in Chicago."
+
+
+def document(name, *texts):
+    passages = tuple(
+        Passage(document=name, index=n, paragraph=n, section=f"4.{n + 1}", text=text)
+        for n, text in enumerate(texts)
+    )
+    return ClientDocument(name=name, sha256="", passages=passages)
+
+
+def read(*documents, kind="unit-cap"):
+    return read_clauses(documents, [(x, kind) for each in documents for x in each.passages])
+
+
+def told(clauses):
+    return [each for x in clauses for each in (["?"] if x.question else map(shown, x.statements))]
+
+
+def shown(statement):
+    parts = (
+        *(statement.kind, ",".join(statement.categories)),
+        statement.figure and f"{statement.figure.value:f}",
+        *(statement.unit, statement.or_more and "or more", str(statement.when)),
+    )
+    return " ".join(filter(None, parts))
+
+
+@pytest.mark.parametrize(("kind", "text", "expected"), CASES, ids=[each[1] for each in CASES])
+def test_a_sentence_gives_its_statements(kind, text, expected):
+    assert told(read(document("letter", text), kind=kind)) == expected
+
+
+@pytest.mark.parametrize(
+    ("dating", "expected"),
+    [
+        ("It takes effect on 1 May 2026.", "cap hotel 300 night in Chicago, from 2026-05-01"),
+        ("Signed 3 April 2026", "cap hotel 300 night in Chicago, from 2026-04-03"),
+        ("Yours faithfully", "?"),
+    ],
+)
+def test_an_amendment_takes_its_subject_from_the_letter_and_needs_a_date(dating, expected):
+    change = document("change", "Amendment 1", "In section 4.1, $280 is replaced by $300.", dating)
+    assert told(read(change, document("letter", HOTELS)))[1:] == [expected]
+
+
+def test_a_sum_is_fetched_from_the_paragraph_that_is_named():
+    texts = ("Lunch is limited to $22.", "Catering may not exceed the sum in paragraph 4.1.")
+    assert told(read(document("letter", *texts)))[1] == "cap catering 22"
+
+
+def test_a_cap_does_not_lift_a_least_distance():
+    clauses = read(document("letter", HOTELS, "No hotel is paid for within 40 miles of home."))
+    rows = assemble(clauses, "USD").terms["schedule"]
+    assert [(sorted(x.get("when", ())), x["reimbursable"], x.get("cap")) for x in rows] == [
+        (["city", "distance_over"], True, 280),
+        (["city"], False, None),
+        (["distance_over"], True, None),
+        ([], False, None),
+    ]
+
+
+def test_approval_of_all_flights_does_not_open_a_refused_cabin():
+    clauses = read(document("letter", "Flights need prior approval.", "Fly economy only."))
+    rows = assemble(clauses, "USD").terms["schedule"]
+    assert {x["category"]: x["reimbursable"] for x in rows} == {
+        "air-economy": True,
+        "air-premium": False,
+    }
