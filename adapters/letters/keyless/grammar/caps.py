@@ -69,9 +69,9 @@ def _unit_doubts(amount: Sum, subject: Subject, unit: str | None) -> Iterator[st
         yield f"Claims cannot be counted in this unit. What does {value} cap?"
     if unit is None and subject.categories[0] in (*_DRIVEN[:-1], *_PRINTED[:-1]):
         yield f"Is {value} for a mile, a kilometre or a page, or for a whole line?"
-    if unit in ("mile", "km") and not amount.named and not _BY_CAR.search(amount.whole.text):
-        if amount.part.unread():
-            yield "Is this the rate for a private car?"
+    is_by_car = amount.named or _BY_CAR.search(amount.whole.text) or not amount.part.unread()
+    if unit in ("mile", "km") and not is_by_car:
+        yield "Is this the rate for a private car?"
     if "hotel" in subject.categories and len(subject.categories) > 1:
         yield f"How is {value} shared between lodging and the rest?"
 

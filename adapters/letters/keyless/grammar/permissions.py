@@ -43,7 +43,7 @@ def read_far_enough(wording: Wording, around: Surroundings) -> Sense | None:
         subject = before if before.categories else subject_around(around) or subject
     if not (spans and spans[0].bound and subject.categories) or wording.says("approval"):
         return None
-    least, questions = spans[0], list(doubts(wording, spans[:1], ["narrowing", "hedge"]))
+    least, questions = spans[0], list(doubts(wording, spans[:1], ["narrowing"]))
     is_refused = wording.refuses or wording.says("negation") or around.is_under_refusal
     is_refused_below = is_refused and not _TURNED.search(wording.text)
     is_about_payment = is_refused or wording.says("payment") or "only" in wording.text

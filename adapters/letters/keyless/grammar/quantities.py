@@ -15,7 +15,7 @@ _SIGN_AFTER = re.compile(rf"\s?({_SIGN})(?!\s?[0-9])")
 _CURRENCY_WORDS = {"pound": "GBP", "euro": "EUR", "rupee": "INR", "franc": "CHF"}
 _UNITS: dict[FigureUnit, str] = {
     "cents": r"(?:euro ?)?cents?\b|pence\b|[pc]\b|¢",
-    "money": r"(?:[\w.]+ )?dollars?\b|pounds?(?: sterling)?\b|euros?\b|rupees?\b|(?:swiss )?francs?\b",
+    "money": r"(?:[\w.]+ )?dollars?\b|pounds?(?: sterling)?\b|(?:euro|rupee|franc)s?\b",
     "percent": r"%|per ?cent\b",
     "days": r"(?:calendar |consecutive |clear |full )?days?\b",
     "weeks": r"weeks?\b",

@@ -50,7 +50,7 @@ def dated(read: Sense, start: dt.date | None) -> Sense:
 def replacement(
     around: Surroundings, before: Sequence[Statement], documents: Sequence[ClientDocument]
 ) -> Sense | None:
-    """What the amended clause said, with the new figure. It is known by its figure or its number."""
+    """What the amended clause said, with the new figure. Its figure or number finds it."""
     wording = wording_of(around.passage.text)
     new = [each for each in wording.quantities if each.unit and not each.is_former]
     if len(new) != 1 or wording.says("relative"):

@@ -79,10 +79,11 @@ def _read(amount: Sum, around: Surroundings) -> Sense:
         return _ceiling(amount, periods)
     is_bounded = amount.bound or around.passage.kind != "sentence" or whole.says("limit")
     is_cap = unit not in (None, "item", "journey") or (amount.named and amount.bound == "up-to")
+    is_a_maximum = unit and amount.bound in (None, "up-to")
+    may_need_receipt = not is_a_maximum and (not is_cap or around.kind == "receipt")
     for scope in (part, whole, around.lead_in):
-        if scope.says("receipt") and is_bounded and (not is_cap or around.kind == "receipt"):
-            if not (unit and amount.bound in (None, "up-to")):
-                return _threshold("receipt", amount, amount.named or Subject())
+        if scope.says("receipt") and is_bounded and may_need_receipt:
+            return _threshold("receipt", amount, amount.named or Subject())
         if scope.says("approval") and is_bounded and not is_cap:
             return _approval(amount, around)
     return read_cap(amount, around)
