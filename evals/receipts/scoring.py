@@ -9,7 +9,7 @@ from decimal import Decimal
 from random import Random
 
 from adapters.readers.columns import ColumnsReader
-from evals.bench.figures import AtLeast, AtMost, Figure
+from evals.bench.figures import AtLeast, AtMost, Measurement
 from evals.receipts.generator import FORMS, Truth
 from policy.claims.receipt import Receipt
 from tasks.checking.pipeline import Pipeline
@@ -62,7 +62,7 @@ def judge(truth: Truth, receipt: Receipt) -> ReceiptOutcome:
     )
 
 
-def figures(outcomes: Sequence[ReceiptOutcome]) -> Iterator[Figure]:
+def figures(outcomes: Sequence[ReceiptOutcome]) -> Iterator[Measurement]:
     sound = [each for each in outcomes if not each.truth.overstated]
     overstated = [each for each in outcomes if each.truth.overstated]
     yield _share("Totals read rightly", [x.total == x.truth.total for x in sound], AtLeast(95))
@@ -80,8 +80,10 @@ def figures(outcomes: Sequence[ReceiptOutcome]) -> Iterator[Figure]:
     yield _share("Wrong arithmetic caught", [ARITHMETIC in x.raised for x in overstated])
 
 
-def _share(name: str, hits: Sequence[bool], target: AtLeast | AtMost | None = None) -> Figure:
-    return Figure(f"{name}: {sum(hits)} of {len(hits)}, %", 100 * sum(hits) / len(hits), target)
+def _share(name: str, hits: Sequence[bool], target: AtLeast | AtMost | None = None) -> Measurement:
+    return Measurement(
+        f"{name}: {sum(hits)} of {len(hits)}, %", 100 * sum(hits) / len(hits), target
+    )
 
 
 def _raised(truth: Truth, receipt: Receipt, amount: Decimal, date: dt.date) -> frozenset[str]:
