@@ -15,6 +15,8 @@ from adapters.ledger.erasure.eraser import Eraser
 from adapters.ledger.history import StoredHistoryIndex
 from adapters.ledger.inbox import Inbox
 from adapters.ledger.leases import Leases
+from adapters.ledger.letters.documents import KeptDocuments
+from adapters.ledger.letters.drafts import StoredDrafts
 from adapters.ledger.options import ArchiveOptions, Timing
 from adapters.ledger.receipts import StoredReceipts
 from adapters.ledger.room import Room
@@ -66,6 +68,8 @@ class Store:
         self.leases = Leases(self._scripts, self.timing)
         self.terms = TermsRegistry(redis, self._scripts)
         self.receipts = StoredReceipts(redis, self._scripts, self.archive_options.files_url)
+        self.documents = KeptDocuments(redis, self.archive_options.files_url)
+        self.drafts = StoredDrafts(redis)
         self.eraser = Eraser(redis, self._scripts)
         self.gate = Gate(redis, self._scripts)
         self.replies = SavedReplies(redis, self._scripts, self.timing.retention_seconds)

@@ -30,6 +30,8 @@ RECEIPTS_TO_ERASE = f"{PREFIX}receipts-to-erase"
 ERASURES = f"{PREFIX}erasures"
 SHEETS_TURN = f"{PREFIX}sheets-turn"
 ALLOWANCE = f"{PREFIX}allowance"
+DRAFTS = f"{PREFIX}drafts"
+DRAFTS_TO_READ = f"{PREFIX}drafts-to-read"
 
 FORMAT_VERSION = 2
 """Of everything stored. A release that changes what is stored raises it and migrates."""
@@ -61,6 +63,18 @@ def budget(days_since_epoch: int) -> str:
 
 def receipt(sha256: str) -> str:
     return f"{PREFIX}receipt:{sha256}"
+
+
+def document(sha256: str) -> str:
+    return f"{PREFIX}document:{sha256}"
+
+
+def document_reading(sha256: str) -> str:
+    return f"{PREFIX}document-reading:{sha256}"
+
+
+def of_draft(draft_id: str, what: str) -> str:
+    return f"{PREFIX}draft-{what}:{draft_id}"
 
 
 def reply(request_hash: str) -> str:

@@ -47,7 +47,7 @@ class StoredReceipts:
             files.put(file.content)  # Even a known one, which mends a file that was lost.
             self._scripts.run("keep_receipt", *recorded)
         elif found == b"new":
-            self._require_room(len(file.content))
+            require_room(self._redis, len(file.content), "receipt")
             self._scripts.run("keep_receipt", *recorded, file.content)
         if for_claim:
             self._redis.hset(keys.receipt(file.sha256), f"for:{for_claim}", 1)
@@ -134,12 +134,13 @@ class StoredReceipts:
             return files
         raise FilesError("this Redis keeps its receipts elsewhere: set EXPENSECHECK_FILES_URL")
 
-    def _require_room(self, size: int) -> None:
-        memory = self._redis.info("memory")
-        if 0 < _MOST_MEMORY_SHARE * memory["maxmemory"] < memory["used_memory"] + size:
-            raise OutOfMemoryError(
-                f"a new receipt would take it past {_MOST_MEMORY_SHARE:.0%} of its maxmemory"
-            )
+
+def require_room(redis: Redis, size: int, kind: str) -> None:
+    memory = redis.info("memory")
+    if 0 < _MOST_MEMORY_SHARE * memory["maxmemory"] < memory["used_memory"] + size:
+        raise OutOfMemoryError(
+            f"a new {kind} would take it past {_MOST_MEMORY_SHARE:.0%} of its maxmemory"
+        )
 
 
 def _folder(files: FileStore) -> str:

@@ -1,6 +1,7 @@
 """Registered engagements."""
 
 import json
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple, cast
 
@@ -13,6 +14,7 @@ from adapters.ledger.scripts import Scripts
 from policy.terms.engagement import Engagement
 
 _AS_WRITTEN = "as_written"
+_DOCUMENTS = "documents"
 _LONGEST_REGISTRATION_SECONDS = 60
 
 
@@ -27,12 +29,18 @@ class StoredTerms(NamedTuple):
 def stored_terms(stored: bytes | str) -> StoredTerms:
     stated = json.loads(stored)
     written = stated.pop(_AS_WRITTEN, None)
+    stated.pop(_DOCUMENTS, None)
     in_full = Engagement.model_validate(stated)
     return StoredTerms(in_full, Engagement.model_validate(written) if written else in_full)
 
 
 def parse_terms(stored: bytes | str) -> Engagement:
     return stored_terms(stored).in_full
+
+
+def documents_in(stored: bytes | str) -> dict[str, str]:
+    """The digests of the documents that are kept with a version, by name."""
+    return dict(json.loads(stored).get(_DOCUMENTS, {}))
 
 
 class TermsRegistry:
@@ -45,13 +53,25 @@ class TermsRegistry:
         return Lock(self._redis, keys.TERMS_LOCK, timeout=_LONGEST_REGISTRATION_SECONDS)
 
     def add(
-        self, engagement_id: str, terms: Engagement, by: str = "", written: Engagement | None = None
+        self,
+        engagement_id: str,
+        terms: Engagement,
+        by: str = "",
+        written: Engagement | None = None,
+        documents: Mapping[str, str] | None = None,
     ) -> int:
-        """Register or replace an engagement. Returns how many waiting claims this woke."""
+        """Register or replace an engagement. Returns how many waiting claims this woke.
+
+        Unless it is given documents, it keeps those of the version before.
+        """
         stored = terms.model_dump_json(exclude_unset=True)
         if written and written.extends:
             own = written.model_dump(mode="json", exclude_unset=True)
             stored = json.dumps(json.loads(stored) | {_AS_WRITTEN: own})
+        if documents := documents or documents_in(
+            self._redis.hget(keys.TERMS, engagement_id) or "{}"
+        ):
+            stored = json.dumps(json.loads(stored) | {_DOCUMENTS: documents})
         return int(self._scripts.run_replicated("register", engagement_id, stored, by))
 
     def get(self, engagement_id: str | None) -> Engagement | None:

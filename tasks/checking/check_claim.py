@@ -25,7 +25,7 @@ def check_claim(task: "Task[Any, None]", claim_id: str) -> None:
     task.app.conf.expensecheck_run(claim_id)
 
 
-def wake_up(claim_id: str) -> str:
+def wake_up(claim_id: str, task: str = _NAME) -> str:
     """Celery's message protocol 2, as kombu keeps it in Redis.
 
     `apply_async` took a fifth of a worker's time, and a full Redis refuses what kombu sends.
@@ -36,7 +36,7 @@ def wake_up(claim_id: str) -> str:
             "body": json.dumps([[claim_id], {}, None]),
             "content-type": "application/json",
             "content-encoding": "utf-8",
-            "headers": {"lang": "py", "task": _NAME, "id": task_id},
+            "headers": {"lang": "py", "task": task, "id": task_id},
             "properties": {
                 "delivery_tag": task_id,
                 "delivery_info": {"exchange": "", "routing_key": keys.QUEUE},

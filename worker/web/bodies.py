@@ -32,6 +32,7 @@ _LARGE = {
     ("POST", "/v1/engagements/"): _Allowance("max_claim_bytes", bearer, Role.REVIEWER),
     ("PUT", "/v1/engagements/"): _Allowance("max_claim_bytes", bearer, Role.ADMIN),
     ("POST", "/upload"): _Allowance("max_file_bytes", signed_in, Role.REVIEWER, _SMALL_BYTES),
+    ("POST", "/terms/start"): _Allowance("max_file_bytes", signed_in, Role.REVIEWER, _SMALL_BYTES),
     ("POST", "/claim/supply"): _Allowance(
         "max_receipt_bytes", signed_in, Role.REVIEWER, _SMALL_BYTES
     ),

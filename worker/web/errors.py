@@ -17,6 +17,7 @@ from tasks.replay import WrongStateError
 from tasks.review.answer import InvalidAnswerError
 from tasks.status import UnknownClaimError
 from tasks.terms import UnknownTermsError
+from tasks.terms.drafts import DraftError
 from tasks.versions import UnknownVersionError
 from worker.web import board
 from worker.web.refusals import HttpCode, Problem, ProblemDetail, RefusedError
@@ -29,6 +30,7 @@ _CODES: dict[type[Exception], HttpCode] = {
     UnknownTermsError: HttpCode.NOT_FOUND,
     UnknownVersionError: HttpCode.NOT_FOUND,
     WrongStateError: HttpCode.WRONG_STATE,
+    DraftError: HttpCode.WRONG_STATE,
     InvalidAnswerError: HttpCode.INVALID_ANSWER,
     UsageError: HttpCode.INVALID_REQUEST,
 }

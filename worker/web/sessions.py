@@ -77,5 +77,10 @@ async def _reviewer(request: Request) -> Caller:
     return caller
 
 
+async def _admin(request: Request) -> Caller:
+    return require(await _reviewer(request), Role.ADMIN)
+
+
 CsrfChecked = Annotated[None, Depends(_check_csrf)]
+Admin = Annotated[Caller, Depends(_admin)]
 Reviewer = Annotated[Caller, Depends(_reviewer)]

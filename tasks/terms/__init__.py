@@ -1,7 +1,7 @@
 """Reading engagements from files, registering them, and looking back over their versions."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from adapters.formats import Limits, load_terms
 from adapters.ledger import ClaimFilter, State, Store
-from adapters.ledger.terms import StoredTerms, stored_terms
+from adapters.ledger.terms import StoredTerms, documents_in, stored_terms
 from policy.errors import CheckError, ErrorCode, ExpenseCheckError
 from policy.results.result import Cause
 from policy.terms.differences import TermChange, differences
@@ -35,6 +35,8 @@ class TermsVersion:
     as_written: Engagement
     changes: list[TermChange]
     """Since the version before."""
+    documents: dict[str, str]
+    """The digests of those that are kept with it, by name."""
 
 
 class VersionNote(BaseModel):
@@ -85,6 +87,7 @@ def register_terms(
     recheck: bool = False,
     by: str = "",
     confirmed_by: str = "",
+    documents: Mapping[str, Mapping[str, str]] | None = None,
 ) -> list[Registration]:
     """Those that extend them follow. If any would be invalid, nothing is registered.
 
@@ -96,7 +99,7 @@ def register_terms(
         by = confirmed_by if by in ("", confirmed_by) else f"{by}, confirmed by {confirmed_by}"
     with store.terms.alone():
         named = as_they_would_stand(store, engagements)
-        woken = {x: store.terms.add(x, whole, by, own) for x, (whole, own) in named.items()}
+        woken = {x: store.terms.add(x, whole, by, own, (documents or {}).get(x)) for x, (whole, own) in named.items()}
     rechecked = dict.fromkeys(named, 0)
     for record in store.claims.find(ClaimFilter(states=[State.DONE])) if recheck else ():
         name = record.engagement_id or ""
@@ -130,7 +133,7 @@ def terms_history(store: Store, engagement_id: str) -> list[TermsVersion]:
             changes = differences(last.terms, whole)
             if last.as_written.extends != own.extends:
                 changes.insert(0, TermChange("extends", last.as_written.extends, own.extends))
-        versions.append(TermsVersion(entry.number, entry.by, entry.at, whole, own, changes))
+        versions.append(TermsVersion(entry.number, entry.by, entry.at, whole, own, changes, documents_in(entry.data)))
     if not versions:
         raise UnknownTermsError(f"engagement {engagement_id:.200} is not registered")
     return versions

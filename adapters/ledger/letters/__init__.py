@@ -1,0 +1,1 @@
+"""Clients' documents, and the drafts of terms that people are working on."""
