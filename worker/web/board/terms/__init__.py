@@ -1,0 +1,1 @@
+"""The Terms pages: what is registered, drafts of changes, and the documents behind both."""
