@@ -7,7 +7,7 @@ import socket
 import threading
 import time
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 
 import structlog
@@ -22,6 +22,7 @@ from monitoring.shared import SharedGauges
 from tasks.archiving import keep_lasting_archive, refuse_wrong_archive
 from tasks.checking import check_claim
 from tasks.checking.runner import Runner
+from tasks.letters.draft_task import DraftReader
 from tasks.reporting import Reporter
 from tasks.submit.intake import Intake
 from worker import wiring
@@ -55,6 +56,13 @@ class Service:
         self._intake = Intake(store, self._pipeline.limits, self._name)
         self._app = create_app(wiring.redis_url(settings))
         check_claim.install(self._app, self._run_claim)
+        drafts = DraftReader(
+            store,
+            cache(partial(wiring.build_extractor, settings, store)),
+            cache(partial(wiring.extractor_warnings, settings)),
+            wiring.document_limits(settings),
+        )
+        drafts.install(self._app)
 
         self._runs = itertools.count()
         self._scheduler = Loop("scheduler", self._dispatch, _IDLE_SECONDS)
@@ -66,6 +74,7 @@ class Service:
         # Not among the feeders: a database that hangs is no reason to restart the worker.
         self._archiving = Loop("archive", partial(keep_lasting_archive, store), _ARCHIVE_SECONDS)
         self._filing = Loop("files", store.receipts.keep_up_files, _UPKEEP_SECONDS)
+        self._drafting = Loop("drafts", drafts.keep_up, min(1, settings.lease_seconds / 4))
         self._renewal = Loop("renewal", self._runner.renew_leases, settings.lease_seconds / 4)
 
     def run(self) -> int:
@@ -88,6 +97,7 @@ class Service:
         self._renewal.stop()
         self._archiving.stop()
         self._filing.stop()
+        self._drafting.stop()
         log.info("worker.stopped")
         return int(worker.exitcode or 0)
 
@@ -95,7 +105,7 @@ class Service:
         # The libraries' objects live for ever, and a claim's are freed without the collector.
         gc.freeze()
         gc.set_threshold(20_000)
-        for loop in (*self._feeders, self._archiving, self._filing, self._renewal):
+        for loop in (*self._feeders, self._archiving, self._filing, self._drafting, self._renewal):
             loop.start()
         reader = self._pipeline.reader
         labels = reader.name, reader.model or "", reader.prompt_version or ""

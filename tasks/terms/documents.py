@@ -9,6 +9,7 @@ from adapters.ledger import Store
 from adapters.ledger.terms import documents_in, stored_terms
 from policy.errors import CheckError
 from policy.letters.document import ClientDocument
+from policy.results.result import Result
 from tasks.terms import UnknownTermsError
 
 
@@ -22,6 +23,13 @@ def documents_of(
     matching = (x for x in reversed(versions) if stored_terms(x).in_full.sha256 == terms_sha256)
     stored = next(matching, versions[-1])
     return documents_of(store, stored_terms(stored).as_written.extends) | documents_in(stored)
+
+
+def documents_behind(store: Store, result: Result) -> dict[str, str]:
+    """Those of the terms that it was checked against. Terms sent inside a claim have none."""
+    if result.provenance.terms_source == "inline":
+        return {}
+    return documents_of(store, result.engagement_id, result.provenance.terms_sha256)
 
 
 def content_of(store: Store, sha256: str) -> bytes:

@@ -22,9 +22,10 @@ from tasks.terms.settling import marked
 Move = Literal["up", "down", "remove"]
 
 _REQUIRED = "this is needed"
+_DEADLINE = "audit.claim-age.days"
 _CITED_AT = [
     *((names, f"basis_of.{term}") for term, names in KEYS_OF.items()),
-    (frozenset({"audit.claim-age.days"}), "audit.claim-age.basis"),
+    (frozenset({_DEADLINE}), "audit.claim-age.basis"),
 ]
 
 
@@ -121,9 +122,8 @@ def _filled(form: TermsForm, before: Keys, typed: Mapping[str, str], terms: Keys
                 )
             except ValueError as error:
                 faults[field.path] = str(error)
-    if not form.listed_at and not typed.get("audit.claim-age.days", "").strip():
-        if value_at(before, "audit.claim-age.days") is not None:
-            remove(keys, "audit.claim-age")
+    if value_at(before, _DEADLINE) is not None and value_at(keys, _DEADLINE) is None:
+        remove(keys, "audit.claim-age")  # Or its other keys would keep it on, at the default.
     if keys.get("reimbursable"):
         keys.setdefault("cap", None)
     if faults := dict(_faults(form, keys)) | faults:

@@ -12,6 +12,7 @@ from adapters.ledger import keys
 from adapters.receipts import ReceiptLimits
 from adapters.receipts.files import ReceiptFile
 from policy.errors import UsageError
+from tasks.terms.drafts import start_draft
 from tests.support.claims import claim, payload, terms
 from tests.support.ledger import drain, submit
 from tests.support.web import API_TOKENS, TOKENS, refusal
@@ -24,6 +25,11 @@ ANSWER = {"line": 1, "category": "hotel", "units": 1}
 RECEIPT = ReceiptFile.of(b"%PDF-1.4", ReceiptLimits())
 STALE = {"line": 1, "revision": 1}
 OF_THE_CLAIM = {"params": {"id": "EX-1"}}
+OF_THE_DRAFT = {"params": {"id": "d1"}}
+OF_A_ROW = {"params": {"id": "d1", "part": "row", "index": 0}}
+OF_NO_DOCUMENT = {"params": {"name": "a.pdf", "sha256": "0" * 64, "page": 1}}
+NO_TERM = {"clause": "0:a.pdf", "decision": "no-term"}
+A_LETTER = {"name": "a.pdf", "kind": "letter"}
 
 # Who may call each route, the status that they get, and what to send.
 API = {
@@ -66,6 +72,23 @@ BOARD = {
     "GET /upload": (REVIEWERS, 200, {}),
     "POST /upload": (REVIEWERS, 200, {"files": {"files": ("a.json", payload(claim("NEW")))}}),
     "GET /workbook.xlsx": (REVIEWERS, 200, {}),
+    "GET /terms": (REVIEWERS, 200, {}),
+    "GET /terms/engagement": (REVIEWERS, 200, {"params": {"id": "ENG-77"}}),
+    "GET /terms/start": (REVIEWERS, 200, {}),
+    "POST /terms/start": (REVIEWERS, 303, {}),
+    "GET /terms/draft": (REVIEWERS, 200, OF_THE_DRAFT),
+    "GET /terms/draft/edit": (REVIEWERS, 200, OF_A_ROW),
+    "POST /terms/draft/edit": (REVIEWERS, 422, OF_A_ROW | {"data": {"revision": 0}}),
+    "POST /terms/draft/arrange": (REVIEWERS, 409, OF_A_ROW | {"data": STALE | {"move": "up"}}),
+    "POST /terms/draft/settle": (REVIEWERS, 409, OF_THE_DRAFT | {"data": STALE | NO_TERM}),
+    "POST /terms/draft/use": (REVIEWERS, 409, OF_THE_DRAFT | {"data": STALE | A_LETTER}),
+    "GET /terms/draft/confirm": (REVIEWERS, 200, OF_THE_DRAFT),
+    "POST /terms/draft/confirm": (ADMINS, 409, OF_THE_DRAFT | {"data": STALE | {"replaces": 1}}),
+    "POST /terms/draft/discard": (REVIEWERS, 303, OF_THE_DRAFT),
+    "GET /terms/document": (REVIEWERS, 404, OF_NO_DOCUMENT),
+    "GET /terms/document/page.png": (REVIEWERS, 404, OF_NO_DOCUMENT),
+    "GET /terms/document/file": (REVIEWERS, 404, OF_NO_DOCUMENT),
+    "POST /terms/ask": (REVIEWERS, 404, {"params": {"id": "NONE"}, "data": {"question": "Taxis?"}}),
     "GET /sign-in": (ANYONE, None, {}),
     "POST /sign-in": (ANYONE, 303, {"data": {"token": TOKENS["rita"]}}),
     "POST /sign-out": (ANYONE, 303, {}),
@@ -83,6 +106,7 @@ def stocked(site, store):
     site.client("sam").post("/v1/claims", json=claim())
     site.client("ada").put("/v1/engagements/ENG-77", json=terms())
     store.receipts.keep(RECEIPT)
+    store.drafts.save(start_draft(store, "ada", "ENG-77").but(id="d1"))
     submit(store, claim("BAD", currency="EUR"))
     drain(store)
     return site
@@ -150,8 +174,9 @@ def test_each_caller_on_each_route_of_the_board(stocked, store, start_worker, na
         csrf, before = csrf_of(browser), writes(store)
         reply = call(browser, route, options, csrf_token=csrf)
         sent_away = reply.headers.get("location", "").startswith("/sign-in?next=")
-        assert sent_away == (name not in allowed), route
-        if sent_away:
+        assert sent_away == (name not in allowed | REVIEWERS), route
+        if name not in allowed:
+            assert sent_away or reply.status_code == 403, route
             assert writes(store) == before, route
         else:
             assert reply.status_code in ([status] if status else [200, 303]), route

@@ -8,11 +8,13 @@ from fastapi.staticfiles import StaticFiles
 from worker.web.board.claim import page, receipt
 from worker.web.board.pages import attention, queue, search, sign_in, upload, workbook
 from worker.web.board.rendering import error_page
+from worker.web.board.terms import confirm, documents, draft, edit, registered
 
 __all__ = ["error_page", "install"]
 
 
 def install(app: FastAPI) -> None:
-    for module in (queue, search, page, receipt, attention, upload, workbook, sign_in):
+    terms = (registered, draft, edit, confirm, documents)
+    for module in (queue, search, page, receipt, attention, upload, workbook, sign_in, *terms):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

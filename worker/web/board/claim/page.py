@@ -23,12 +23,14 @@ from tasks.review.answer import take_back as take_back_said
 from tasks.review.claim import RULES, ClaimView, claim_view
 from tasks.review.supply import supply as supply_values
 from tasks.status import look_up, wait_for
+from tasks.terms.documents import documents_behind
+from worker.web.board.terms.excerpts import document_url
 from worker.web.access import Caller
 from worker.web.board.claim import next_in_queue, words
 from worker.web.board.claim.history import history
 from worker.web.board.claim.lines import Show, line_views, page_of
 from worker.web.board.rendering import claim_url, local_url, redirect, render
-from worker.web.context import Context, WithContext
+from worker.web.context import Context, WithContext, context_of
 from worker.web.sessions import Reviewer
 from worker.wiring import receipt_limits
 
@@ -216,6 +218,7 @@ def _page(
     problem: str | None = None,
 ) -> Response:
     result = view.result
+    kept = documents_behind(context_of(request).store, result) if result else {}
     refused = HTTPStatus.CONFLICT if stale else problem and HTTPStatus.UNPROCESSABLE_ENTITY
     return render(
         request,
@@ -232,6 +235,8 @@ def _page(
         money=currency(result.currency) if result else None,
         answers_as=request.session.get(_NAME_IN_SESSION),
         url=partial(claim_url, view.record.claim_id, revision=pinned),
+        document_url=partial(document_url, kept),
+        can_ask=bool(kept),
         words=words,
         phrases=phrases,
         sums=sums,

@@ -8,7 +8,6 @@ from urllib.parse import quote as escaped
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from adapters.documents import page_image
-from tasks.letters.ask import ask
 from tasks.terms import terms_history, version_among
 from tasks.terms.documents import content_of, documents_of, read_each, read_kept
 from worker import wiring
@@ -85,12 +84,15 @@ def ask_documents(
     claim: str = "",
     terms: str = "",
 ) -> Response:
+    from tasks.letters.ask import ask  # Only a question needs the encoder's libraries.
+
     store, settings = context.store, context.settings
     history = terms_history(store, engagement_id)
     version = next((x for x in history if x.terms.sha256 == terms), version_among(history))
     kept = documents_of(store, engagement_id, terms)
     documents = read_each(store, kept, wiring.document_limits(settings))
-    reply = ask(question, list(documents.values()), wiring.build_encoder(settings), terms=version.terms)
+    encoder, answerer = wiring.build_encoder(settings), wiring.build_answerer(settings, store)
+    reply = ask(question, [*documents.values()], encoder, terms=version.terms, answerer=answerer)
     return render(
         request,
         "terms/ask.html",

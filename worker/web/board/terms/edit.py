@@ -55,7 +55,7 @@ def save(
 ) -> Response:
     change = partial(editing.edit, part=at.part, index=at.index, typed=typed, clause=at.clause)
     try:
-        draft = change_draft(context.store, at.id, revision, change)
+        change_draft(context.store, at.id, revision, change)
     except editing.FormError as error:
         return _page(request, context, open_draft(context.store, at.id), at, typed, error.faults)
     except DraftError as error:
@@ -107,6 +107,7 @@ def _page(
         form=FORMS[at.part],
         typed=typed,
         faults={path: sentence(fault) for path, fault in faults.items()},
+        in_use={*faults, *(path for path, text in typed.items() if text)},
         clause=draft.clauses.get(at.clause),
         categories=dict.fromkeys(own, "") | {x.name: x.definition for x in TREE.values()},
         guidelines=sorted(set(context.store.terms.ids()) - {draft.terms.get("engagement_id")}),
