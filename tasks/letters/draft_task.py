@@ -126,7 +126,9 @@ class DraftReader:
     def _report(
         self, draft: WorkingDraft, documents: Mapping[str, str], tell: Callable[[str], None]
     ) -> TermsDraft:
-        stated = {key: draft.terms[key] for key in ("engagement_id", "currency") if draft.terms.get(key)}
+        stated = {
+            key: draft.terms[key] for key in ("engagement_id", "currency") if draft.terms.get(key)
+        }
         kinds = {name: kind for name, kind in draft.kinds.items() if name in documents}
         gathered = gather(
             [(name, content_of(self._store, sha256)) for name, sha256 in documents.items()],

@@ -99,7 +99,10 @@ def register_terms(
         by = confirmed_by if by in ("", confirmed_by) else f"{by}, confirmed by {confirmed_by}"
     with store.terms.alone():
         named = as_they_would_stand(store, engagements)
-        woken = {x: store.terms.add(x, whole, by, own, (documents or {}).get(x)) for x, (whole, own) in named.items()}
+        woken = {
+            x: store.terms.add(x, whole, by, own, (documents or {}).get(x))
+            for x, (whole, own) in named.items()
+        }
     rechecked = dict.fromkeys(named, 0)
     for record in store.claims.find(ClaimFilter(states=[State.DONE])) if recheck else ():
         name = record.engagement_id or ""
@@ -133,7 +136,11 @@ def terms_history(store: Store, engagement_id: str) -> list[TermsVersion]:
             changes = differences(last.terms, whole)
             if last.as_written.extends != own.extends:
                 changes.insert(0, TermChange("extends", last.as_written.extends, own.extends))
-        versions.append(TermsVersion(entry.number, entry.by, entry.at, whole, own, changes, documents_in(entry.data)))
+        versions.append(
+            TermsVersion(
+                entry.number, entry.by, entry.at, whole, own, changes, documents_in(entry.data)
+            )
+        )
     if not versions:
         raise UnknownTermsError(f"engagement {engagement_id:.200} is not registered")
     return versions

@@ -37,7 +37,9 @@ class StoredDrafts:
 
     def delete(self, draft_id: str) -> None:
         together = self._redis.pipeline()
-        together.hdel(keys.DRAFTS, draft_id).srem(keys.DRAFTS_TO_READ, draft_id).execute()
+        together.hdel(keys.DRAFTS, draft_id)
+        together.srem(keys.DRAFTS_TO_READ, draft_id)
+        together.execute()
 
     def lease(self, draft_id: str, seconds: float) -> Lock:
         """Held by the worker that reads its documents. Another thread renews it."""

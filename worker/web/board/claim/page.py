@@ -24,12 +24,12 @@ from tasks.review.claim import RULES, ClaimView, claim_view
 from tasks.review.supply import supply as supply_values
 from tasks.status import look_up, wait_for
 from tasks.terms.documents import documents_behind
-from worker.web.board.terms.excerpts import document_url
 from worker.web.access import Caller
 from worker.web.board.claim import next_in_queue, words
 from worker.web.board.claim.history import history
 from worker.web.board.claim.lines import Show, line_views, page_of
 from worker.web.board.rendering import claim_url, local_url, redirect, render
+from worker.web.board.terms.excerpts import document_url
 from worker.web.context import Context, WithContext, context_of
 from worker.web.sessions import Reviewer
 from worker.wiring import receipt_limits

@@ -23,7 +23,9 @@ router = APIRouter()
 
 
 @router.get("/terms/draft/confirm")
-def preview(request: Request, context: WithContext, caller: Reviewer, draft_id: DraftId) -> Response:
+def preview(
+    request: Request, context: WithContext, caller: Reviewer, draft_id: DraftId
+) -> Response:
     return _page(request, context, caller, draft_id)
 
 
@@ -40,7 +42,12 @@ def confirm(
 ) -> Response:
     try:
         done = confirm_draft(
-            context.store, draft_id, revision, by=caller.name or by, replaces=replaces, recheck=recheck
+            context.store,
+            draft_id,
+            revision,
+            by=caller.name or by,
+            replaces=replaces,
+            recheck=recheck,
         )
     except (DraftError, CheckError) as error:
         return _page(request, context, caller, draft_id, sentence(str(error)))

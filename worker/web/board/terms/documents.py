@@ -42,7 +42,9 @@ def show_document(
     has_pages = any(each.boxes for each in document.passages)
     page = min(page, document.pages)
     shown = [each for each in document.passages if not has_pages or each.page == page]
-    by_paragraph = groupby(shown, key=lambda each: (each.paragraph, each.kind == "row" and each.index))
+    by_paragraph = groupby(
+        shown, key=lambda each: (each.paragraph, each.kind == "row" and each.index)
+    )
     return render(
         request,
         "terms/document.html",
@@ -62,7 +64,9 @@ def show_page(
     limits = wiring.document_limits(context.settings)
     image = page_image(content_of(context.store, sha256), page, limits)
     # A draft is reloaded after each step, and drawing a page takes a process.
-    return Response(image, media_type="image/png", headers={"Cache-Control": "private, max-age=900"})
+    return Response(
+        image, media_type="image/png", headers={"Cache-Control": "private, max-age=900"}
+    )
 
 
 @router.get("/terms/document/file")

@@ -57,7 +57,9 @@ def start(
     """A new draft, of an `engagement` or of none; or further documents for a `draft`."""
     store = context.store
     chosen = [(file.filename, file.file.read()) for file in files if file.filename]
-    add = partial(drafts.with_documents, store, files=chosen, limits=document_limits(context.settings))
+    add = partial(
+        drafts.with_documents, store, files=chosen, limits=document_limits(context.settings)
+    )
     if draft:
         drafts.change_draft(store, draft, revision, add)
         return redirect(request, draft_url(draft))

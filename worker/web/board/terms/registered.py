@@ -25,7 +25,9 @@ def list_terms(request: Request, context: WithContext, _: Reviewer, find: str = 
     return render(
         request,
         "terms/list.html",
-        engagements=[x for x in registered if wanted in folded(f"{x.engagement_id} {x.client or ''}")],
+        engagements=[
+            x for x in registered if wanted in folded(f"{x.engagement_id} {x.client or ''}")
+        ],
         find=find,
         drafts=context.store.drafts.all(),
     )

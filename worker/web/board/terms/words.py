@@ -68,9 +68,15 @@ def fault(error: CheckError, terms: Keys) -> str:
 
 def _general(terms: Keys) -> Iterator[ToldTerm]:
     def term(title: str, says: str, name: Term) -> ToldTerm:
-        return ToldTerm(title, [says], _bases(value_at(terms, f"basis_of.{name}") or terms.get("basis")))
+        return ToldTerm(
+            title, [says], _bases(value_at(terms, f"basis_of.{name}") or terms.get("basis"))
+        )
 
-    if ends := [f"{word} {terms[key]}" for key, word in (("start", "from"), ("end", "until")) if terms.get(key)]:
+    if ends := [
+        f"{word} {terms[key]}"
+        for key, word in (("start", "from"), ("end", "until"))
+        if terms.get(key)
+    ]:
         yield term("Period", sentence(" ".join(ends)), "period")
     if matters := list(filter(None, [terms.get("matter"), *terms.get("matters", ())])):
         yield term("Matter", listed(matters, "or"), "matter")
@@ -99,9 +105,17 @@ def _limits(keys: Keys, terms: Keys) -> Iterator[tuple[Term, str, str]]:
         yield name, f"{name.capitalize()}s", f"{subject} is {needed}."
     if "markup_up_to" in keys:
         share = keys["markup_up_to"]
-        yield "markup", "Markup", f"Markup of up to {percent(Decimal(share))}." if share else "No markup."
+        yield (
+            "markup",
+            "Markup",
+            f"Markup of up to {percent(Decimal(share))}." if share else "No markup.",
+        )
     if "caps_exclude_tax" in keys:
-        yield "caps_exclude_tax", "Tax", f"Caps {'are before' if keys['caps_exclude_tax'] else 'include'} tax."
+        yield (
+            "caps_exclude_tax",
+            "Tax",
+            f"Caps {'are before' if keys['caps_exclude_tax'] else 'include'} tax.",
+        )
 
 
 def _checks(terms: Keys) -> Iterator[ToldTerm]:
@@ -111,12 +125,18 @@ def _checks(terms: Keys) -> Iterator[ToldTerm]:
         says = f"Claim within {age.get('days', 60)} days of {start}."
         yield ToldTerm("Deadline", [says], _bases(age.get("basis")))
     if (daily := audit.get("daily-total")) is not None:
-        caps = [f"{x}: up to {_money(cap, terms)} a day." for x, cap in daily.get("caps", {}).items()]
+        caps = [
+            f"{x}: up to {_money(cap, terms)} a day." for x, cap in daily.get("caps", {}).items()
+        ]
         yield ToldTerm("Daily total", caps or ["Checked."], _bases(daily.get("basis")))
     if others := [name.replace("-", " ") for name in audit if name not in _TOLD_APART]:
         yield ToldTerm("Audit checks", [sentence(", ".join(others))], [])
     if firm := [x for x in terms.get("firm_policy", ()) if x.get("cap")]:
-        yield ToldTerm("The firm's own caps", [f"{x['category']}: {_money(x['cap'], terms)}." for x in firm], [])
+        yield ToldTerm(
+            "The firm's own caps",
+            [f"{x['category']}: {_money(x['cap'], terms)}." for x in firm],
+            [],
+        )
 
 
 def _rows(terms: Keys) -> Iterator[ToldTerm]:
@@ -150,10 +170,10 @@ def _allowance(row: Keys, terms: Keys) -> str:
 def _caution(row: Keys, bases: list[Basis]) -> str:
     """After an edit, the old clause would be quoted for a cap that it does not give."""
     printed = {x.number for basis in bases for x in numbers_in(basis.quote or "")}
-    if row["reimbursable"] and isinstance(row.get("cap"), str) and printed:
-        if not printed & {Decimal(row["cap"]), Decimal(row["cap"]) * 100}:
-            return "The quoted words do not give this cap."
-    return ""
+    if not (row["reimbursable"] and isinstance(row.get("cap"), str) and printed):
+        return ""
+    is_printed = printed & {Decimal(row["cap"]), Decimal(row["cap"]) * 100}
+    return "" if is_printed else "The quoted words do not give this cap."
 
 
 def _ceilings(terms: Keys) -> Iterator[ToldTerm]:
