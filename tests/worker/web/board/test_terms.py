@@ -111,7 +111,7 @@ def test_a_narrower_row_goes_first_and_cannot_be_confirmed_behind_the_wider(desk
     desk.post("arrange", {"move": "down"}, part="row", index=0)
     desk.confirm()
 
-    assert "the row “Hotel in London or Paris” can never be reached" in desk.page()
+    assert "The row “Hotel in London or Paris” can never be reached" in desk.page()
     assert desk.store.terms.ids() == []
 
 
