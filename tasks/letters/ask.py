@@ -36,7 +36,7 @@ def ask(
     else:
         documents = [readable_part(each) for each in documents]
     index = PassageIndex(documents, encoder, categories_by_quote(terms) if terms else {})
-    links = PassageLinks(documents, index.search(question))
+    links = PassageLinks(documents, index.entries, index.search(question))
     found = list(islice(links.in_reading_order(question), _MOST_WIDER))
     best = tuple(_shortened(each, question) for each in found[:_MOST_PASSAGES])
     if not best or answerer is None:

@@ -23,7 +23,7 @@ _OF_A_CLAUSE = 1.5
 _SATURATION, _OF_LENGTH = 1.2, 0.3  # BM25's k1 and b.
 _FUSION = 5
 _MOST_ENCODED = 300
-_CLOSE = 0.4
+_CLOSE, _CLOSER_AS_A_CLAUSE = 0.42, 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +71,9 @@ class PassageIndex:
         if self._encoder and chosen.size:
             texts = [with_lead_in(self.entries[n].passage) for n in chosen]
             cosines = self._encoder.encode(texts) @ self._encoder.encode([question])[0]
-            fused += _reciprocal_ranks(cosines + 0.1 * is_clause[chosen])
-            is_close = cosines.max() >= _CLOSE
+            closeness = cosines + _CLOSER_AS_A_CLAUSE * is_clause[chosen]
+            fused += _reciprocal_ranks(closeness)
+            is_close = closeness.max() >= _CLOSE
         if not self._bears_on(question, is_close=is_close):
             return []
         return [self.entries[chosen[n]] for n in np.argsort(-fused, kind="stable") if fused[n]]

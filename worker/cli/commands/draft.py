@@ -81,7 +81,7 @@ def draft_files(
 
     limits = wiring.document_limits(settings)
     drafted = draft_terms(
-        [(path.name, _content(path, limits.max_bytes)) for path in dict.fromkeys(files)],
+        [(path.name, document_bytes(path, limits.max_bytes)) for path in dict.fromkeys(files)],
         wiring.build_extractor(settings),
         given=given,
         limits=limits,
@@ -101,7 +101,7 @@ def tally(drafted: "TermsDraft") -> str:
     )
 
 
-def _content(path: Path, most_bytes: int) -> bytes:
+def document_bytes(path: Path, most_bytes: int) -> bytes:
     """Of a file past the limit, only enough to be refused."""
     try:
         with path.open("rb") as stream:

@@ -12,6 +12,7 @@ import typer
 from adapters.formats.terms.loading import starting_terms
 from policy.errors import UsageError
 from policy.text import counted
+from worker.cli.commands.ask import ask
 from worker.cli.commands.draft import draft
 from worker.cli.options import AsJson
 from worker.cli.output.terminal import complain, print_json, print_table, say
@@ -31,6 +32,7 @@ _EngagementId = Annotated[str, typer.Argument(metavar="ID", help="An engagement 
 
 app = typer.Typer(help="Draft, register, show and try out terms.", no_args_is_help=True)
 app.command("draft")(draft)
+app.command("ask")(ask)
 
 
 @app.command("init")

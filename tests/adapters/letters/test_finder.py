@@ -1,0 +1,105 @@
+import os
+import socket
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from adapters.letters.encoder import DIMENSIONS, load_encoder
+from adapters.letters.keyless.finder import ClauseFinder
+from adapters.letters.topics import related_topics, topics_in
+from tests.support.passages import document
+
+CLAUSES = {
+    "Hotel rooms may not cost more than $240 a night.": "unit-cap",
+    "Receipts must accompany any expense above $30.": "receipt",
+    "Expenses must be submitted within 50 days of being incurred.": "deadline",
+    "We do not reimburse alcohol or minibar charges.": "excluded",
+}
+OTHERS = (
+    "The Supplier shall carry professional indemnity insurance of at least $3,000,000.",
+    "Either party may end this Agreement on 45 days' written notice.",
+    "The fee is $190 per hour.",
+)
+
+
+@pytest.fixture(params=["words", pytest.param("encoder", marks=pytest.mark.heavy)])
+def finder(request):
+    encoder = load_encoder() if request.param == "encoder" else None
+    assert request.param == "words" or encoder
+    return ClauseFinder(encoder)
+
+
+def test_clauses_are_typed_and_other_numbers_are_passed_over(finder):
+    found = finder.find(document("letter", *OTHERS, *CLAUSES))
+    assert {each.passage.text: each.kind for each in found} == CLAUSES
+
+
+def test_an_item_is_read_with_its_list(finder):
+    def found(lead_in, *items):
+        fields = {"kind": "item", "lead_in": lead_in}
+        return finder.find(document("letter", *((each, fields) for each in items)))
+
+    refused = found("We will not reimburse:", "laundry", "parking fines", "alcohol", "orchids")
+    assert [each.kind for each in refused] == ["excluded"] * 4
+    assert not found("The Supplier shall deliver:", "a final report", "source code", "orchids")
+
+
+def test_a_document_of_headings_has_no_clauses():
+    assert ClauseFinder(None).find(document("letter", ("Expenses", {"kind": "heading"}))) == []
+
+
+def test_only_what_may_be_a_clause_is_encoded():
+    class Recorder(list):
+        def encode(self, texts):
+            self.extend(texts)
+            return np.zeros((len(texts), DIMENSIONS))
+
+    law = "This Agreement is governed by the laws of Ontario."
+    encoded = Recorder([""])
+    ClauseFinder(encoded).find(document("letter", *[law] * 50, *CLAUSES))
+    assert set(encoded) == {"", *CLAUSES}
+
+
+def test_the_longest_phrase_names_the_topic_whatever_its_endings():
+    assert topics_in("Two Parking Tickets") == {"fines"}
+    assert topics_in("cabs") == topics_in("ride-hailing") == {"taxi"}
+    assert "meals" in related_topics("dinner")
+    assert "dinner" in related_topics("meals")
+    assert "lunch" not in related_topics("dinner")
+
+
+@pytest.mark.heavy
+def test_the_encoder_puts_like_meanings_close_and_takes_any_length():
+    cab, taxi, room, _, _ = vectors = load_encoder().encode(
+        ["a cab fare", "a taxi ride", "a hotel room", "", "word " * 5000]
+    )
+    assert cab @ taxi > cab @ room
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)
+
+
+def test_a_folder_without_the_model_or_with_damaged_files_is_refused(tmp_path):
+    with pytest.raises(OSError, match=r"No such file"):
+        load_encoder(tmp_path)
+    (tmp_path / "tokenizer.json").write_text("{")
+    with pytest.raises(OSError, match="damaged"):
+        load_encoder(tmp_path)
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("listens", [False, True], ids=["refused", "silent"])
+def test_a_hub_that_does_not_answer_gives_a_warning_and_no_encoder(tmp_path, listens):
+    script = "from adapters.letters.encoder import load_encoder; assert load_encoder() is None"
+    with socket.socket() as hub:
+        hub.bind(("127.0.0.1", 0))
+        if listens:
+            hub.listen()
+        address = f"http://127.0.0.1:{hub.getsockname()[1]}"
+        own = {"HF_ENDPOINT": address, "HF_HUB_CACHE": str(tmp_path), "no_proxy": "127.0.0.1"}
+        run = subprocess.run(
+            [sys.executable, "-c", script], env=os.environ | own, capture_output=True, text=True
+        )
+    assert run.returncode == 0, run.stderr
+    assert "encoder.unavailable" in run.stdout
+    assert "Retrying" not in run.stderr
