@@ -100,7 +100,8 @@ def _fit(features: csr_matrix, kinds: np.ndarray) -> Scores:
 def _report(title: str, counts: Counter[str]) -> None:
     typer.echo(
         f"{title}: {counts['found']} of {counts['checkable']} checkable clauses listed, "
-        f"{counts['typed']} as their kind; {counts['listed']} listed for {counts['labelled']} labelled"
+        f"{counts['typed']} as their kind; "
+        f"{counts['listed']} listed for {counts['labelled']} labelled"
     )
 
 

@@ -29,7 +29,7 @@ def ask(
     terms: Engagement | None = None,
     answerer: Answerer | None = None,
 ) -> DocumentsReply:
-    """The documents are of one engagement. With none, the clauses that the terms quote are asked."""
+    """The documents are of one engagement. With none, what the terms quote is asked."""
     require_question(question)
     if terms and not documents:
         documents = quoted_documents(terms)
