@@ -46,6 +46,15 @@ def with_lead_in(passage: Passage) -> str:
     return f"{opening[-200:]} {passage.text}"
 
 
+def as_sentence(fragment: Passage) -> Passage:
+    whole = {"text": with_lead_in(fragment), "kind": "sentence", "lead_in": None}
+    return fragment.model_copy(update=whole)
+
+
+def holds_a_sum(passage: Passage) -> bool:
+    return bool(_FIGURES["money"].search(passage.text))
+
+
 def _features(passage: Passage) -> Iterator[tuple[str, float]]:
     text = _LINK.sub("", passage.text)
     words = ["0" if word.isdigit() else word for word in stems(text)]

@@ -11,7 +11,7 @@ from scipy.sparse import csr_matrix, hstack
 from scipy.special import expit
 
 from adapters.letters.encoder import Encoder
-from adapters.letters.keyless.features import is_fragment, with_lead_in, word_features
+from adapters.letters.keyless.features import as_sentence, holds_a_sum, is_fragment, with_lead_in, word_features
 from policy.letters.document import ClientDocument, Passage
 
 ClauseKind = Literal[
@@ -31,10 +31,12 @@ ClauseKind = Literal[
 CLAUSE_KINDS: tuple[ClauseKind, ...] = get_args(ClauseKind)
 BUNDLED_FINDER = Path(__file__).with_name("finder.npz")
 
-# All three are in log odds. A clause that is missed costs more than one that is listed in vain.
-_LISTED_FROM = 0.1
+# These five are in log odds. A clause that is missed costs more than one that is listed in vain.
+_LISTED_FROM = 0.4
 _ENCODED_FROM = -2.5
 _AMONG_CLAUSES = 1.0
+_WITH_A_SUM = 0.7
+_BORROWED = 0.5
 _NEIGHBOURS = 4
 _MOST_ENCODED = 800
 _SURE_PROBABILITY = 0.9
@@ -81,7 +83,9 @@ class ClauseFinder:
         if not passages:
             return []
         scores = self._scores(passages)
-        odds = _with_their_lists(scores[:, 0], passages)
+        odds = np.maximum(scores[:, 0], self._as_sentences(passages))
+        odds = _with_their_lists(odds, passages)
+        odds += _WITH_A_SUM * np.array([holds_a_sum(each) for each in passages])
         odds += _AMONG_CLAUSES * _share_nearby(expit(odds))
         return [
             LikelyClause(passages[n], CLAUSE_KINDS[scores[n, 1:].argmax()], float(expit(odds[n])))
@@ -90,6 +94,15 @@ class ClauseFinder:
 
     def sure_of(self, document: ClientDocument) -> list[Passage]:
         return [x.passage for x in self.find(document) if x.probability >= _SURE_PROBABILITY]
+
+    def _as_sentences(self, passages: Sequence[Passage]) -> Scores:
+        """The odds of each row or item, if it is read as the end of its lead-in."""
+        fragments = [n for n, each in enumerate(passages) if each.lead_in and is_fragment(each)]
+        odds = np.full(len(passages), -np.inf)
+        if fragments:
+            joined = [as_sentence(passages[n]) for n in fragments]
+            odds[fragments] = _apply(self._weights.words, word_features(joined))[:, 0] - _BORROWED
+        return odds
 
     def _scores(self, passages: Sequence[Passage]) -> Scores:
         """Encoding is slow, so it is spent on the passages that their words leave a chance."""
