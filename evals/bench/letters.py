@@ -59,7 +59,7 @@ def _write_agreement(path: Path) -> int:
     """Of training sentences. None is repeated, since the encoder remembers what it has seen."""
     files = sorted((_ROOT / "evals" / "data" / "letters").glob("clauses-*.jsonl"))
     rows = (json.loads(row) for file in files for row in file.read_text("utf-8").splitlines())
-    sentences = sorted({x["text"] for x in rows if x["text"].isascii() and x["text"].endswith(".")})
+    sentences = sorted({x["text"] for x in rows if x["text"].isascii() and "|" not in x["text"]})
     Random(0).shuffle(sentences)
     pdf, words = FPDF(), 0
     pdf.add_page()
@@ -72,6 +72,7 @@ def _write_agreement(path: Path) -> int:
         pdf.ln(4)
         pdf.multi_cell(0, 6, f"{number}. {paragraph}", new_x="LMARGIN", new_y="NEXT")
         words += len(paragraph.split())
+    assert pdf.pages_count == _PAGES, pdf.pages_count
     pdf.output(str(path))
     return words
 

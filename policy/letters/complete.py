@@ -31,13 +31,20 @@ def assemble_valid(clauses: Sequence[FoundClause], currency_code: str | None) ->
     assembled = assemble(clauses, currency_code)
     if not _fault(assembled.terms, currency_code):
         return assembled
-    kept: list[FoundClause] = []
-    for clause in assembled.clauses:
-        is_drafted = clause.status == "drafted"
-        fault = is_drafted and _fault(assemble([*kept, clause], currency_code).terms, currency_code)
-        question = f"This cannot be a term as it was read ({fault}). How should it be stated?"
-        kept.append(clause.unsure(question) if fault else clause)
-    return assemble(kept, currency_code)
+    return assemble(_admitted([], assembled.clauses, currency_code), currency_code)
+
+
+def _admitted(
+    kept: list[FoundClause], more: list[FoundClause], currency_code: str | None
+) -> list[FoundClause]:
+    """By halves, since assembling is slow and faults are few."""
+    fault = _fault(assemble([*kept, *more], currency_code).terms, currency_code)
+    if not fault:
+        return [*kept, *more]
+    if half := len(more) // 2:
+        return _admitted(_admitted(kept, more[:half], currency_code), more[half:], currency_code)
+    question = f"This cannot be a term as it was read ({fault}). How should it be stated?"
+    return [*kept, *(clause.unsure(question) for clause in more)]
 
 
 def with_given(drafted: Keys, given: Keys) -> Keys:
