@@ -28,8 +28,23 @@ class KeylessExtractor:
         self._finder = ClauseFinder(encoder)
 
     def extract(self, documents: Sequence[ClientDocument]) -> list[FoundClause]:
-        found = [(x, kind) for each in documents for x, kind, _ in self._finder.find(each)]
+        found = [
+            clause
+            for document in documents
+            for clause in with_whole_tables(document, [x[:2] for x in self._finder.find(document)])
+        ]
         return read_clauses(documents, found, self._encoder)
+
+
+def with_whole_tables(document: ClientDocument, found: Found) -> Found:
+    """A terse row is easily missed. One that prices an expense is read with its table's others."""
+    kinds = dict(found)
+    tables = {(x.headings, x.lead_in) for x in kinds if x.kind == "row"}
+    for row in (x for x in document.passages if x.kind == "row" and x not in kinds):
+        if (row.headings, row.lead_in) in tables and (wording := wording_of(row.text)).sums:
+            is_a_limit = wording.all("category", *PLACES) or wording.says("approval", "receipt")
+            kinds |= {row: "unit-cap"} if is_a_limit else {}
+    return [(x, kinds[x]) for x in document.passages if x in kinds]
 
 
 def read_clauses(

@@ -33,3 +33,6 @@
 - [deadline, "We shall pay each invoice within 30 days.", []]
 - [excluded, "No other expenses will be reimbursed.", ["nothing-else"]]
 - [judgment, "Choose a sensible hotel.", []]
+- [approval, "Telephone us before you wire any sum over $9,000.", ["?"]]
+- [excluded, "We do not pay for time spent on training.", []]
+- [distance, "Travel within 20 miles of the office is not paid.", ["?"]]

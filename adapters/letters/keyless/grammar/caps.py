@@ -40,7 +40,7 @@ def read_cap(amount: Sum, around: Surroundings) -> Sense:
         return _of_no_expense(amount)
     questions = [
         *doubts(part, [*part.sums, *first], ("narrowing", "relative", "example")),
-        *_conditions(part),
+        *(() if amount.named and unit in ("mile", "km") else _conditions(part)),
         *place_doubts(part, around),
         *_unit_doubts(amount, subject, unit),
     ]
@@ -65,6 +65,9 @@ def _conditions(part: Wording) -> Iterator[str]:
 
 def _unit_doubts(amount: Sum, subject: Subject, unit: str | None) -> Iterator[str]:
     value = amount.figure.value
+    is_limit = amount.whole.says("limit", "payment", "negation", "approval", "refusal")
+    if amount.bound in ("over", "at-least") and not is_limit:
+        yield f"Is {value} the most that is paid?"
     if unit == "other":
         yield f"Claims cannot be counted in this unit. What does {value} cap?"
     if unit is None and subject.categories[0] in (*_DRIVEN[:-1], *_PRINTED[:-1]):

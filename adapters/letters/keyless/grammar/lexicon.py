@@ -17,7 +17,9 @@ def entries() -> dict[str, dict[str, str]]:
 def pattern(section: str, name: str, then: str = "") -> re.Pattern[str]:
     """Matches whole words. `then` must follow."""
     phrases = sorted(re.split(r",\s+", entries()[section][name].strip()), key=len, reverse=True)
-    either = _SPACE_OUTSIDE_LOOKBEHIND.sub(lambda x: x[1] or r"[\s\u2010\u2011-]?", "|".join(phrases))
+    either = _SPACE_OUTSIDE_LOOKBEHIND.sub(
+        lambda x: x[1] or r"[\s\u2010\u2011-]?", "|".join(phrases)
+    )
     edge = r"(?:(?<![^\W\d_])|(?![^\W\d_]))"
     return re.compile(rf"{edge}(?:{either})s?{edge}{then}", re.IGNORECASE)
 

@@ -49,6 +49,8 @@ def read_far_enough(wording: Wording, around: Surroundings) -> Sense | None:
     is_about_payment = is_refused or wording.says("payment") or "only" in wording.text
     if (least.bound in ("under", "up-to")) != is_refused_below or not is_about_payment:
         questions.append(f"Is this paid above {wording.printed(least)}, or below?")
+    if subject.categories == TRAVEL:
+        questions.append(f"Which expenses go unpaid within {wording.printed(least)}?")
     figure = least.figure(around.passage)
     value = figure.value - (least.unit == "days" and least.starts_at_itself)
     when = When.model_validate({_measure(wording, least, subject): value})
@@ -118,6 +120,8 @@ def read_exclusion(wording: Wording, around: Surroundings) -> Sense | None:
     is_forbidden = around.kind == "excluded" and wording.says("negation")
     if not (wording.refuses or is_listed or is_forbidden):
         return None
+    if wording.says("time") and not wording.all("expenses"):
+        return Sense()
     subject = _with_examples(wording)
     if not subject.categories:
         subject = _item(wording, around) if is_listed and is_bare else subject
@@ -161,7 +165,7 @@ def read_allowance(wording: Wording, around: Surroundings) -> Sense | None:
 
 def _item(wording: Wording, around: Surroundings) -> Subject:
     """A short item of a list is itself the name of an expense."""
-    is_short = len(wording.text.split()) <= _LONGEST_ITEM and not wording.says("negation")
+    is_short = len(wording.whole.split()) <= _LONGEST_ITEM and not wording.says("negation")
     return (unknown_subject(wording.text, around.encoder) if is_short else None) or Subject()
 
 

@@ -45,7 +45,8 @@ def read_markup(wording: Wording, around: Surroundings) -> Sense | None:
     if not (wording.says("at-cost") or (wording.says("markup") and (shares or is_denied))):
         return None
     subject = every_subject(wording)
-    if set(subject.categories) <= {"admin-recovery"} or wording.joins_other_expenses:
+    is_general = wording.joins_other_expenses or wording.says("inclusion")
+    if set(subject.categories) <= {"admin-recovery"} or is_general:
         subject = Subject()
     elif set(TRAVEL) <= set(subject.categories):
         subject = Subject((*TRAVEL, "ground-transport", "meals"))

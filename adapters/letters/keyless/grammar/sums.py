@@ -83,7 +83,8 @@ def _read(amount: Sum, around: Surroundings) -> Sense:
     may_need_receipt = not is_a_maximum and (not is_cap or around.kind == "receipt")
     for scope in (part, whole, around.lead_in):
         if scope.says("receipt") and is_bounded and may_need_receipt:
-            return _threshold("receipt", amount, amount.named or Subject())
+            subject = None if part.says("the-rest", "every-expense") else amount.named
+            return _threshold("receipt", amount, subject or Subject())
         if scope.says("approval") and is_bounded and not is_cap:
             return _approval(amount, around)
     return read_cap(amount, around)
@@ -105,7 +106,7 @@ def _is_narrowed(part: Wording) -> bool:
 def _threshold(kind: StatementKind, amount: Sum, subject: Subject) -> Sense:
     part, figure = amount.part, amount.figure
     stated = [subject.stated(kind, figure=figure, or_more=amount.bound in ("at-least", "under"))]
-    questions = list(doubts(part, part.sums, ("narrowing", "relative")))
+    questions = list(doubts(part, part.sums, ("narrowing", "relative", "lost")))
     if (spared := excepted(part)).categories:
         if kind == "receipt":
             stated.append(spared.stated("no-receipt"))
@@ -128,6 +129,8 @@ def _ceiling(amount: Sum, periods: list[str]) -> Sense:
         questions.append(f"Which expenses count towards this {amount.figure.value}?")
     if whole.says("fee", "with-fees") and not whole.says("exception", "apart"):
         questions.append("Do fees count towards this ceiling too? What is left for expenses?")
+    if whole.says("approval") and not whole.says("negation", "absence", "condition", "limit"):
+        questions.append("Is this a ceiling, or the sum above which one expense needs approval?")
     if amount.unit:
         questions.append("This is for each person. What is the ceiling for them all?")
     per = next((each for each in periods if each != "engagement"), "engagement")
