@@ -6,6 +6,7 @@ from html import unescape
 import pytest
 
 from adapters.documents import DocumentLimits
+from adapters.ledger.letters.documents import KeptDocuments
 from adapters.letters.keyless.extractor import KeylessExtractor
 from tasks.letters.draft_task import DraftReader
 from tasks.terms import register_terms, terms_history
@@ -181,3 +182,24 @@ def test_a_dead_workers_draft_is_read_once_its_lease_lapses(desk, store):
     desk.reader.run("d1")
 
     assert store.drafts.get("d1").terms["engagement_id"] == "ENG-5"
+
+
+@pytest.mark.heavy
+def test_a_pdf_is_shown_as_a_picture_and_only_ever_downloaded(desk, store):
+    store.documents.keep(content := pdf())
+    query = {"sha256": digest_of(content), "name": 'a"\r\n.html', "page": 1}
+
+    picture = desk.client.get("/terms/document/page.png", params=query)
+    file = desk.client.get("/terms/document/file", params=query)
+
+    assert picture.content.startswith(b"\x89PNG")
+    assert file.content == content
+    assert file.headers["content-disposition"] == "attachment; filename*=UTF-8''a%22%0D%0A.html"
+
+
+def test_with_a_file_store_no_document_is_in_redis(store, tmp_path):
+    documents = KeptDocuments(store.redis, str(tmp_path / "files"))
+    documents.keep(LETTER)
+
+    assert documents.content(digest_of(LETTER)) == LETTER
+    assert store.documents.content(digest_of(LETTER)) is None

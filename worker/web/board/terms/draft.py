@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 
 from policy.errors import CheckError
+from policy.letters.complete import unsaid
 from policy.letters.draft import DocumentKind
 from policy.letters.working import WorkingDraft
 from tasks.terms import as_they_would_stand, drafts, settling
@@ -138,6 +139,7 @@ def draft_page(
         fault=fault_of(context, draft),
         groups=words.told(draft.terms),
         suggestions=suggestions,
+        unsaid=[x for x in unsaid(draft.terms) if draft.report and x in draft.report.unsaid],
         **sources(context, draft),
     )
 

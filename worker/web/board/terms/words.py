@@ -187,8 +187,7 @@ def _ceilings(terms: Keys) -> Iterator[ToldTerm]:
 
 def _reminders(terms: Keys) -> Iterator[ToldTerm]:
     for index, each in enumerate(terms.get("reminders", ())):
-        says = ["Shown to reviewers, and not checked."]
-        yield ToldTerm(_subject(each), says, _bases(each["basis"]), "reminder", index)
+        yield ToldTerm(_subject(each), [], _bases(each["basis"]), "reminder", index)
 
 
 def _subject(keys: Keys) -> str:
