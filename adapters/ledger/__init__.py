@@ -15,8 +15,6 @@ from adapters.ledger.erasure.eraser import Eraser
 from adapters.ledger.history import StoredHistoryIndex
 from adapters.ledger.inbox import Inbox
 from adapters.ledger.leases import Leases
-from adapters.ledger.letters.documents import KeptDocuments
-from adapters.ledger.letters.drafts import StoredDrafts
 from adapters.ledger.options import ArchiveOptions, Timing
 from adapters.ledger.receipts import StoredReceipts
 from adapters.ledger.room import Room
@@ -30,6 +28,8 @@ from policy.errors import ExpenseCheckError
 if TYPE_CHECKING:
     from adapters.ledger.archiving.archiver import Archiver
     from adapters.ledger.archiving.listings import Listings
+    from adapters.ledger.letters.documents import KeptDocuments
+    from adapters.ledger.letters.drafts import StoredDrafts
 
 __all__ = [
     "ArchiveOptions",
@@ -68,8 +68,6 @@ class Store:
         self.leases = Leases(self._scripts, self.timing)
         self.terms = TermsRegistry(redis, self._scripts)
         self.receipts = StoredReceipts(redis, self._scripts, self.archive_options.files_url)
-        self.documents = KeptDocuments(redis, self.archive_options.files_url)
-        self.drafts = StoredDrafts(redis)
         self.eraser = Eraser(redis, self._scripts)
         self.gate = Gate(redis, self._scripts)
         self.replies = SavedReplies(redis, self._scripts, self.timing.retention_seconds)
@@ -85,6 +83,18 @@ class Store:
         from adapters.ledger.archiving.listings import Listings
 
         return Listings(self.archiver)
+
+    @cached_property
+    def documents(self) -> "KeptDocuments":
+        from adapters.ledger.letters.documents import KeptDocuments  # Nor do most read letters.
+
+        return KeptDocuments(self.redis, self.archive_options.files_url)
+
+    @cached_property
+    def drafts(self) -> "StoredDrafts":
+        from adapters.ledger.letters.drafts import StoredDrafts
+
+        return StoredDrafts(self.redis)
 
     @property
     def has_lasting_archive(self) -> bool:
