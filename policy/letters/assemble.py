@@ -34,6 +34,8 @@ def assemble(clauses: Sequence[FoundClause], currency_code: str | None) -> Assem
         for x in clauses
     ]
     said = _said(clauses)
+    if _leave_a_category_open(clauses, said):
+        said = [each for each in said if each.statement.kind != "nothing-else"]
     daily = [each for each in said if _is_beside_another_cap(each, said)]
     for_rows = [x for x in said if x.statement.kind != "ceiling" and x not in daily]
     terms = _engagement_keys(said) | {
@@ -41,9 +43,6 @@ def assemble(clauses: Sequence[FoundClause], currency_code: str | None) -> Assem
         "audit": _audit(said, daily),
         "reminders": list(_reminders(clauses))[:_MOST_REMINDERS],
     }
-    if terms["unlisted"] != "ask" and _leave_a_category_open(clauses, said):
-        terms["unlisted"] = "ask"
-        del terms["basis_of"]["unlisted"]
     stated = {key: value for key, value in terms.items() if value not in ([], {})}
     return AssembledTerms(stated, clauses)
 

@@ -7,7 +7,7 @@ from adapters.letters.encoder import Encoder
 from adapters.letters.keyless.finder import ClauseFinder
 from adapters.letters.keyless.grammar import references
 from adapters.letters.keyless.grammar.lexicon import pattern
-from adapters.letters.keyless.grammar.mentions import Mention
+from adapters.letters.keyless.grammar.mentions import ClauseMention
 from adapters.letters.keyless.grammar.reading import senses_of
 from adapters.letters.keyless.grammar.subjects import every_subject
 from adapters.letters.keyless.grammar.surroundings import Sense, Surroundings
@@ -115,8 +115,8 @@ def _earlier(document: ClientDocument, passage: Passage, amends: bool) -> list[P
     ]
 
 
-def _labels(documents: Sequence[ClientDocument]) -> dict[str, list[Mention]]:
-    labels: dict[str, list[Mention]] = {}
+def _labels(documents: Sequence[ClientDocument]) -> dict[str, list[ClauseMention]]:
+    labels: dict[str, list[ClauseMention]] = {}
     for passage in (x for each in documents for x in each.passages):
         if pattern("label", "label").search(passage.text):
             wording = wording_of(passage.text)

@@ -77,3 +77,12 @@ def test_approval_of_all_flights_does_not_open_a_refused_cabin():
         "air-economy": True,
         "air-premium": False,
     }
+
+
+@pytest.mark.parametrize(
+    ("taxis", "unlisted"),
+    [("Taxis are reimbursed.", "not-reimbursable"), ("Taxis after dark are not paid.", "ask")],
+)
+def test_nothing_else_waits_for_an_unsure_clause_about_an_unlisted_expense(taxis, unlisted):
+    clauses = read(document("letter", HOTELS, taxis, "No other expenses will be reimbursed."))
+    assert assemble(clauses, "USD").terms["unlisted"] == unlisted

@@ -5,8 +5,8 @@ from typing import Any
 
 from adapters.letters.keyless.grammar.conditions import doubts, grades_of
 from adapters.letters.keyless.grammar.mentions import Quantity
-from adapters.letters.keyless.grammar.surroundings import Sense, Subject, Surroundings, sense
-from adapters.letters.keyless.grammar.wording import Wording
+from adapters.letters.keyless.grammar.surroundings import ExpenseSet, Sense, Surroundings, sense
+from adapters.letters.keyless.grammar.wording import ClauseWording
 from policy.letters.clauses import StatementKind
 from policy.terms.when import When
 
@@ -14,11 +14,11 @@ _EITHER = re.compile(r"\bor (?:for|on|if|when|where|with|unless|the|any\w*|prior
 _HIGHER = {"air-economy": "air-premium", "rail": "rail-first-class"}
 
 
-def read_cabin(wording: Wording, around: Surroundings) -> Sense:
+def read_cabin(wording: ClauseWording, around: Surroundings) -> Sense:
     """Whichever class it names, it is a rule about the higher one."""
     modes = _modes(wording, around)
-    higher = Subject(tuple(_HIGHER[mode] for mode in modes))
-    lowest = Subject(tuple(modes)).stated("allowed")
+    higher = ExpenseSet(tuple(_HIGHER[mode] for mode in modes))
+    lowest = ExpenseSet(tuple(modes)).stated("allowed")
     hours, names_higher = wording.counting("hours")[:1], "higher" in wording.names("cabin")
     if cases := _cases(wording, hours, names_higher):
         asks = wording.says("approval")
@@ -43,7 +43,7 @@ def read_cabin(wording: Wording, around: Surroundings) -> Sense:
     return sense([higher.stated("excluded"), lowest], questions)
 
 
-def _cases(wording: Wording, hours: list[Quantity], names_higher: bool) -> list[When]:
+def _cases(wording: ClauseWording, hours: list[Quantity], names_higher: bool) -> list[When]:
     """Those in which the higher class is paid."""
     keys: dict[str, Any] = {
         "flight_hours_at_least" if each.starts_at_itself else "flight_hours_over": each.number
@@ -57,11 +57,11 @@ def _cases(wording: Wording, hours: list[Quantity], names_higher: bool) -> list[
     return [When(**keys)] if keys else []
 
 
-def _before(wording: Wording, around: Surroundings) -> list[Wording]:
+def _before(wording: ClauseWording, around: Surroundings) -> list[ClauseWording]:
     return [wording.preceding, *around.context]
 
 
-def _modes(wording: Wording, around: Surroundings) -> list[str]:
+def _modes(wording: ClauseWording, around: Surroundings) -> list[str]:
     if modes := [mode for mode in _HIGHER if mode in wording.names("category")]:
         return modes
     classes = " ".join(wording.printed(each).lower() for each in wording.all("cabin"))
@@ -74,7 +74,7 @@ def _modes(wording: Wording, around: Surroundings) -> list[str]:
     ]
 
 
-def _is_another_way(wording: Wording) -> bool:
+def _is_another_way(wording: ClauseWording) -> bool:
     """Whether approval stands in for the condition, as opposed to being needed as well."""
     is_below = any(each.bound in ("under", "up-to") for each in wording.counting("hours"))
     return is_below or bool(_EITHER.search(wording.text))

@@ -6,8 +6,14 @@ from dataclasses import replace
 
 from adapters.letters.keyless.grammar.conditions import doubts, place_doubts, whens
 from adapters.letters.keyless.grammar.subjects import every_subject, subject_around, unknown_subject
-from adapters.letters.keyless.grammar.surroundings import Sense, Subject, Sum, Surroundings, sense
-from adapters.letters.keyless.grammar.wording import PLACES, Wording
+from adapters.letters.keyless.grammar.surroundings import (
+    ExpenseSet,
+    Sense,
+    Sum,
+    Surroundings,
+    sense,
+)
+from adapters.letters.keyless.grammar.wording import PLACES, ClauseWording
 from policy.letters.clauses import Statement
 
 _DRIVEN = ("mileage", "motorcycle-mileage", "bicycle-mileage", "taxi")
@@ -21,7 +27,7 @@ _BY_CAR = re.compile(r"\b(?:cars?|vehicles?|automobiles?|driv\w+|motor\w*)\b", r
 _LONGEST_LABEL = 6
 
 
-def fits(subject: Subject | None, unit: str | None) -> bool:
+def fits(subject: ExpenseSet | None, unit: str | None) -> bool:
     names = _MEASURED.get(unit or "")
     return not (subject and names) or subject.categories[0] in (names or ())
 
@@ -45,7 +51,7 @@ def read_cap(amount: Sum, around: Surroundings) -> Sense:
         *_unit_doubts(amount, subject, unit),
     ]
     if unit == "person-day" and set(_MEALS) <= set(subject.categories):
-        subject = Subject(("meals",))
+        subject = ExpenseSet(("meals",))
     keys = {"figure": amount.figure, "unit": _unit_for(subject, unit)}
     stated = [subject.stated("cap", when=when, **keys) for when in whens(part, around)]
     taxes = [name for each in (part, amount.whole, around.lead_in) for name in each.names("tax")]
@@ -54,7 +60,7 @@ def read_cap(amount: Sum, around: Surroundings) -> Sense:
     return sense(stated, questions)
 
 
-def _conditions(part: Wording) -> Iterator[str]:
+def _conditions(part: ClauseWording) -> Iterator[str]:
     """ "Where an overnight stay is required" only says when there is such an expense."""
     for cue in part.cues("condition"):
         comma = part.whole.find(",", cue.end, part.end)
@@ -63,7 +69,7 @@ def _conditions(part: Wording) -> Iterator[str]:
             yield from doubts(clause, clause.quantities)
 
 
-def _unit_doubts(amount: Sum, subject: Subject, unit: str | None) -> Iterator[str]:
+def _unit_doubts(amount: Sum, subject: ExpenseSet, unit: str | None) -> Iterator[str]:
     value = amount.figure.value
     is_limit = amount.whole.says("limit", "payment", "negation", "approval", "refusal")
     if amount.bound in ("over", "at-least") and not is_limit:
@@ -91,14 +97,14 @@ def _of_no_expense(amount: Sum) -> Sense:
     return sense([Statement(kind="ceiling", figure=figure)], questions)
 
 
-def _capped(amount: Sum, unit: str | None, around: Surroundings) -> Subject | None:
+def _capped(amount: Sum, unit: str | None, around: Surroundings) -> ExpenseSet | None:
     part, subject = amount.part, amount.named
     if unit == "night" and subject and "hotel" not in subject.categories:
         return subject
     if possible := _MEASURED.get(unit or ""):
         mentioned = subject.categories if subject else every_subject(part).categories
         fitting = tuple(name for name in mentioned if name in possible)
-        return replace(subject or Subject(), categories=fitting or possible[:1])
+        return replace(subject or ExpenseSet(), categories=fitting or possible[:1])
     if subject or amount.subject or (part.all("expenses") and not unit):
         return subject
     label = part.whole[part.start : part.sums[0].start].split("|")[0] if part.sums else ""
@@ -111,7 +117,7 @@ def _capped(amount: Sum, unit: str | None, around: Surroundings) -> Subject | No
     return None
 
 
-def _unit_for(subject: Subject, unit: str | None) -> str | None:
+def _unit_for(subject: ExpenseSet, unit: str | None) -> str | None:
     first = subject.categories[0]
     if first == "hotel":
         return "night"

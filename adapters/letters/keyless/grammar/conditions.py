@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from adapters.letters.keyless.grammar.mentions import Mention
+from adapters.letters.keyless.grammar.mentions import ClauseMention
 from adapters.letters.keyless.grammar.surroundings import Surroundings
-from adapters.letters.keyless.grammar.wording import PLACES, Wording
+from adapters.letters.keyless.grammar.wording import PLACES, ClauseWording
 from policy.terms.when import When
 from policy.text import normalise
 
@@ -21,7 +21,7 @@ _NOT_A_PLACE = re.compile(r"Sec|Cla|Para|Art|Sched|Annex|Exh|App|Table|Part|Att"
 _QUOTED = 70
 
 
-def places_of(wording: Wording, around: Surroundings) -> list[Mention]:
+def places_of(wording: ClauseWording, around: Surroundings) -> list[ClauseMention]:
     """None for "elsewhere" or "outside London": the narrower rows come first anyway."""
     lists = [x for x in wording.lists(*PLACES) if not wording.follows(x[0], "exception")]
     places = [place for each in lists for place in each]
@@ -31,7 +31,7 @@ def places_of(wording: Wording, around: Surroundings) -> list[Mention]:
     return places or [place for label in labels for place in around.labels.get(label, ())]
 
 
-def grades_of(wording: Wording) -> tuple[str, ...]:
+def grades_of(wording: ClauseWording) -> tuple[str, ...]:
     """Those of the traveller, not of whoever approves."""
     grades = [
         wording.printed(grade).lower().removesuffix("s")
@@ -43,7 +43,7 @@ def grades_of(wording: Wording) -> tuple[str, ...]:
     return tuple(dict.fromkeys(grades))
 
 
-def whens(wording: Wording, around: Surroundings) -> list[When]:
+def whens(wording: ClauseWording, around: Surroundings) -> list[When]:
     """One for the cities, one for the states and one for the countries that it lists."""
     places = places_of(wording, around) or places_of(around.heading, around)
     keys: dict[str, Any] = {"grade": grades_of(wording)}
@@ -52,12 +52,14 @@ def whens(wording: Wording, around: Surroundings) -> list[When]:
 
 
 def doubts(
-    wording: Wording, read: Collection[Mention] = (), cues: Collection[str] = ("condition",)
+    wording: ClauseWording,
+    read: Collection[ClauseMention] = (),
+    cues: Collection[str] = ("condition",),
 ) -> Iterator[str]:
     """A question for each number that was not read, and for each of the cues that is there."""
-    for each in wording.quantities:
-        if each not in read and not each.is_former:
-            yield f"What does “{_from(wording, each)}” limit?"
+    for number in wording.quantities:
+        if number not in read and not number.is_former:
+            yield f"What does “{_from(wording, number)}” limit?"
     for each in wording.cues(*cues):
         is_approval = wording.part(each.start, wording.end).says("approval")
         if not (each.name == "condition" and is_approval):
@@ -66,7 +68,7 @@ def doubts(
         yield f"Which grades are meant by “{grades_of(wording)[-1]} {more[0]}”?"
 
 
-def place_doubts(wording: Wording, around: Surroundings) -> Iterator[str]:
+def place_doubts(wording: ClauseWording, around: Surroundings) -> Iterator[str]:
     if wording.all("elsewhere", *PLACES):
         return
     for each in wording.all("label"):
@@ -77,6 +79,6 @@ def place_doubts(wording: Wording, around: Surroundings) -> Iterator[str]:
             yield f"Which cities are meant by “{name.strip()}”?"
 
 
-def _from(wording: Wording, mention: Mention) -> str:
+def _from(wording: ClauseWording, mention: ClauseMention) -> str:
     rest = re.split(r"[,;|]\s|\.$", wording.whole[mention.start : wording.end])[0].strip()
     return rest if len(rest) <= _QUOTED else f"{rest[:_QUOTED].rsplit(' ', 1)[0]} …"

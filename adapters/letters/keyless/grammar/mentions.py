@@ -8,7 +8,7 @@ from policy.letters.figures import Figure, FigureUnit
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class ClauseMention:
     kind: str
     """A section of the lexicon, or a cue, place, date or quantity."""
     name: str
@@ -17,7 +17,7 @@ class Mention:
 
 
 @dataclass(frozen=True, slots=True)
-class Quantity(Mention):
+class Quantity(ClauseMention):
     number: Decimal
     unit: FigureUnit | None
     """None if it counts something that terms cannot."""

@@ -16,12 +16,12 @@ from adapters.letters.keyless.grammar.subjects import (
 )
 from adapters.letters.keyless.grammar.surroundings import (
     TRAVEL,
+    ExpenseSet,
     Sense,
-    Subject,
     Surroundings,
     sense,
 )
-from adapters.letters.keyless.grammar.wording import EXPENSES, PLACES, Wording
+from adapters.letters.keyless.grammar.wording import EXPENSES, PLACES, ClauseWording
 from policy.letters.clauses import Statement
 from policy.terms.when import When
 
@@ -32,7 +32,7 @@ _LONGEST_ITEM = 14
 _MOST_UNREAD = 3
 
 
-def read_far_enough(wording: Wording, around: Surroundings) -> Sense | None:
+def read_far_enough(wording: ClauseWording, around: Surroundings) -> Sense | None:
     """An expense that is paid only beyond some distance, or on a long trip."""
     subject = every_subject(wording)
     spans = wording.counting("miles", "km")
@@ -58,7 +58,7 @@ def read_far_enough(wording: Wording, around: Surroundings) -> Sense | None:
     return sense([allowed, subject.stated("excluded")], questions)
 
 
-def _measure(wording: Wording, least: Quantity, subject: Subject) -> str:
+def _measure(wording: ClauseWording, least: Quantity, subject: ExpenseSet) -> str:
     if least.unit == "days":
         return "trip_days_over"
     if subject.categories == ("mileage",) and not _FROM_BASE.search(wording.whole, least.end):
@@ -66,7 +66,7 @@ def _measure(wording: Wording, least: Quantity, subject: Subject) -> str:
     return "distance_at_least" if least.starts_at_itself else "distance_over"
 
 
-def read_approval(wording: Wording, around: Surroundings) -> Sense | None:
+def read_approval(wording: ClauseWording, around: Surroundings) -> Sense | None:
     is_listed = around.passage.kind != "sentence" and _asks_approval(around.list_head)
     if not (is_listed or _asks_approval(wording)):
         return None
@@ -80,7 +80,7 @@ def read_approval(wording: Wording, around: Surroundings) -> Sense | None:
         suggested = (subject.stated("approval"),) if subject.categories else ()
         return Sense(suggested, "Which expenses need this approval?")
     if subject.categories == TRAVEL and wording.joins_other_expenses:
-        subject = Subject()
+        subject = ExpenseSet()
     notice = wording.counting("days", "weeks") if wording.says("booking") else []
     cues = ["narrowing", "condition", "exception", "hedge", "excess", "nothing-else"]
     questions = list(doubts(wording, notice, cues))
@@ -90,11 +90,11 @@ def read_approval(wording: Wording, around: Surroundings) -> Sense | None:
     return sense((subject.stated("approval", when=x) for x in whens(wording, around)), questions)
 
 
-def _asks_approval(wording: Wording) -> bool:
+def _asks_approval(wording: ClauseWording) -> bool:
     return wording.says("approval") and wording.says("beforehand")
 
 
-def _about(wording: Wording) -> Wording:
+def _about(wording: ClauseWording) -> ClauseWording:
     """Without the words that say who approves."""
     approvals, things = wording.cues("approval"), wording.all(*EXPENSES, "expenses")
     if not approvals:
@@ -105,7 +105,7 @@ def _about(wording: Wording) -> Wording:
     return wording.part(things[0].start if names_who else approvals[0].end, wording.end)
 
 
-def read_nothing_else(wording: Wording, _: Surroundings) -> Sense | None:
+def read_nothing_else(wording: ClauseWording, _: Surroundings) -> Sense | None:
     is_general = wording.all("expenses") or "nothing" in wording.text.lower()
     if not (wording.says("nothing-else") and wording.refuses and is_general):
         return None
@@ -114,7 +114,7 @@ def read_nothing_else(wording: Wording, _: Surroundings) -> Sense | None:
     return sense([Statement(kind="nothing-else")], doubts(wording))
 
 
-def read_exclusion(wording: Wording, around: Surroundings) -> Sense | None:
+def read_exclusion(wording: ClauseWording, around: Surroundings) -> Sense | None:
     is_bare = not wording.says("payment", "duty")
     is_listed = around.is_under_refusal and (is_bare or around.passage.kind == "item")
     is_forbidden = around.kind == "excluded" and wording.says("negation")
@@ -134,12 +134,12 @@ def read_exclusion(wording: Wording, around: Surroundings) -> Sense | None:
     if doubt := next(_narrowed(wording, subject, "go unpaid", strictly=True), None):
         rest = tuple(name for name in subject.categories if name not in EVERYDAY)
         if rest and not questions and len(rest) < len(subject.categories):
-            return Sense((Subject(rest, subject.definition).stated("excluded"),), besides=doubt)
+            return Sense((ExpenseSet(rest, subject.definition).stated("excluded"),), besides=doubt)
         questions.append(doubt)
     return sense([subject.stated("excluded")], questions)
 
 
-def _with_examples(wording: Wording) -> Subject:
+def _with_examples(wording: ClauseWording) -> ExpenseSet:
     """The "overhead" of "postage is overhead" is the reason, and not the thing."""
     mentioned = subject_of(wording, wording.all("category", "own-category"))
     spared = {*EVERYDAY, *excepted(wording).categories}
@@ -147,10 +147,10 @@ def _with_examples(wording: Wording) -> Subject:
     names = list(dict.fromkeys([*every_subject(wording).categories, *examples]))
     if wording.says("refusal") and "admin-recovery" in names[1:]:
         names.remove("admin-recovery")
-    return Subject(tuple(names), mentioned.definition)
+    return ExpenseSet(tuple(names), mentioned.definition)
 
 
-def read_allowance(wording: Wording, around: Surroundings) -> Sense | None:
+def read_allowance(wording: ClauseWording, around: Surroundings) -> Sense | None:
     is_listed = around.passage.kind == "item" and around.lead_in.says("payment")
     if not (wording.says("payment") or is_listed) or around.kind == "judgment":
         return None
@@ -160,17 +160,17 @@ def read_allowance(wording: Wording, around: Surroundings) -> Sense | None:
     names = tuple(name for name in subject.categories if name != "air-premium")
     if not names or len(wording.unread()) > _MOST_UNREAD:
         return None
-    return sense([Subject(names, subject.definition).stated("allowed")])
+    return sense([ExpenseSet(names, subject.definition).stated("allowed")])
 
 
-def _item(wording: Wording, around: Surroundings) -> Subject:
+def _item(wording: ClauseWording, around: Surroundings) -> ExpenseSet:
     """A short item of a list is itself the name of an expense."""
     is_short = len(wording.whole.split()) <= _LONGEST_ITEM and not wording.says("negation")
-    return (unknown_subject(wording.text, around.encoder) if is_short else None) or Subject()
+    return (unknown_subject(wording.text, around.encoder) if is_short else None) or ExpenseSet()
 
 
 def _narrowed(
-    wording: Wording, subject: Subject, outcome: str, *, strictly: bool = False
+    wording: ClauseWording, subject: ExpenseSet, outcome: str, *, strictly: bool = False
 ) -> Iterator[str]:
     everyday = [name for name in subject.categories if name in EVERYDAY]
     if everyday or not subject.categories:
@@ -181,6 +181,6 @@ def _narrowed(
             yield f"Is {everyday[0]} never paid, or only in this case?"
 
 
-def _unread(wording: Wording, outcome: str) -> Iterator[str]:
+def _unread(wording: ClauseWording, outcome: str) -> Iterator[str]:
     if words := wording.unread():
         yield f"Do all such expenses {outcome}, or only some? This also says “{words[0]}”."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from adapters.letters.keyless.grammar.lexicon import plain_words
-from adapters.letters.keyless.grammar.mentions import Mention
+from adapters.letters.keyless.grammar.mentions import ClauseMention
 from policy.terms.places import country_code, population_of, state_code
 
 _WELL_KNOWN = 100_000
@@ -22,14 +22,14 @@ _ORDINARY = """city hotel airport central university college union town office m
     enterprise commerce independence state county bank march august may normal federal metro"""
 
 
-def places_in(text: str) -> Iterator[Mention]:
+def places_in(text: str) -> Iterator[ClauseMention]:
     """The longest name wins. A state or a country after a city's comma is part of that city."""
-    last: Mention | None = None
+    last: ClauseMention | None = None
     for each in (x for run in _NAME.finditer(text) for x in _places_of(text, run)):
         follows = last and last.kind == "city" and text[last.end : each.start] in (", ", " ", " (")
         if last and follows and (each.kind != "city" or each.name == _ABBREVIATIONS["DC"]):
             name = f"{last.name}, {text[each.start : each.end]}"
-            last = Mention("city", name, last.start, each.end)
+            last = ClauseMention("city", name, last.start, each.end)
             continue
         if last:
             yield last
@@ -38,7 +38,7 @@ def places_in(text: str) -> Iterator[Mention]:
         yield last
 
 
-def _places_of(text: str, run: re.Match[str]) -> Iterator[Mention]:
+def _places_of(text: str, run: re.Match[str]) -> Iterator[ClauseMention]:
     words = [(run.start() + x.start(), run.start() + x.end()) for x in re.finditer(r"\S+", run[0])]
     reached = 0
     for start, _ in words:
@@ -46,7 +46,7 @@ def _places_of(text: str, run: re.Match[str]) -> Iterator[Mention]:
             name = text[start:end]
             is_whole = name == run[0] and bool(_LOCATING.search(text[:start]))
             if kind := _kind(name, is_whole):
-                yield Mention(kind, _ABBREVIATIONS.get(name, name), start, end)
+                yield ClauseMention(kind, _ABBREVIATIONS.get(name, name), start, end)
                 reached = end
 
 

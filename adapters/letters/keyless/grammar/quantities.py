@@ -49,7 +49,8 @@ def quantities_in(text: str, heading: str = "") -> list[Quantity]:
         each = _quantity(text, printed, heading)
         if found and _is_said_again(text, found[-1], each):
             first = found.pop()
-            each = replace(first if first.unit else each, start=first.start, end=each.end)
+            is_exact = first.unit is not None and each.unit != "miles"
+            each = replace(first if is_exact else each, start=first.start, end=each.end)
         found.append(each)
     return [_bounded(text, each) for each in found if each.unit or _matters(text, each)]
 

@@ -7,7 +7,7 @@ from adapters.letters.keyless.grammar import permissions, rules
 from adapters.letters.keyless.grammar.cabins import read_cabin
 from adapters.letters.keyless.grammar.sums import read_sums
 from adapters.letters.keyless.grammar.surroundings import Sense, Surroundings
-from adapters.letters.keyless.grammar.wording import EXPENSES, Wording, wording_of
+from adapters.letters.keyless.grammar.wording import EXPENSES, ClauseWording, wording_of
 
 _BREAK = re.compile(
     r";\s|,\s(?:but|however|(?:save|except) that|whereas|and(?= (?:no|nothing|the|all|any)\b))\s"
@@ -37,7 +37,7 @@ def senses_of(around: Surroundings) -> Iterator[Sense]:
             yield from _senses_without_a_sum(part, around)
 
 
-def _wordings(around: Surroundings) -> list[Wording]:
+def _wordings(around: Surroundings) -> list[ClauseWording]:
     """A row is read once for each cell with a sum, under that cell's column."""
     cells = around.passage.cells
     if not cells:
@@ -51,7 +51,7 @@ def _wordings(around: Surroundings) -> list[Wording]:
     return [wording_of(f"{labels} | {x.column} | {x.text}", x.column) for x in priced]
 
 
-def _parts(wording: Wording) -> list[Wording]:
+def _parts(wording: ClauseWording) -> list[ClauseWording]:
     """A list that hangs on one verb is left whole."""
     cuts = [each.start() for each in _BREAK.finditer(wording.whole)]
     says_something = [
@@ -64,7 +64,7 @@ def _parts(wording: Wording) -> list[Wording]:
     return wording.cut(says_something)
 
 
-def _senses_without_a_sum(part: Wording, around: Surroundings) -> list[Sense]:
+def _senses_without_a_sum(part: ClauseWording, around: Surroundings) -> list[Sense]:
     if part.all("cabin") and not {"mileage", "car-hire", "parking"} & {*part.names("category")}:
         return [read_cabin(part, around)]
     if found := [each for read in _TOGETHER if (each := read(part, around))]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from adapters.letters.keyless.grammar.mentions import Quantity
 from adapters.letters.keyless.grammar.sums import read_borrowed_sum
 from adapters.letters.keyless.grammar.surroundings import Sense, Surroundings
-from adapters.letters.keyless.grammar.wording import EXPENSES, PLACES, Wording, wording_of
+from adapters.letters.keyless.grammar.wording import EXPENSES, PLACES, ClauseWording, wording_of
 from policy.letters.clauses import Statement
 from policy.letters.document import ClientDocument, Passage, sections_named
 from policy.terms.when import When
@@ -81,7 +81,9 @@ def borrowed(around: Surroundings, documents: Sequence[ClientDocument]) -> Sense
     return read_borrowed_sum(wording, figures[0], around) if len(figures) == 1 else None
 
 
-def _referred_to(wordings: Iterable[Wording], documents: Sequence[ClientDocument]) -> list[Passage]:
+def _referred_to(
+    wordings: Iterable[ClauseWording], documents: Sequence[ClientDocument]
+) -> list[Passage]:
     numbers = next(filter(None, (list(sections_named(each.text)) for each in wordings)), [])
     return [x for number in numbers for each in documents for x in each.section(number)]
 

@@ -11,19 +11,19 @@ from adapters.letters.keyless.grammar.subjects import (
 )
 from adapters.letters.keyless.grammar.surroundings import (
     TRAVEL,
+    ExpenseSet,
     Sense,
-    Subject,
     Surroundings,
     sense,
 )
-from adapters.letters.keyless.grammar.wording import EXPENSES, Wording
+from adapters.letters.keyless.grammar.wording import EXPENSES, ClauseWording
 from policy.letters.clauses import Statement
 
 _GSA_UNITS = {"hotel": "night", "meals": "person-day"}
 _MOST_UNREAD = 4
 
 
-def read_deadline(wording: Wording, around: Surroundings) -> Sense | None:
+def read_deadline(wording: ClauseWording, around: Surroundings) -> Sense | None:
     spans = wording.counting("days", "weeks", "months")[:1]
     is_meant = around.kind == "deadline"
     if not (spans and (is_meant or (wording.says("submission") and wording.all("expenses")))):
@@ -39,7 +39,7 @@ def read_deadline(wording: Wording, around: Surroundings) -> Sense | None:
     return sense([Statement(kind="deadline", **keys)], questions)
 
 
-def read_markup(wording: Wording, around: Surroundings) -> Sense | None:
+def read_markup(wording: ClauseWording, around: Surroundings) -> Sense | None:
     shares = wording.counting("percent")[:1]
     is_denied = wording.says("negation", "refusal", "absence")
     if not (wording.says("at-cost") or (wording.says("markup") and (shares or is_denied))):
@@ -47,22 +47,22 @@ def read_markup(wording: Wording, around: Surroundings) -> Sense | None:
     subject = every_subject(wording)
     is_general = wording.joins_other_expenses or wording.says("inclusion")
     if set(subject.categories) <= {"admin-recovery"} or is_general:
-        subject = Subject()
+        subject = ExpenseSet()
     elif set(TRAVEL) <= set(subject.categories):
-        subject = Subject((*TRAVEL, "ground-transport", "meals"))
+        subject = ExpenseSet((*TRAVEL, "ground-transport", "meals"))
     figure = shares[0].figure(around.passage) if shares else None
     cues = ["condition"] if shares else []
     return sense([subject.stated("markup", figure=figure)], doubts(wording, shares, cues))
 
 
-def read_share_of_fees(wording: Wording, around: Surroundings) -> Sense | None:
+def read_share_of_fees(wording: ClauseWording, around: Surroundings) -> Sense | None:
     shares = wording.counting("percent")
     if not (shares and wording.all("expenses", "travel") and "fees" in wording.text.lower()):
         return None
     return sense([Statement(kind="ceiling", figure=shares[0].figure(around.passage))])
 
 
-def read_outside_rate(wording: Wording, _: Surroundings) -> Sense | None:
+def read_outside_rate(wording: ClauseWording, _: Surroundings) -> Sense | None:
     categories = every_subject(wording).categories
     if wording.all("table") and wording.says("limit", "per-diem"):
         names = [name for name in categories if name in _GSA_UNITS]
@@ -70,7 +70,7 @@ def read_outside_rate(wording: Wording, _: Surroundings) -> Sense | None:
             names.append("meals")
         if names or "mileage" not in categories:
             units = {name: _GSA_UNITS[name] for name in names or _GSA_UNITS}
-            caps = (Subject((x,)).stated("cap", table="gsa", unit=y) for x, y in units.items())
+            caps = (ExpenseSet((x,)).stated("cap", table="gsa", unit=y) for x, y in units.items())
             return sense(caps, doubts(wording))
     if sources := wording.cues("outside-rate") + wording.all("table") * bool(categories):
         return Sense(question=f"This follows “{wording.printed(sources[0])}”. What are its rates?")
@@ -79,12 +79,12 @@ def read_outside_rate(wording: Wording, _: Surroundings) -> Sense | None:
     return None
 
 
-def read_receipt(wording: Wording, around: Surroundings) -> Sense | None:
+def read_receipt(wording: ClauseWording, around: Surroundings) -> Sense | None:
     is_meant = around.kind == "receipt" or "receipts" in wording.text.lower()
     if not (is_meant and wording.says("receipt")) or wording.says("lost"):
         return None
     listed = (x for each in named(wording) if each[0].kind != "travel" for x in each)
-    subject = Subject() if wording.says("every-expense") else subject_of(wording, listed)
+    subject = ExpenseSet() if wording.says("every-expense") else subject_of(wording, listed)
     if not (subject.categories or wording.all("expenses", "travel")):
         is_narrow = len(around.heading.all("category")) == 1
         subject = every_subject(around.heading) if is_narrow else subject
@@ -100,7 +100,7 @@ def read_receipt(wording: Wording, around: Surroundings) -> Sense | None:
     return sense(stated, doubts(wording, cues=["hedge", "narrowing", "excess"]))
 
 
-def read_tax(wording: Wording, _: Surroundings) -> Sense | None:
+def read_tax(wording: ClauseWording, _: Surroundings) -> Sense | None:
     if not (taxes := wording.names("tax")):
         return None
     if wording.says("fee") or not wording.says("limit"):
@@ -108,6 +108,6 @@ def read_tax(wording: Wording, _: Surroundings) -> Sense | None:
     limited = wording.part(wording.start, wording.all("tax")[0].start)
     subject = every_subject(limited if limited.all(*EXPENSES) else wording, any_cabin=False)
     if not subject.categories and ("night" in wording.names("unit") or "room" in wording.text):
-        subject = Subject(("hotel",))
+        subject = ExpenseSet(("hotel",))
     is_net = taxes[0] == "net-of-tax"
     return sense([subject.stated("net-of-tax" if is_net else "with-tax")])

@@ -8,9 +8,9 @@ from typing import Any
 
 from adapters.letters.encoder import Encoder
 from adapters.letters.keyless.grammar.lexicon import plain_words
-from adapters.letters.keyless.grammar.mentions import Mention
-from adapters.letters.keyless.grammar.surroundings import TRAVEL, Subject, Surroundings
-from adapters.letters.keyless.grammar.wording import EXPENSES, Wording
+from adapters.letters.keyless.grammar.mentions import ClauseMention
+from adapters.letters.keyless.grammar.surroundings import TRAVEL, ExpenseSet, Surroundings
+from adapters.letters.keyless.grammar.wording import EXPENSES, ClauseWording
 from policy.terms.categories import TREE
 from policy.text import normalise
 
@@ -25,7 +25,7 @@ _LONGEST_NAME = 4
 _MARKER = re.compile(r"^\W*(?:\w{1,3}[.)]\s+)?")
 
 
-def named(wording: Wording) -> list[list[Mention]]:
+def named(wording: ClauseWording) -> list[list[ClauseMention]]:
     """Its lists of expenses, without examples, exceptions and what is in brackets."""
     lists = [
         _heads(wording, each)
@@ -38,26 +38,28 @@ def named(wording: Wording) -> list[list[Mention]]:
     return [each for each in lists if any(x.kind != "travel" for x in each)] or lists
 
 
-def excepted(wording: Wording) -> Subject:
+def excepted(wording: ClauseWording) -> ExpenseSet:
     lists = (each for each in wording.lists(*EXPENSES) if wording.follows(each[0], "exception"))
     return subject_of(wording, (mention for each in lists for mention in each))
 
 
-def subject_of(wording: Wording, mentions: Iterable[Mention], *, any_cabin: bool = True) -> Subject:
+def subject_of(
+    wording: ClauseWording, mentions: Iterable[ClauseMention], *, any_cabin: bool = True
+) -> ExpenseSet:
     names: list[str] = []
     own = []
     for each in mentions:
         names += TRAVEL if each.kind == "travel" else [each.name]
         names += ["air-premium"] * (any_cabin and each.name == "air-economy")
         own += [wording.printed(each).lower()] * (each.kind == "own-category")
-    return Subject(tuple(dict.fromkeys(names)), ", ".join(own) or None)
+    return ExpenseSet(tuple(dict.fromkeys(names)), ", ".join(own) or None)
 
 
-def every_subject(wording: Wording, *, any_cabin: bool = True) -> Subject:
+def every_subject(wording: ClauseWording, *, any_cabin: bool = True) -> ExpenseSet:
     return subject_of(wording, (x for each in named(wording) for x in each), any_cabin=any_cabin)
 
 
-def subject_around(around: Surroundings) -> Subject | None:
+def subject_around(around: Surroundings) -> ExpenseSet | None:
     """That of the nearest lead-in, sentence or heading, if it names just one expense."""
     for wording in around.context:
         subject = every_subject(wording, any_cabin=False)
@@ -66,7 +68,7 @@ def subject_around(around: Surroundings) -> Subject | None:
     return None
 
 
-def unknown_subject(phrase: str, encoder: Encoder | None) -> Subject | None:
+def unknown_subject(phrase: str, encoder: Encoder | None) -> ExpenseSet | None:
     """A category of the tree that means the same, or else one of the client's own."""
     phrase = _MARKER.sub("", phrase).strip(" .,;:|–-")
     words = [x for x in normalise(phrase).split("-") if x.isalpha() and x not in plain_words()]
@@ -76,8 +78,8 @@ def unknown_subject(phrase: str, encoder: Encoder | None) -> Subject | None:
         likeness = _definitions(encoder) @ encoder.encode([phrase])[0]
         nearest = list(TREE)[int(likeness.argmax())]
         if likeness.max() >= _ALIKE and nearest not in EVERYDAY:
-            return Subject((nearest,))
-    return Subject(("-".join(words[:_LONGEST_NAME]),), phrase)
+            return ExpenseSet((nearest,))
+    return ExpenseSet(("-".join(words[:_LONGEST_NAME]),), phrase)
 
 
 @cache
@@ -85,7 +87,7 @@ def _definitions(encoder: Encoder) -> Any:
     return encoder.encode([each.definition for each in TREE.values()])
 
 
-def _heads(wording: Wording, listed: Sequence[Mention]) -> list[Mention]:
+def _heads(wording: ClauseWording, listed: Sequence[ClauseMention]) -> list[ClauseMention]:
     """In "hotel parking" the last word is the thing; in "fuel for hire cars" the first."""
     modifiers = set()
     for a, b in pairwise(listed):

@@ -12,8 +12,14 @@ from adapters.letters.keyless.grammar.subjects import (
     subject_around,
     subject_of,
 )
-from adapters.letters.keyless.grammar.surroundings import Sense, Subject, Sum, Surroundings, sense
-from adapters.letters.keyless.grammar.wording import EXPENSES, PLACES, Wording
+from adapters.letters.keyless.grammar.surroundings import (
+    ExpenseSet,
+    Sense,
+    Sum,
+    Surroundings,
+    sense,
+)
+from adapters.letters.keyless.grammar.wording import EXPENSES, PLACES, ClauseWording
 from policy.letters.clauses import StatementKind
 from policy.letters.figures import Figure
 from policy.terms.categories import lineage
@@ -26,7 +32,7 @@ _OWNERS = (*EXPENSES, *PLACES, "elsewhere", "grade", "label")
 """What tells one sum of a sentence from another."""
 
 
-def read_sums(wording: Wording, around: Surroundings) -> Iterator[Sense]:
+def read_sums(wording: ClauseWording, around: Surroundings) -> Iterator[Sense]:
     """A part that leaves its expense or its unit unsaid takes that of the part before."""
     subject, unit = None, None
     for index, part in enumerate(_parts(wording)):
@@ -40,13 +46,13 @@ def read_sums(wording: Wording, around: Surroundings) -> Iterator[Sense]:
         yield read
 
 
-def read_borrowed_sum(wording: Wording, figure: Figure, around: Surroundings) -> Sense:
+def read_borrowed_sum(wording: ClauseWording, figure: Figure, around: Surroundings) -> Sense:
     """For a clause whose sum is printed in another."""
     unit = next(iter(wording.names("unit")), None)
     return _read(Sum(figure, wording, wording, _subject(wording), unit), around)
 
 
-def _parts(wording: Wording) -> list[Wording]:
+def _parts(wording: ClauseWording) -> list[ClauseWording]:
     """One for each sum. Whether words go with the sum before or after is told by the last."""
     trails = bool(wording.part(wording.sums[-1].end, wording.end).all(*_OWNERS))
     cuts = []
@@ -58,7 +64,7 @@ def _parts(wording: Wording) -> list[Wording]:
     return wording.cut(cuts)
 
 
-def _subject(part: Wording) -> Subject | None:
+def _subject(part: ClauseWording) -> ExpenseSet | None:
     """What the sum is "for", or else what is named first. In "Meals: dinner" it is the finer."""
     mentions = [x for each in named(part) for x in each]
     names = [each.name for each in mentions]
@@ -84,7 +90,7 @@ def _read(amount: Sum, around: Surroundings) -> Sense:
     for scope in (part, whole, around.lead_in):
         if scope.says("receipt") and is_bounded and may_need_receipt:
             subject = None if part.says("the-rest", "every-expense") else amount.named
-            return _threshold("receipt", amount, subject or Subject())
+            return _threshold("receipt", amount, subject or ExpenseSet())
         if scope.says("approval") and is_bounded and not is_cap:
             return _approval(amount, around)
     return read_cap(amount, around)
@@ -94,16 +100,16 @@ def _approval(amount: Sum, around: Surroundings) -> Sense:
     if amount.subject and not amount.part.joins_other_expenses:
         return _threshold("approval", amount, amount.subject)
     if amount.whole.all("expenses") or not _is_narrowed(amount.part):
-        return _threshold("approval", amount, Subject())
-    suggested = _threshold("approval", amount, subject_around(around) or Subject()).statements
+        return _threshold("approval", amount, ExpenseSet())
+    suggested = _threshold("approval", amount, subject_around(around) or ExpenseSet()).statements
     return Sense(suggested, f"Which expenses need approval above {amount.figure.value}?")
 
 
-def _is_narrowed(part: Wording) -> bool:
+def _is_narrowed(part: ClauseWording) -> bool:
     return bool(part.part(part.start, part.sums[0].start if part.sums else part.end).unread())
 
 
-def _threshold(kind: StatementKind, amount: Sum, subject: Subject) -> Sense:
+def _threshold(kind: StatementKind, amount: Sum, subject: ExpenseSet) -> Sense:
     part, figure = amount.part, amount.figure
     stated = [subject.stated(kind, figure=figure, or_more=amount.bound in ("at-least", "under"))]
     questions = list(doubts(part, part.sums, ("narrowing", "relative", "lost")))
@@ -135,4 +141,4 @@ def _ceiling(amount: Sum, periods: list[str]) -> Sense:
         questions.append("This is for each person. What is the ceiling for them all?")
     per = next((each for each in periods if each != "engagement"), "engagement")
     keys = {"figure": amount.figure, "per": per, "unless_approved": whole.says("approval")}
-    return sense([(subject or Subject()).stated("ceiling", **keys)], questions)
+    return sense([(subject or ExpenseSet()).stated("ceiling", **keys)], questions)

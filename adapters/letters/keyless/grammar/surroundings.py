@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from adapters.letters.encoder import Encoder
-from adapters.letters.keyless.grammar.mentions import Mention
-from adapters.letters.keyless.grammar.wording import Wording, wording_of
+from adapters.letters.keyless.grammar.mentions import ClauseMention
+from adapters.letters.keyless.grammar.wording import ClauseWording, wording_of
 from policy.letters.clauses import Statement, StatementKind
 from policy.letters.document import Passage
 from policy.letters.figures import Figure
@@ -23,20 +23,20 @@ class Surroundings:
     """What the finder took it for."""
     earlier: Sequence[Passage]
     """Those just before it that it may go on from, nearest first."""
-    labels: Mapping[str, Sequence[Mention]]
+    labels: Mapping[str, Sequence[ClauseMention]]
     """The places that the documents mean by a name such as "Tier 1"."""
     encoder: Encoder | None = None
 
     @property
-    def lead_in(self) -> Wording:
+    def lead_in(self) -> ClauseWording:
         return wording_of(self.passage.lead_in or "")
 
     @property
-    def heading(self) -> Wording:
+    def heading(self) -> ClauseWording:
         return wording_of(self.passage.headings[-1] if self.passage.headings else "")
 
     @property
-    def list_head(self) -> Wording:
+    def list_head(self) -> ClauseWording:
         """What an item is read under."""
         return self.lead_in if self.passage.lead_in else self.heading
 
@@ -49,14 +49,14 @@ class Surroundings:
         return is_refusal or self.heading.refuses
 
     @property
-    def context(self) -> list[Wording]:
+    def context(self) -> list[ClauseWording]:
         """Nearest first."""
         texts = [*(each.text for each in self.earlier), *reversed(self.passage.headings)]
         return [self.lead_in, *map(wording_of, texts)]
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class ExpenseSet:
     """The expenses that a statement is about. With no categories, it is about them all."""
 
     categories: tuple[str, ...] = ()
@@ -73,15 +73,15 @@ class Sum:
     """A sum of money, with the part of the clause that is its own."""
 
     figure: Figure
-    part: Wording
-    whole: Wording
-    subject: Subject | None
+    part: ClauseWording
+    whole: ClauseWording
+    subject: ExpenseSet | None
     unit: str | None
 
     @property
-    def named(self) -> Subject | None:
+    def named(self) -> ExpenseSet | None:
         """Its subject, unless that is just "travel"."""
-        return None if self.subject == Subject(TRAVEL) else self.subject
+        return None if self.subject == ExpenseSet(TRAVEL) else self.subject
 
     @property
     def bound(self) -> str | None:

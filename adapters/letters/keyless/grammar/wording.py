@@ -9,7 +9,7 @@ from itertools import pairwise, product
 from typing import Self
 
 from adapters.letters.keyless.grammar.lexicon import entries, pattern, plain_words
-from adapters.letters.keyless.grammar.mentions import Mention, Quantity
+from adapters.letters.keyless.grammar.mentions import ClauseMention, Quantity
 from adapters.letters.keyless.grammar.places import places_in
 from adapters.letters.keyless.grammar.quantities import quantities_in
 from adapters.parsing.dates import find_dates
@@ -31,9 +31,9 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class ClauseWording:
     whole: str
-    mentions: tuple[Mention, ...]
+    mentions: tuple[ClauseMention, ...]
     """In order. Only cues overlap."""
     start: int
     end: int
@@ -42,16 +42,16 @@ class Wording:
     def text(self) -> str:
         return self.whole[self.start : self.end]
 
-    def printed(self, mention: Mention) -> str:
+    def printed(self, mention: ClauseMention) -> str:
         return self.whole[mention.start : mention.end]
 
-    def all(self, *kinds: str) -> list[Mention]:
+    def all(self, *kinds: str) -> list[ClauseMention]:
         return [each for each in self.mentions if each.kind in kinds]
 
     def names(self, *kinds: str) -> list[str]:
         return list(dict.fromkeys(each.name for each in self.all(*kinds)))
 
-    def cues(self, *names: str) -> list[Mention]:
+    def cues(self, *names: str) -> list[ClauseMention]:
         return [each for each in self.all("cue") if each.name in names]
 
     def says(self, *names: str) -> bool:
@@ -88,16 +88,16 @@ class Wording:
         return replace(self, mentions=within, start=start, end=end)
 
     @property
-    def preceding(self) -> "Wording":
+    def preceding(self) -> "ClauseWording":
         """The earlier parts of the same text."""
         return wording_of(self.whole).part(0, self.start)
 
     def cut(self, positions: list[int]) -> list[Self]:
         return [self.part(*each) for each in pairwise([self.start, *positions, self.end])]
 
-    def lists(self, *kinds: str) -> list[list[Mention]]:
+    def lists(self, *kinds: str) -> list[list[ClauseMention]]:
         """Mentions with only commas and conjunctions between them."""
-        found: list[list[Mention]] = []
+        found: list[list[ClauseMention]] = []
         for each in self.all(*kinds):
             if found and _LISTING.fullmatch(self.whole, found[-1][-1].end, each.start):
                 found[-1].append(each)
@@ -105,12 +105,12 @@ class Wording:
                 found.append([each])
         return found
 
-    def follows(self, mention: Mention, cue: str) -> bool:
+    def follows(self, mention: ClauseMention, cue: str) -> bool:
         """Whether the cue stands before it, with at most a short word between."""
         gaps = (self.whole[x.end : mention.start] for x in self.cues(cue) if x.end <= mention.start)
         return any(re.fullmatch(r"\W*(?:\w{1,7}\s)?", gap) for gap in gaps)
 
-    def is_in_brackets(self, mention: Mention) -> bool:
+    def is_in_brackets(self, mention: ClauseMention) -> bool:
         before = self.whole[self.start : mention.start]
         return before.count("(") > before.count(")")
 
@@ -139,37 +139,38 @@ class Wording:
 
 
 @lru_cache(maxsize=2048)
-def wording_of(text: str, column: str = "") -> Wording:
+def wording_of(text: str, column: str = "") -> ClauseWording:
     text = " ".join(re.sub(r"[*_\[\]]", "", text[:_LONGEST]).split())
     things = _longest([*_dates(text), *quantities_in(text, column), *_found(text, *_THINGS)])
     things += [each for each in places_in(text) if not any(_overlap(each, x) for x in things)]
     hiding = [x for x in things if x.kind in ("aside", "tax", "own-category", "cabin", "date")]
     cues = [each for each in _found(text, "cue") if not any(_overlap(each, x) for x in hiding)]
-    return Wording(text, tuple(sorted(things + cues, key=lambda x: x.start)), 0, len(text))
+    return ClauseWording(text, tuple(sorted(things + cues, key=lambda x: x.start)), 0, len(text))
 
 
-def _found(text: str, *sections: str) -> Iterator[Mention]:
+def _found(text: str, *sections: str) -> Iterator[ClauseMention]:
     for section in sections:
         for name in entries()[section]:
             yield from (
-                Mention(section, name, *x.span()) for x in pattern(section, name).finditer(text)
+                ClauseMention(section, name, *x.span())
+                for x in pattern(section, name).finditer(text)
             )
 
 
-def _dates(text: str) -> Iterator[Mention]:
+def _dates(text: str) -> Iterator[ClauseMention]:
     """One whose day and month could be either way round has no name."""
     for each in find_dates(text):
         days = set(each.readings.values())
-        yield Mention("date", str(days.pop()) if len(days) == 1 else "", each.start, each.end)
+        yield ClauseMention("date", str(days.pop()) if len(days) == 1 else "", each.start, each.end)
 
 
-def _longest(mentions: list[Mention]) -> list[Mention]:
-    kept: list[Mention] = []
+def _longest(mentions: list[ClauseMention]) -> list[ClauseMention]:
+    kept: list[ClauseMention] = []
     for each in sorted(mentions, key=lambda x: x.start - x.end):
         if not any(_overlap(each, other) for other in kept):
             kept.append(each)
     return kept
 
 
-def _overlap(a: Mention, b: Mention) -> bool:
+def _overlap(a: ClauseMention, b: ClauseMention) -> bool:
     return a.start < b.end and b.start < a.end
