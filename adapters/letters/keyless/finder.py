@@ -11,7 +11,13 @@ from scipy.sparse import csr_matrix, hstack
 from scipy.special import expit
 
 from adapters.letters.encoder import Encoder
-from adapters.letters.keyless.features import as_sentence, holds_a_sum, is_fragment, with_lead_in, word_features
+from adapters.letters.keyless.features import (
+    as_sentence,
+    holds_a_sum,
+    is_fragment,
+    with_lead_in,
+    word_features,
+)
 from policy.letters.document import ClientDocument, Passage
 
 ClauseKind = Literal[

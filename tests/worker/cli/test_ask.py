@@ -1,5 +1,8 @@
 import pytest
 
+from policy.terms.engagement import Engagement
+from tasks.terms import register_terms
+from tasks.terms.documents import digest_of
 from tests.support.claims import terms
 
 LETTER = """# Engagement letter
@@ -38,6 +41,19 @@ def test_an_engagement_with_no_documents_is_asked_by_its_quotes(cli, store, redi
     outcome = cli("terms", "ask", "Can I take a cab?", "--engagement", "ENG-7")
     assert "1. letter.pdf, page 1: “Share taxis where you can.”" in outcome.stdout
     assert "No documents are kept with ENG-7" in outcome.stderr
+
+
+@pytest.mark.heavy
+def test_an_engagement_is_asked_by_the_documents_kept_with_it(cli, store, redis_server):
+    cli.configure(redis_url=redis_server.url)
+    letter = LETTER.format(number="ENG-7", cap=210).encode()
+    store.documents.keep(letter)
+    kept = {"ENG-7": {"letter.md": digest_of(letter)}}
+    register_terms(store, [Engagement(**terms(engagement_id="ENG-7"))], documents=kept)
+    [reply] = cli(
+        "terms", "ask", "How dear can a room be?", "--engagement", "ENG-7", "--json"
+    ).objects
+    assert reply["passages"][0]["quote"] == "Lodging is limited to $210 per night."
 
 
 def test_a_question_needs_files_or_an_engagement(cli):

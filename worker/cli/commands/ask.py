@@ -71,15 +71,19 @@ def _of_files(question: str, files: Sequence[Path], settings: Settings) -> "Docu
 def _of_engagement(question: str, engagement_id: str, settings: Settings) -> "DocumentsReply":
     from tasks.letters import ask as asking
     from tasks.terms import terms_history, version_among
+    from tasks.terms.documents import documents_of, read_each
     from worker import wiring
 
     with connected(settings) as store:
         terms = version_among(terms_history(store, engagement_id)).terms
-        documents = []
-        if not documents:
+        kept = documents_of(store, engagement_id)
+        read = read_each(store, kept, wiring.document_limits(settings))
+        for name in kept.keys() - read.keys():
+            note(f"{name} was left out: it is kept with the terms, but cannot be read here.")
+        if not kept:
             note(f"No documents are kept with {engagement_id}, so only what it quotes was asked.")
         encoder, answerer = wiring.build_encoder(settings), wiring.build_answerer(settings, store)
-        return asking.ask(question, documents, encoder, terms=terms, answerer=answerer)
+        return asking.ask(question, [*read.values()], encoder, terms=terms, answerer=answerer)
 
 
 def _show(reply: "DocumentsReply") -> None:
