@@ -36,3 +36,4 @@
 - [approval, "Telephone us before you wire any sum over $9,000.", ["?"]]
 - [excluded, "We do not pay for time spent on training.", []]
 - [distance, "Travel within 20 miles of the office is not paid.", ["?"]]
+- [unit-cap, "If a flight is more than $900, it must be refundable.", ["?"]]

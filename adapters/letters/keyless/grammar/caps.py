@@ -65,7 +65,8 @@ def _conditions(part: ClauseWording) -> Iterator[str]:
     for cue in part.cues("condition"):
         comma = part.whole.find(",", cue.end, part.end)
         clause = part.part(cue.start, part.end if comma < 0 else comma)
-        if clause.unread() or part.printed(cue).lower() in ("unless", "except", "until"):
+        is_exception = part.printed(cue).lower() in ("unless", "except", "until")
+        if clause.unread() or is_exception or any(x.bound == "over" for x in clause.sums):
             yield from doubts(clause, clause.quantities)
 
 

@@ -131,7 +131,7 @@ def _ceiling(amount: Sum, periods: list[str]) -> Sense:
         if not whole.all("expenses", "travel"):
             questions.append("Is this ceiling for each of these expenses, or for them together?")
         subject = None
-    if not (subject or whole.all("expenses", "travel")):
+    if not (subject or whole.all("expenses", "travel")) or (subject and part.says("the-rest")):
         questions.append(f"Which expenses count towards this {amount.figure.value}?")
     if whole.says("fee", "with-fees") and not whole.says("exception", "apart"):
         questions.append("Do fees count towards this ceiling too? What is left for expenses?")
