@@ -2,15 +2,21 @@
 
 import re
 from html import unescape
+from pathlib import Path
 
 import pytest
 
 from adapters.documents import DocumentLimits
+from adapters.formats import Limits
 from adapters.ledger.letters.documents import KeptDocuments
 from adapters.letters.keyless.extractor import KeylessExtractor
 from tasks.letters.draft_task import DraftReader
-from tasks.terms import register_terms, terms_history
+from tasks.terms import read_terms, register_terms, terms_history
 from tasks.terms.documents import digest_of
+from tasks.terms.drafts import proposed_terms, start_draft
+from tasks.terms.editing import edit, part_of
+from tasks.terms.fields import value_at
+from tasks.terms.forms import FORMS
 from tests.support.attached import pdf
 
 LETTER = b"""# Engagement letter ENG-5
@@ -203,3 +209,20 @@ def test_with_a_file_store_no_document_is_in_redis(store, tmp_path):
 
     assert documents.content(digest_of(LETTER)) == LETTER
     assert store.documents.content(digest_of(LETTER)) is None
+
+
+def test_saving_each_form_untouched_changes_no_registered_term(desk, store):
+    examples = Path(__file__).parents[4] / "examples"
+    registered = read_terms([examples / "terms.yaml", examples / "letters/terms.yaml"], Limits())
+    register_terms(store, registered)
+
+    for terms in registered:
+        draft = start_draft(store, "", terms.engagement_id)
+        for part, form in FORMS.items():
+            listed = value_at(draft.terms, form.listed_at) or ()
+            for index in range(len(listed)) if form.listed_at else [None]:
+                keys = part_of(draft, part, index)
+                draft = edit(draft, part, index, {x.path: x.shown(keys) for x in form.fields})
+
+        assert proposed_terms(draft).sha256 == terms.sha256
+        assert desk.client.get("/terms/engagement", params={"id": terms.engagement_id}).is_success
