@@ -49,6 +49,7 @@ class EntryKind(StrEnum):
     FAILURE = "failure"
     ANSWER = "answer"
     TERMS = "terms"
+    HANDOVER = "handover"
 
 
 class LogEntry(BaseModel):

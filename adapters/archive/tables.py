@@ -121,6 +121,14 @@ sheets = Table(
     Index("sheets_by_claimant", "claimant_key", "last_day"),
 )
 
+# The claims whose logs hold a part of an engagement's hand-overs. They may have left it since.
+handed_claims = Table(
+    "handed_claims",
+    metadata,
+    Column("engagement_key", Text, primary_key=True),
+    Column("claim_id", AnyText, primary_key=True, index=True),
+)
+
 queue = Table(
     "queue",
     metadata,

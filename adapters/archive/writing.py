@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, delete, select, update
 
 from adapters.archive import claims as stored
-from adapters.archive import search, sheets
+from adapters.archive import handovers, search, sheets
 from adapters.archive.database import upsert
 from adapters.archive.queue import refile
 from adapters.archive.records import ClaimRecord, ClaimUpdate, EntryKind, LogEntry, concerns_as_text
@@ -64,6 +64,7 @@ def put_claims(connection: Connection, updates: Sequence[ClaimUpdate]) -> None:
         for entry, body in each.entries
     ]
     upsert(connection, claim_log, entries)
+    handovers.index(connection, updates)
 
     rows = []
     results: dict[str, Result | None] = {}

@@ -27,6 +27,7 @@ from policy.errors import ExpenseCheckError
 
 if TYPE_CHECKING:
     from adapters.ledger.archiving.archiver import Archiver
+    from adapters.ledger.archiving.handovers import StoredHandovers
     from adapters.ledger.archiving.listings import Listings
     from adapters.ledger.letters.documents import KeptDocuments
     from adapters.ledger.letters.drafts import StoredDrafts
@@ -83,6 +84,12 @@ class Store:
         from adapters.ledger.archiving.listings import Listings
 
         return Listings(self.archiver)
+
+    @cached_property
+    def handovers(self) -> "StoredHandovers":
+        from adapters.ledger.archiving.handovers import StoredHandovers
+
+        return StoredHandovers(self.archiver, self._scripts)
 
     @cached_property
     def documents(self) -> "KeptDocuments":

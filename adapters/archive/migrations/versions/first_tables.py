@@ -109,6 +109,12 @@ def upgrade() -> None:
     )
     op.create_index("sheets_by_claimant", "sheets", ["claimant_key", "last_day"])
     op.create_table(
+        "handed_claims",
+        sa.Column("engagement_key", sa.Text, primary_key=True),
+        sa.Column("claim_id", AnyText, primary_key=True),
+    )
+    op.create_index("ix_handed_claims_claim_id", "handed_claims", ["claim_id"])
+    op.create_table(
         "terms_log",
         sa.Column("change", AnyText, nullable=False),
         sa.Column("engagement_id", AnyText, nullable=False),

@@ -1,0 +1,1 @@
+"""What leaves at month end: hand-overs for billing, and messages for claimants."""
