@@ -50,6 +50,7 @@ def test_most_lines_are_allowed_and_the_columns_mislead_equally_both_ways(corpus
     assert share[False, True] == pytest.approx(0.03, abs=0.002)
 
 
+@pytest.mark.heavy
 def test_the_products_rules_agree_with_the_key_when_told_the_planted_facts(corpus):
     for example in corpus:
         payload = example.text.encode()

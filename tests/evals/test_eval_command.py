@@ -28,6 +28,7 @@ def provider(cli, provider):
         yield provider
 
 
+@pytest.mark.heavy
 def test_on_620_claims_the_embedded_reader_beats_the_columns_with_less_money_wrong(cli):
     [report] = cli("eval", "--reader", "embedded", "--claims", 620, "--json").objects
 

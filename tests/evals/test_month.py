@@ -96,6 +96,7 @@ def test_runs_differ_by_any_field_or_a_missing_claim():
     assert differences(first, {"same": (finding,), "changed": (reworded,)}) == ["changed", "lost"]
 
 
+@pytest.mark.heavy
 def test_a_small_month_gives_exactly_the_planted_findings(month, tmp_path):
     month.write(tmp_path)
 

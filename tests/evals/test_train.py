@@ -45,6 +45,7 @@ def read_by_check(cli, *lines):
     return [each["true_category"] for each in result["lines"]]
 
 
+@pytest.mark.heavy
 def test_training_teaches_a_category_of_the_firm_s_own(cli, small_bundle):
     miscoded = ("courier-print", "Filing fee paid to the Leeds county court")
     assert read_by_check(cli, miscoded) != ["court-fees"]
@@ -194,6 +195,7 @@ def test_a_failed_write_keeps_the_old_weights(tmp_path, monkeypatch):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
+@pytest.mark.heavy
 def test_the_latest_answer_for_each_line_is_learnt(cli, small_bundle, store, redis_server):
     submit(store, claim("A", line(description="Chez Marie"), line(description="")), claim("B"))
     drain(store)

@@ -21,6 +21,7 @@ EXAMPLES = [
 ]
 
 
+@pytest.mark.heavy
 def test_the_bundled_weights_were_built_from_the_committed_data():
     built_from = CategoryModel.load(BUNDLED_WEIGHTS).data_digest
     assert built_from == data_digest(bundled_examples()), "run `python -m evals.training`"

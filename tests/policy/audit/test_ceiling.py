@@ -143,7 +143,7 @@ def test_a_long_history_is_counted_whole_and_each_claim_read_once(monkeypatch):
     [
         ({}, "either amount or share_of_fees"),
         (HUNDRED | {"share_of_fees": "0.1"}, "either amount or share_of_fees"),
-        (HUNDRED | {"per": "week"}, "'engagement', 'year' or 'month'"),
+        (HUNDRED | {"per": "week"}, "'engagement', 'year', 'month' or 'claim'"),
         (HUNDRED | {"category": "meels"}, r"limits\[0\] is for meels"),
     ],
 )

@@ -144,6 +144,7 @@ def test_up_names_a_data_directory_that_it_cannot_use(cli):
     assert cli("up").stderr.startswith("Error: Redis cannot start in a-file/redis")
 
 
+@pytest.mark.heavy
 def test_up_gives_up_on_settings_that_no_worker_could_use(cli):
     cli.configure(reader="anthropic", model="any")
 
@@ -153,6 +154,7 @@ def test_up_gives_up_on_settings_that_no_worker_could_use(cli):
     assert "needs a key" in done.stderr
 
 
+@pytest.mark.heavy
 def test_up_outlives_its_worker_and_its_redis_and_stops_both(cli):
     # A user's own module of this name must not be taken for the project's.
     cli.write("tasks.py", "raise SystemExit('the wrong tasks')")
@@ -226,6 +228,7 @@ def test_the_demo_shows_every_verdict_and_leaves_a_configured_redis_alone(cli, r
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.heavy
 def test_an_interrupted_demo_leaves_nothing_behind(cli, scratch, stop):
     with cli.started("demo", stderr=subprocess.PIPE) as demo:
         read_until(demo.stderr, "Sent ")

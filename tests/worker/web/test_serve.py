@@ -47,7 +47,9 @@ def test_serve_logs_nothing_personal_and_stops_cleanly(cli, store, redis_server)
         log = serve.stderr.read()
 
     assert serve.returncode == 0
-    assert [json.loads(row)["error"] for row in log.splitlines()] == ["ValueError"]
+    ready, *later = map(json.loads, log.splitlines())
+    assert ready["event"] == "server.ready"
+    assert [row["error"] for row in later] == ["ValueError"]
     assert refusal(bug) == (500, "internal-error")
     assert "content-security-policy" in bug.headers
     assert "Example" not in log + bug.text
