@@ -34,6 +34,8 @@ def look_up_unexpired(store: Store, claim_id: str) -> ClaimRecord:
     record = look_up(store, claim_id)
     if record.expired:
         raise WrongStateError(f"{claim_id} is past its retention: its input is no longer kept")
+    if record.state is State.WITHDRAWN:
+        raise WrongStateError(f"{claim_id} is withdrawn: it stays as it is until that is undone")
     return record
 
 

@@ -43,5 +43,5 @@ def restore(store: Store, limits: Limits, *, accept_loss: bool = False) -> Resto
     states = restorer.restore_claims(lambda payload: identify(payload, limits))
     receipts = store.receipts.recover()
     restorer.finish()
-    unfinished = sum(state not in (State.DONE, State.FAILED) for state in states)
+    unfinished = sum(not State(state).is_final for state in states)
     return Restoration(True, lost, incomplete, engagements, len(states), unfinished, receipts)

@@ -10,6 +10,7 @@ from adapters.archive.records import ClaimRecord, EntryKind, LogEntry, concerns_
 from adapters.archive.tables import claim_log, claims
 from policy.claims.state import State
 from policy.errors import ErrorCode, WaitReason
+from policy.review.marks import Marking, ReviewState
 
 _WITH_RESULT = select(claims, claim_log.c.body).outerjoin(
     claim_log, claim_log.c.change == claims.c.result_change
@@ -28,6 +29,16 @@ def log(connection: Connection, claim_id: str) -> list[LogEntry]:
     query = select(*(claim_log.c[name] for name in LogEntry.model_fields))
     rows = connection.execute(query.where(claim_log.c.claim_id == claim_id).order_by("change"))
     return [LogEntry.model_validate(row) for row in rows.mappings()]
+
+
+def markings(connection: Connection, claim_ids: Sequence[str]) -> dict[str, list[Marking]]:
+    """Of each of the claims, oldest first."""
+    found: dict[str, list[Marking]] = {claim_id: [] for claim_id in claim_ids}
+    query = select(claim_log.c.claim_id, claim_log.c.data).filter_by(kind=EntryKind.MARK)
+    query = query.where(claim_log.c.claim_id.in_(claim_ids)).order_by(claim_log.c.change)
+    for row in connection.execute(query):
+        found[row.claim_id].append(Marking.model_validate_json(row.data))
+    return found
 
 
 def entries_after(
@@ -98,4 +109,5 @@ def _record(row: Row[Any]) -> ClaimRecord:
         result_json=row.body and row.body.decode(),
         failure_json=row.failure,
         reply=row.reply,
+        review_state=row.review and ReviewState(row.review),
     )

@@ -88,7 +88,7 @@ def _sources(wanted: ClaimFilter) -> list[Select[Any, Any]]:
     """Queries for a score and an id, to be read in turn. Each is served in order by an index."""
     if not (wanted.needs_review or wanted.concern):
         query = select(claims.c.updated, claims.c.claim_id).where(*_conditions(wanted))
-        states = (state for state in State if not wanted.states or state in wanted.states)
+        states = (state for state in State if state in wanted.wanted_states)
         return [query.where(claims.c.state == state) for state in states]
     query = select(queue.c.rank, queue.c.claim_id).where(queue.c.concern == (wanted.concern or ""))
     if wanted.client is not None:
@@ -99,8 +99,7 @@ def _sources(wanted: ClaimFilter) -> list[Select[Any, Any]]:
 
 def _conditions(wanted: ClaimFilter) -> Iterator[ColumnElement[bool]]:
     claim = claims.c
-    if wanted.states:
-        yield claim.state.in_(wanted.states)
+    yield claim.state.in_(wanted.wanted_states)
     if wanted.client is not None:
         yield claim.client_key == name_key(wanted.client)
     if wanted.since:

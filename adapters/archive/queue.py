@@ -1,4 +1,4 @@
-"""The review queue: a row for each concern of each claim, and their running totals."""
+"""The review queue: a row for each concern of a claim's unsettled items, and their running totals."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
@@ -9,22 +9,22 @@ from sqlalchemy import Connection, delete, select
 from adapters.archive.database import upsert
 from adapters.archive.records import Totals
 from adapters.archive.tables import name_key, queue, queue_totals
-from policy.results.result import Result
-from policy.review.concerns import CONCERNS, Total, concerns_of
+from policy.review.concerns import CONCERNS, Total, concerns_among
+from policy.review.marks import Review
 
 _Values = Mapping[Any, Any]
 
 
-def refile(connection: Connection, results: Mapping[str, Result | None]) -> None:
-    """File claims by their current results, and take out those that have none."""
-    theirs = queue.c.claim_id.in_(results)
+def refile(connection: Connection, reviews: Mapping[str, Review | None]) -> None:
+    """File claims by their current reviews, and take out those that have none or are closed."""
+    theirs = queue.c.claim_id.in_(reviews)
     leaving = connection.execute(select(queue).where(theirs)).mappings().all()
-    entering = [row for result in results.values() if result for row in _rows(result)]
+    entering = [row for review in reviews.values() if review for row in _rows(review)]
     if leaving:
         connection.execute(delete(queue).where(theirs))
     upsert(connection, queue, entering)
     if changes := [*((row, -1) for row in leaving), *((row, 1) for row in entering)]:
-        names = {name_key(each.client): each.client for each in results.values() if each}
+        names = {name_key(x.result.client): x.result.client for x in reviews.values() if x}
         _add_to_totals(connection, changes, names)
 
 
@@ -43,13 +43,15 @@ def clients(connection: Connection) -> list[str]:
     return sorted(names.values(), key=str.casefold)
 
 
-def _rows(result: Result) -> Iterator[_Values]:
-    for concern, total in concerns_of(result).items():
+def _rows(review: Review) -> Iterator[_Values]:
+    result, concerns = review.result, concerns_among([each.item for each in review.unsettled])
+    for concern, total in concerns.items():
         yield {
             "claim_id": result.claim_id,
             "concern": concern or "",
             "client_key": name_key(result.client),
-            "rank": float(result.amount_at_issue_total),
+            "review": review.state,
+            "rank": float(concerns[None].at_issue),
             "currency": result.currency,
             "lines": total.lines,
             "at_issue": f"{total.at_issue:f}",

@@ -12,6 +12,7 @@ from policy.claims.state import State
 from policy.errors import ErrorCode, ExpenseCheckError, WaitReason
 from policy.results.result import Failure, Result
 from policy.review.concerns import Concern, Total
+from policy.review.marks import ReviewState
 
 Totals = dict[Concern | None, dict[str, Total]]
 """By concern, then by currency. The key None stands for whole claims."""
@@ -48,6 +49,8 @@ class EntryKind(StrEnum):
     REVISION = "revision"
     FAILURE = "failure"
     ANSWER = "answer"
+    MARK = "mark"
+    WITHDRAWAL = "withdrawal"
     TERMS = "terms"
     HANDOVER = "handover"
 
@@ -70,7 +73,7 @@ class LogEntry(BaseModel):
     """The version of the claim that it concerns; 0 if that is not known."""
     by: str = ""
     data: str = ""
-    """As JSON: a revision's summary, a failure, an answer or terms."""
+    """As JSON: a revision's summary, a failure, an answer, a mark, a withdrawal or terms."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +98,8 @@ class ClaimRecord:
     """None unless the claim is done: an earlier revision's result is not the claim's result."""
     failure_json: str | None = field(repr=False)
     reply: str | None = field(repr=False)
+    review_state: ReviewState | None = None
+    """None unless the claim has a result."""
 
     @property
     def needs_review(self) -> bool | None:
@@ -123,10 +128,15 @@ class ClaimFilter:
     concern: Concern | None = None
     sender: str | None = None
 
+    @property
+    def wanted_states(self) -> Collection[State]:
+        """A withdrawn claim is listed only to those who ask for that state."""
+        return self.states or [state for state in State if state is not State.WITHDRAWN]
+
     def admits(self, record: ClaimRecord) -> bool:
         day = record.updated_at.date()
         return (
-            (not self.states or record.state in self.states)
+            record.state in self.wanted_states
             and (self.client is None or self.client.casefold() == (record.client or "").casefold())
             and (self.since or day) <= day <= (self.until or day)
             and self.code in (None, record.code)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, insert, select
 from adapters.archive.tables import claims, name_key, sheets
 from adapters.formats.drafts import MADE_UP_ID
 from policy.claims.claim import Claim
+from policy.claims.state import State
 
 _YEAR = 366
 
@@ -34,8 +35,9 @@ def ids_near(connection: Connection, sent: Iterable[Claim], sender: str | None) 
             )
             if key is not None:
                 query = query.where(sheets.c.claimant_key == key)
+            query = query.join(claims, claims.c.claim_id == sheets.c.claim_id)
+            query = query.where(claims.c.state != State.WITHDRAWN)
             if sender is not None:
-                query = query.join(claims, claims.c.claim_id == sheets.c.claim_id)
                 query = query.where(claims.c.sender == sender)
             found.update(connection.scalars(query))
     return sorted(found)

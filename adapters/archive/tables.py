@@ -65,7 +65,8 @@ claims = Table(
     Column("revision", Integer, nullable=False),
     Column("digest", Text, nullable=False),
     Column("updated", Double, nullable=False),  # Seconds since 1970.
-    Column("closed", Double),  # The same, if the claim is done and has no open item.
+    Column("closed", Double),  # The same, since when its review has been closed.
+    Column("review", Text),  # Open, waiting or closed, if it is done.
     Column("client", AnyText),
     Column("client_key", Text, nullable=False),
     Column("engagement_id", AnyText),
@@ -135,6 +136,7 @@ queue = Table(
     Column("claim_id", AnyText, primary_key=True),
     Column("concern", Text, primary_key=True),  # Empty for the claim as a whole.
     Column("client_key", Text, nullable=False),
+    Column("review", Text, nullable=False),  # The claim's: open or waiting.
     Column("rank", Double, nullable=False),
     Column("currency", Text, nullable=False),
     Column("lines", Integer, nullable=False),

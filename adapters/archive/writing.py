@@ -15,6 +15,7 @@ from adapters.archive.words import words_of
 from policy.claims.state import State
 from policy.results.result import Result
 from policy.review.concerns import concerns_of
+from policy.review.marks import Review, ReviewState
 
 
 class Progress(NamedTuple):
@@ -68,13 +69,17 @@ def put_claims(connection: Connection, updates: Sequence[ClaimUpdate]) -> None:
 
     rows = []
     results: dict[str, Result | None] = {}
+    reviews: dict[str, Review | None] = {}
+    markings = stored.markings(connection, [each.claim_id for each in updates])
     for each in updates:
-        result_change, results[each.claim_id] = _current_result(connection, each)
+        result_change, result = _current_result(connection, each)
+        results[each.claim_id] = result
+        reviews[each.claim_id] = result and Review.of(result, markings[each.claim_id])
         if each.record:
-            row = _claim_row(each.record, results[each.claim_id])
+            row = _claim_row(each.record, reviews[each.claim_id])
             rows.append(row | {"change": each.change, "result_change": result_change})
     upsert(connection, claims, rows)
-    refile(connection, results)
+    refile(connection, reviews)
     reworded = [each for each in updates if each.entries or each.record is None]
     payloads = {each.claim_id: _latest_payload(connection, each) for each in reworded}
     words = {
@@ -121,8 +126,11 @@ def _entry_row(entry: LogEntry, **more: object) -> dict[str, Any]:
     return {**vars(entry), "at": entry.at.timestamp(), **more}
 
 
-def _claim_row(record: ClaimRecord, result: Result | None) -> dict[str, Any]:
+def _claim_row(record: ClaimRecord, review: Review | None) -> dict[str, Any]:
     updated = record.updated_at.timestamp()
+    result = review.result if review else None
+    marked = [x.marking.at.timestamp() for x in review.items if x.marking] if review else []
+    state = review.state if review else record.review_state
     concerns = concerns_of(result) if result else {}
     client = result.client if result else record.client  # Redis may have forgotten it.
     return {
@@ -133,7 +141,8 @@ def _claim_row(record: ClaimRecord, result: Result | None) -> dict[str, Any]:
         "revision": record.revision,
         "digest": record.digest,
         "updated": updated,
-        "closed": updated if record.state is State.DONE and not concerns else None,
+        "closed": max([updated, *marked]) if state is ReviewState.CLOSED else None,
+        "review": state,
         "client": client,
         "client_key": name_key(client),
         "engagement_id": record.engagement_id,

@@ -8,7 +8,7 @@ from uuid import uuid4
 from pydantic import TypeAdapter
 from redis import Redis
 
-from adapters.archive.records import ClaimFilter, ClaimRecord, EntryKind, LogEntry
+from adapters.archive.records import ClaimFilter, ClaimRecord, EntryKind, LogEntry, concerns_as_text
 from adapters.ledger import keys
 from adapters.ledger.erasure.streams import retract_dropped
 from adapters.ledger.history import StoredHistoryIndex
@@ -18,6 +18,8 @@ from adapters.ledger.scripts import Scripts
 from policy.claims.state import State
 from policy.results.result import Cause, Result
 from policy.review.answer import LineStatement
+from policy.review.concerns import concerns_of
+from policy.review.marks import Marking, Review, Withdrawal
 
 if TYPE_CHECKING:
     from adapters.ledger.archiving.listings import Listings
@@ -74,7 +76,7 @@ class Claims:
         return counts
 
     def log(self, claim_id: str) -> list[LogEntry]:
-        """Every version, revision, failure and answer that is still kept, oldest first."""
+        """All that has happened to a claim and is still kept, oldest first."""
         stored, is_partly_archived = self._scripts.run("log", claim_id)
         archived = self._archived().log(claim_id) if is_partly_archived else []
         entries = {x.change: x for x in (*archived, *map(LogEntry.model_validate_json, stored))}
@@ -91,6 +93,35 @@ class Claims:
 
     def answers(self, claim_id: str) -> list[LineStatement]:
         return answers_in(self.log(claim_id))
+
+    def markings(self, claim_id: str) -> list[Marking]:
+        """Oldest first, with those that have lapsed or been replaced."""
+        return markings_in(self.log(claim_id))
+
+    def withdrawals(self, claim_id: str) -> list[Withdrawal]:
+        entries = (x for x in self.log(claim_id) if x.kind is EntryKind.WITHDRAWAL)
+        return [Withdrawal.model_validate_json(entry.data) for entry in entries]
+
+    def last_change(self, claim_id: str) -> bytes:
+        """Read it before anything that `record_review` is to rely on."""
+        change: Any = self._redis.hget(keys.record(claim_id), "change")
+        return change or b""
+
+    def record_review(
+        self,
+        seen: ClaimRecord,
+        last_change: bytes,
+        stated: Sequence[Marking] | Sequence[Withdrawal],
+        state: State,
+        review: Review | None = None,
+    ) -> bool:
+        """Log what a person stated, and leave the claim in a state. False if it has changed."""
+        kind = EntryKind.MARK if isinstance(stated[0], Marking) else EntryKind.WITHDRAWAL
+        unchanged = (seen.claim_id, uuid4().hex, last_change)
+        done = (*review_fields(review), review.result.model_dump_json()) if review else ("",) * 3
+        entries = (each.model_dump_json() for each in stated)
+        arguments = (*unchanged, kind, stated[0].by, state, seen.client or "", *done, *entries)
+        return bool(self._scripts.run_replicated("record_review", *arguments))
 
     def published(self, claim_id: str) -> list[tuple[RevisionSummary, dt.datetime]]:
         """Each revision that is still kept, and when it was published, oldest first."""
@@ -126,6 +157,15 @@ class Claims:
         if body is None and is_partly_archived:
             return self._archived().body(claim_id, kind, found)
         return bytes(body) if body is not None else None
+
+
+def review_fields(review: Review) -> tuple[str, str]:
+    """A finished claim's `concerns` and `review` in Redis."""
+    return concerns_as_text(concerns_of(review.result)), review.state
+
+
+def markings_in(log: Sequence[LogEntry]) -> list[Marking]:
+    return [Marking.model_validate_json(x.data) for x in log if x.kind is EntryKind.MARK]
 
 
 def answers_in(log: Sequence[LogEntry]) -> list[LineStatement]:

@@ -113,14 +113,18 @@ class StoredHistoryIndex:
         return News(known, new, int(refilings or 0), [each.decode() for each in refiled])
 
     def versions(self, claim_ids: Sequence[str]) -> list[dict[SubmissionOrder, Version]]:
+        """As the checks see them: a withdrawn claim has none."""
+        return [{} if b"withdrawn" in x else _by_order(x) for x in self._stored(claim_ids)]
+
+    def _stored(self, claim_ids: Sequence[str]) -> list[dict[bytes, bytes]]:
         reads: Any = self._redis.pipeline(transaction=False)
         for claim_id in claim_ids:
             reads.hgetall(keys.versions(claim_id))
-        return [_by_order(stored) for stored in reads.execute()]
+        return list(reads.execute())
 
     def members(self, claim_id: str) -> list[Argument]:
         """All that the index may hold of a claim, as `unfile` in `lua/prelude.lua` takes it."""
-        (versions,) = self.versions([claim_id])
+        (versions,) = map(_by_order, self._stored([claim_id]))
         return list(chain.from_iterable(_members(claim_id, *each) for each in versions.items()))
 
     def filed_for(self, claimant: str) -> Iterator[tuple[str, dict[SubmissionOrder, Version]]]:
@@ -128,7 +132,7 @@ class StoredHistoryIndex:
         wanted, prefix = claimant_hash(claimant, self.salt()), keys.versions("")
         names = self._redis.scan_iter(f"{prefix}*", count=1000)
         while batch := [name.decode().removeprefix(prefix) for name in islice(names, 100)]:
-            for claim_id, versions in zip(batch, self.versions(batch), strict=True):
+            for claim_id, versions in zip(batch, map(_by_order, self._stored(batch)), strict=True):
                 theirs = {
                     order: version
                     for order, version in versions.items()

@@ -6,16 +6,16 @@ from uuid import uuid4
 
 from pydantic import TypeAdapter
 
-from adapters.archive.records import LogEntry, concerns_as_text
+from adapters.archive.records import LogEntry
 from adapters.ledger import keys, revisions
-from adapters.ledger.claims import answers_in
+from adapters.ledger.claims import answers_in, markings_in, review_fields
 from adapters.ledger.options import Timing
 from adapters.ledger.scripts import Argument, Scripts
 from adapters.ledger.terms import parse_terms
 from policy.errors import NotYetError, ProviderDownError
 from policy.results.result import Cause, ExchangeRate, Failure, Result
 from policy.review.answer import LineStatement
-from policy.review.concerns import concerns_of
+from policy.review.marks import Marking, Review
 from policy.terms.engagement import Engagement
 
 _BROKER_LIST = keys.BROKER_PREFIX + keys.QUEUE
@@ -67,7 +67,14 @@ class Lease:
 
     @property
     def answers(self) -> list[LineStatement]:
-        return answers_in([LogEntry.model_validate_json(entry) for entry in self.stored_log])
+        return answers_in(self._log())
+
+    @property
+    def markings(self) -> list[Marking]:
+        return markings_in(self._log())
+
+    def _log(self) -> list[LogEntry]:
+        return [LogEntry.model_validate_json(entry) for entry in self.stored_log]
 
 
 class Leases:
@@ -106,8 +113,10 @@ class Leases:
     def release(self, leases: Collection[Lease]) -> None:
         self._scripts.run_each("release", [(lease.claim_id, lease.token) for lease in leases])
 
-    def publish(self, lease: Lease, result: Result) -> bool:
-        filing = (result.revision, result.client or "", concerns_as_text(concerns_of(result)))
+    def publish(self, lease: Lease, result: Result, markings: Iterable[Marking] = ()) -> bool:
+        """Only a finished claim can be marked, so `markings` cannot change under a lease."""
+        review = Review.of(result, markings)
+        filing = (result.revision, result.client or "", *review_fields(review))
         rates = _RATES.dump_json(result.exchange_rates)
         stored = (rates, revisions.summary(result), result.model_dump_json())
         return self._conclude("publish", lease, *filing, *stored)

@@ -9,6 +9,7 @@ from adapters.archive.records import ClaimRecord, concerns_from_text
 from adapters.ledger import keys
 from policy.claims.state import State
 from policy.errors import ErrorCode, WaitReason
+from policy.review.marks import ReviewState
 
 # Each place is a sorted set of its own, so that nothing urgent stands behind a backlog.
 PLACES = {
@@ -22,12 +23,14 @@ PLACES = {
     "review": State.DONE,
     "archived": State.DONE,
     "failed": State.FAILED,
+    "withdrawn": State.WITHDRAWN,
 }
 STATE_FIELDS = (
     *("place", "reason", "detail", "revision", "digest", "updated"),
-    *("client", "engagement", "sender", "code", "concerns", "error", "reply"),
+    *("client", "engagement", "sender", "code", "concerns", "review", "error", "reply"),
 )
 BATCH = 100
+_REVIEW_BY_PLACE = {"done": ReviewState.CLOSED, "review": ReviewState.OPEN}
 
 
 def named(fields: Sequence[str], values: Sequence[bytes | None]) -> dict[str, str]:
@@ -44,6 +47,10 @@ def all_claim_ids(redis: Redis) -> Iterator[str]:
 def record_from(claim_id: str, stored: dict[str, str]) -> ClaimRecord:
     expired = "place" not in stored
     state = State.DONE if expired else PLACES[stored["place"]]
+    if state is State.WITHDRAWN:  # Its failure is kept only in case that is undone.
+        stored = {name: x for name, x in stored.items() if name not in ("code", "error", "reply")}
+    # A claim that was migrated from format 1 has no marks, and no such field.
+    review = stored.get("review") or _REVIEW_BY_PLACE.get(stored.get("place", ""))
     return ClaimRecord(
         claim_id=claim_id,
         state=state,
@@ -61,4 +68,5 @@ def record_from(claim_id: str, stored: dict[str, str]) -> ClaimRecord:
         result_json=stored.get("result") if state is State.DONE else None,
         failure_json=stored.get("error"),
         reply=stored.get("reply"),
+        review_state=ReviewState(review) if review else None,
     )

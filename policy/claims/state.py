@@ -9,7 +9,8 @@ class State(StrEnum):
     WAITING = "waiting"
     DONE = "done"
     FAILED = "failed"
+    WITHDRAWN = "withdrawn"
 
     @property
     def is_final(self) -> bool:
-        return self in (State.DONE, State.FAILED)
+        return self in (State.DONE, State.FAILED, State.WITHDRAWN)

@@ -25,6 +25,7 @@ log = structlog.get_logger()
 
 # After two crashes a claim runs as the only suspect (see prelude.lua), so three more are its own.
 _MOST_CRASHES = 5
+_INTERRUPTIONS = (RedisError, HistoryBehindError, ArchiveError)
 
 
 class Runner:
@@ -46,7 +47,7 @@ class Runner:
                 if lease := self._store.leases.start(claim_id):
                     with self._holding(lease):
                         self._conclude(lease, self._check(lease))
-            except (RedisError, HistoryBehindError) as error:
+            except _INTERRUPTIONS as error:
                 _report(RunOutcome.INTERRUPTED, error=type(error).__name__)
 
     def hand_back(self) -> int:
@@ -67,7 +68,7 @@ class Runner:
         metrics.QUEUE_SECONDS.observe(lease.waited_seconds)
         try:
             yield
-        except (RedisError, HistoryBehindError):
+        except _INTERRUPTIONS:
             # Handing the claim back spares it the crash that a lapsed lease would count as.
             with suppress(RedisError):
                 self._through_outages(self._store.leases.release, [lease])
@@ -138,7 +139,9 @@ class Runner:
 
     def _publish(self, lease: Lease, result: Result) -> bool:
         checked = self._seconds_held(lease)
-        if not self._store.leases.publish(lease, result):
+        claims = self._store.claims
+        markings = claims.markings(lease.claim_id) if lease.is_partly_archived else lease.markings
+        if not self._store.leases.publish(lease, result, markings):
             return False
         seconds = self._seconds_held(lease)
         metrics.CHECK_SECONDS.observe(checked)

@@ -8,6 +8,7 @@ from adapters.archive.records import ClaimFilter, ClaimRecord, EntryKind, LogEnt
 from adapters.ledger.archiving.archiver import Archiver
 from adapters.ledger.records import BATCH
 from policy.claims.claim import Claim
+from policy.review.marks import Marking
 
 
 class Listings:
@@ -65,6 +66,11 @@ class Listings:
     def log(self, claim_id: str) -> list[LogEntry]:
         with self._archiver.as_it_stands() as archive:
             return claims.log(archive, claim_id)
+
+    def markings(self, claim_ids: Sequence[str]) -> dict[str, list[Marking]]:
+        """Of many claims at once, for `Review.of`."""
+        with self._archiver.caught_up() as archive:
+            return claims.markings(archive, claim_ids)
 
     def whole_log(self, kind: EntryKind | None = None) -> Iterator[tuple[str, LogEntry, bytes]]:
         """Of every claim, oldest first: each entry, after its claim's id and before its body."""

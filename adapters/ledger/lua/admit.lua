@@ -14,7 +14,7 @@ local function is_stale()
   return known_entry and is_before(entry, known_entry)
 end
 
-local is_withdrawn = discarded and not is_before(discarded, entry)
+local is_dropped = discarded and not is_before(discarded, entry)
 local outcome
 if sender ~= '' and known_digest and sender ~= known_sender then
   outcome = 'foreign'
@@ -23,10 +23,11 @@ elseif entry == admitted then
 elseif entry == known_entry or digest == known_digest then
   if is_before(known_entry, entry) then set(id, 'entry', entry) end
   outcome = 'duplicate'
-elseif is_withdrawn or is_stale() then
+elseif is_dropped or is_stale() then
   outcome = 'stale'
 else
   leave(id)
+  hide_from_history(id, false)
   set_body_aside(id, 'version')
   set(id, 'format', format, 'entry', entry, 'admitted', entry, 'as_of', entry, 'digest', digest,
       'engagement', engagement, 'client', client, 'fault', fault, 'payload', payload)
@@ -39,7 +40,7 @@ else
 end
 
 -- A stale version counts too: it may only have been overtaken, and it gives lines their seniority.
-local counts = outcome ~= 'foreign' and entry ~= known_entry and not is_withdrawn
+local counts = outcome ~= 'foreign' and entry ~= known_entry and not is_dropped
 if counts and version > (known_version or '') then set(id, 'source_version', version) end
 if counts and charges ~= '' then
   local short_digest = digest:sub(1, 16)

@@ -109,7 +109,7 @@ local function leave(id)
   end
   if place == 'ready' then leave_lane(id) end
   if place == 'unregistered' then redis.call('SREM', key('awaiting:' .. engagement), id) end
-  unset(id, 'place', 'token', 'reason', 'detail', 'concerns')
+  unset(id, 'place', 'token', 'reason', 'detail', 'concerns', 'review')
 end
 
 local function move(id, place, score)
@@ -137,6 +137,13 @@ end
 local function note_refiled(id)
   if redis.call('EXISTS', key('charges:' .. id)) == 0 then return redis.call('ZREM', key('refiled'), id) end
   redis.call('ZADD', key('refiled'), redis.call('INCR', key('refilings')), id)
+end
+
+-- A withdrawn claim keeps its versions, so that it can come back with its seniority.
+local function hide_from_history(id, is_hidden)
+  local charges = key('charges:' .. id)
+  local changed = is_hidden and redis.call('HSET', charges, 'withdrawn', 1) or redis.call('HDEL', charges, 'withdrawn')
+  if changed == 1 then note_refiled(id) end
 end
 
 -- Takes a claim out of the history. Its members of the index are the arguments from a place on.

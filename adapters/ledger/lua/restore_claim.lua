@@ -9,9 +9,10 @@ set(id, 'cooled', 1, 'change', change, unpack(ARGV, 5))
 if state == 'done' then
   set(id, 'place', 'archived')
   redis.call('HINCRBY', key('archive'), 'claims', 1)
-elseif state == 'failed' then
-  set(id, 'place', 'failed')
-  redis.call('ZADD', place_key('failed'), updated, id)
+elseif state == 'failed' or state == 'withdrawn' then
+  set(id, 'place', state)
+  redis.call('ZADD', place_key(state), updated, id)
+  hide_from_history(id, state == 'withdrawn')
 else
   reopen(id, cause, now, cause)
 end
