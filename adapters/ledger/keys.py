@@ -77,6 +77,10 @@ def of_draft(draft_id: str, what: str) -> str:
     return f"{PREFIX}draft-{what}:{draft_id}"
 
 
+def sign_in(sign_in_id: str) -> str:
+    return f"{PREFIX}sign-in:{sign_in_id}"
+
+
 def reply(request_hash: str) -> str:
     return f"{PREFIX}reply:{request_hash}"
 

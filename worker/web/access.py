@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import re
-import secrets
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, cast
@@ -76,8 +75,6 @@ class ApiTokens:
 
     def signing_key(self) -> str:
         """The same in every process that has the same tokens, and new when any of them changes."""
-        if not self.required:
-            return secrets.token_hex()
         everything = repr(sorted(self._callers.items())).encode()
         # Anyone can get a signed cookie and test guesses against it, so each guess is made costly.
         return hashlib.scrypt(everything, salt=b"expensecheck session", n=2**14, r=8, p=1).hex()
@@ -106,12 +103,19 @@ def tokens_of(request: Request) -> ApiTokens:
     return cast("ApiTokens", request.app.state.tokens)
 
 
+def identify(request: Request, token: str, door: str) -> Caller | None:
+    """The token's holder. A wrong one is logged, and refused outright if there have been many."""
+    caller = tokens_of(request).holder(token)
+    if caller is None and token.strip():
+        request.app.state.throttle.count(door, request.client.host if request.client else "")
+    return caller
+
+
 def bearer(request: Request) -> Caller | None:
-    tokens = tokens_of(request)
-    if not tokens.required:
+    if not tokens_of(request).required:
         return LOCAL_USER
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    return tokens.holder(token) if scheme.lower() == "bearer" else None
+    return identify(request, token, "api") if scheme.lower() == "bearer" else None
 
 
 def require(caller: Caller | None, role: Role) -> Caller:

@@ -12,6 +12,7 @@ from worker.web.context import Context
 from worker.web.counting import Counting
 from worker.web.guards import Guards
 from worker.web.sessions import Sessions
+from worker.web.throttle import Throttle
 from worker.web.turns import Turns
 from worker.wiring import limits
 
@@ -21,6 +22,7 @@ def create_app(settings: Settings, store: Store) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.context = Context(settings, store, limits(settings))
     app.state.tokens = tokens = ApiTokens(settings.api_tokens)
+    app.state.throttle = Throttle()
     app.state.turns = Turns(settings.max_uploads)
     api.install(app)
     board.install(app)
@@ -29,5 +31,6 @@ def create_app(settings: Settings, store: Store) -> FastAPI:
     app.add_exception_handler(RequestValidationError, errors.respond)
     app.add_middleware(Guards, settings.allowed_hosts)
     app.add_middleware(Counting)
-    app.add_middleware(Sessions, tokens.signing_key())  # Outermost: error pages use the session.
+    key = tokens.signing_key() if tokens.required else store.sign_ins.cookie_key()
+    app.add_middleware(Sessions, key)  # Outermost: error pages use the session.
     return app

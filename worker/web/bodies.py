@@ -41,8 +41,8 @@ _LARGE = {
 
 def limited(request: Request) -> Receive:
     """The request's `receive`, which refuses to read past the limit."""
-    limit, rule = _limit(request)
     declared, received = int(request.headers.get("content-length", 0)), 0
+    limit, rule = _limit(request, declared)
 
     def enforce(size: int) -> None:
         if size > limit:
@@ -60,11 +60,13 @@ def limited(request: Request) -> Receive:
     return receive
 
 
-def _limit(request: Request) -> tuple[int, str]:
+def _limit(request: Request, declared: int) -> tuple[int, str]:
     asked = request.scope["path"]
     for (method, path), allowance in _LARGE.items():
         matches = asked.startswith(path) if path.endswith("/") else asked == path
         if matches and request.method == method:
+            if allowance.caller is signed_in and declared <= _SMALL_BYTES and not signed_in(request):
+                break  # A small form is read, so that it can be kept over a new sign-in.
             # FastAPI reads a form before it runs a route's own check of the caller.
             require(allowance.caller(request), allowance.role)
             limit: int = getattr(context_of(request).settings, allowance.setting)

@@ -1,5 +1,6 @@
 """Every exception becomes a response here: the contract's shape for the API, a page for people."""
 
+import asyncio
 from urllib.parse import quote, urlencode
 
 import structlog
@@ -19,8 +20,9 @@ from tasks.status import UnknownClaimError
 from tasks.terms import UnknownTermsError
 from tasks.terms.drafts import DraftError
 from tasks.versions import UnknownVersionError
-from worker.web import board
+from worker.web import board, throttle
 from worker.web.refusals import HttpCode, Problem, ProblemDetail, RefusedError
+from worker.web.sessions import ExpiredFormError
 
 log = structlog.get_logger()
 
@@ -36,14 +38,19 @@ _CODES: dict[type[Exception], HttpCode] = {
 }
 
 
-def _is_api(request: Request) -> bool:
+def is_api(request: Request) -> bool:
     return request.scope["path"].removeprefix("/").partition("/")[0] in _API_ROOTS
 
 
 async def respond(request: Request, error: Exception) -> Response:
     refusal = _as_refusal(error)
-    if _is_api(request):
+    if refusal.code is HttpCode.THROTTLED:
+        await asyncio.sleep(throttle.HOLD_SECONDS)
+    if is_api(request):
         response = _problem(request, refusal)
+    elif isinstance(refusal, ExpiredFormError):
+        page = board.expired_form_page
+        response = await run_in_threadpool(page, request, _address(request), refusal.form)
     elif refusal.code is HttpCode.UNAUTHENTICATED:
         response = RedirectResponse(f"/sign-in?{urlencode({'next': _way_back(request)})}", 303)
     else:
@@ -53,6 +60,8 @@ async def respond(request: Request, error: Exception) -> Response:
         response.headers.update(error.headers or {})
     if response.status_code == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
+    if response.status_code == 429:
+        response.headers["Retry-After"] = str(throttle.WINDOW_SECONDS)
     if response.status_code == 503:
         response.headers["Retry-After"] = "5"
     return response
@@ -124,8 +133,10 @@ def _printable(text: str) -> str:
 
 def _way_back(request: Request) -> str:
     """A form cannot be sent again by a redirect."""
-    if request.method != "GET":
-        return "/"
+    return _address(request) if request.method == "GET" else "/"
+
+
+def _address(request: Request) -> str:
     query = request.scope["query_string"].decode("latin-1")
     path = quote(request.scope.get("raw_path") or request.scope["path"], safe="/%")
     return f"{path}?{query}" if query else path

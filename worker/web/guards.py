@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from worker.settings import PREFIX
 from worker.web import bodies, errors
 from worker.web.refusals import HttpCode, RefusedError
-from worker.web.sessions import SAFE_METHODS
+from worker.web.sessions import SAFE_METHODS, drop_if_ended
 
 _HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::\d*)?")
 _HEADERS = {
@@ -33,6 +33,7 @@ class Guards:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, started = Request(scope, receive), False
+        is_static = scope["path"].startswith("/static/")
 
         async def send_with_headers(message: Message) -> None:
             nonlocal started
@@ -40,13 +41,14 @@ class Guards:
                 started = True
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                is_static = scope["path"].startswith("/static/")
                 headers.setdefault("Cache-Control", "no-cache" if is_static else "no-store")
             await send(message)
 
         try:
             self._check_host(request)
             _check_site(request)
+            if not (is_static or errors.is_api(request)):
+                await drop_if_ended(request)
             await self._app(scope, bodies.limited(request), send_with_headers)
         except Exception as error:
             if started:

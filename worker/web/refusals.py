@@ -16,6 +16,7 @@ class HttpCode(StrEnum):
     UNKNOWN_HOST = "unknown-host"
     UNAUTHENTICATED = "unauthenticated"
     FORBIDDEN = "forbidden"
+    THROTTLED = "throttled"
     CROSS_SITE = "cross-site"
     NOT_FOUND = "not-found"
     METHOD_NOT_ALLOWED = "method-not-allowed"
@@ -39,6 +40,7 @@ _STATUSES: dict[HttpCode | ErrorCode, int] = {
     HttpCode.WRONG_STATE: 409,
     HttpCode.ID_TAKEN: 409,
     ErrorCode.TOO_LARGE: 413,
+    HttpCode.THROTTLED: 429,
     ErrorCode.INTERNAL_ERROR: 500,
     HttpCode.STORE_UNAVAILABLE: 503,
 }

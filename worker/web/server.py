@@ -24,7 +24,7 @@ def build_server(settings: Settings, store: Store) -> uvicorn.Server:
         log_config=None,
         access_log=False,  # Addresses hold clients' names and file names.
         server_header=False,
-        # Only the scheme is used, to mark the cookie Secure, so a forged header gains nothing.
+        # A forged header gains nothing: the scheme marks the cookie, and the address is only logged.
         forwarded_allow_ips="*",
         timeout_graceful_shutdown=round(settings.shutdown_seconds),
     )

@@ -1,16 +1,19 @@
-"""The board's sign-in: a signed cookie that names the caller and never holds the token."""
+"""The board's sign-in: a signed cookie that names the caller, and counts until Redis drops it."""
 
 import hmac
 import secrets
-import time
 from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, ValidationError
+from starlette.datastructures import FormData
 from starlette.middleware.sessions import SessionMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from worker.web.access import LOCAL_USER, Caller, Role, require, tokens_of
+from worker.web.access import LOCAL_USER, Caller, Role, identify, require, tokens_of
+from worker.web.context import context_of
 from worker.web.refusals import HttpCode, RefusedError
 
 COOKIE = "expensecheck_session"
@@ -30,27 +33,66 @@ class Sessions:
         await sessions(scope, receive, send)
 
 
+class KeptForm(BaseModel):
+    """What a form held. It travels in the page, so the server stores nothing for a stranger."""
+
+    texts: list[tuple[str, str]]
+    files: list[str]
+    """The names of the fields that held a file."""
+
+    @classmethod
+    def of(cls, form: FormData) -> "KeptForm":
+        sent = [(name, value) for name, value in form.multi_items() if name != "csrf_token"]
+        return cls(
+            texts=[(name, value) for name, value in sent if isinstance(value, str)],
+            files=sorted({name for name, x in sent if not isinstance(x, str) and x.filename}),
+        )
+
+    @classmethod
+    def read(cls, text: str) -> "KeptForm | None":
+        try:
+            return cls.model_validate_json(text)
+        except ValidationError:
+            return None
+
+
+class ExpiredFormError(RefusedError):
+    def __init__(self, form: KeptForm) -> None:
+        super().__init__(HttpCode.CROSS_SITE, "this form has expired")
+        self.form = form
+
+
+async def drop_if_ended(request: Request) -> None:
+    """Empties a session that has timed out or was signed out, in this browser or in another."""
+    if "caller" in request.session:
+        sign_ins = context_of(request).store.sign_ins
+        if not await run_in_threadpool(sign_ins.holds, request.session.get("id", "")):
+            request.session.clear()
+
+
 def signed_in(request: Request) -> Caller | None:
     if not tokens_of(request).required:
         return LOCAL_USER
     match request.scope.get("session", {}).get("caller"):
-        # Every change to the session renews the cookie, so the sign-in carries its own end.
-        case [name, role, until] if time.time() < until:
+        case [name, role]:
             return Caller(name, Role(role))
     return None
 
 
 def sign_in(request: Request, token: str) -> Caller | None:
     """None, and no session, unless the token is a reviewer's or an admin's."""
-    caller = tokens_of(request).holder(token)
+    caller = identify(request, token, "board")
     if caller is None or not caller.role.includes(Role.REVIEWER):
         return None
-    request.session.clear()
-    request.session["caller"] = [caller.name, caller.role, int(time.time()) + _LIFE_SECONDS]
+    sign_out(request)
+    request.session["id"] = context_of(request).store.sign_ins.begin(_LIFE_SECONDS)
+    request.session["caller"] = [caller.name, caller.role]
     return caller
 
 
 def sign_out(request: Request) -> None:
+    if "id" in request.session:
+        context_of(request).store.sign_ins.end(request.session["id"])
     request.session.clear()
 
 
@@ -62,19 +104,19 @@ def csrf_token(request: Request) -> str:
 async def _check_csrf(request: Request) -> None:
     if request.method in SAFE_METHODS:
         return
-    presented, expected = (await request.form()).get("csrf_token"), request.session.get("csrf")
+    form = await request.form()
+    presented, expected = form.get("csrf_token"), request.session.get("csrf")
     if not (
         expected
         and isinstance(presented, str)
         and hmac.compare_digest(presented.encode(errors="replace"), expected.encode())
     ):
-        raise RefusedError(HttpCode.CROSS_SITE, "this form has expired: reload the page")
+        raise ExpiredFormError(KeptForm.of(form))
 
 
 async def _reviewer(request: Request) -> Caller:
-    caller = require(signed_in(request), Role.REVIEWER)
-    await _check_csrf(request)
-    return caller
+    await _check_csrf(request)  # First, so that a form outlives the session that it was made in.
+    return require(signed_in(request), Role.REVIEWER)
 
 
 async def _admin(request: Request) -> Caller:

@@ -146,7 +146,8 @@ def test_every_route_has_a_row(site):
 
 
 @pytest.mark.parametrize("name", sorted(ANYONE))
-def test_each_caller_on_each_route_of_the_api(stocked, store, name):
+def test_each_caller_on_each_route_of_the_api(stocked, store, monkeypatch, name):
+    monkeypatch.setattr("worker.web.throttle._MOST_IN_A_WINDOW", len(API))
     client = stocked.client(name if name in TOKENS else None)
     if name == "impostor":
         client.headers["Authorization"] = f"Bearer {TOKENS['ada'][:-1]}"

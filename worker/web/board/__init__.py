@@ -7,10 +7,11 @@ from fastapi.staticfiles import StaticFiles
 
 from worker.web.board.claim import page, receipt
 from worker.web.board.pages import attention, queue, search, sign_in, upload, workbook
+from worker.web.board.pages.sign_in import expired_form_page
 from worker.web.board.rendering import error_page
 from worker.web.board.terms import confirm, documents, draft, edit, registered
 
-__all__ = ["error_page", "install"]
+__all__ = ["error_page", "expired_form_page", "install"]
 
 
 def install(app: FastAPI) -> None:

@@ -1,0 +1,1 @@
+"""What every machine must agree on about the web: who is signed in, and where events are sent."""
