@@ -1,0 +1,1 @@
+redis.call('HSET', key('webhooks'), ARGV[1], ARGV[2])
