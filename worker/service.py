@@ -15,6 +15,7 @@ from celery import signals
 from redis import RedisError
 
 from adapters.ledger import Store
+from adapters.webhooks.sending import WebhookSender
 from monitoring import metrics
 from monitoring.endpoint import serve_metrics
 from monitoring.logs import configure_logging
@@ -22,6 +23,7 @@ from monitoring.shared import SharedGauges
 from tasks.archiving import keep_lasting_archive, refuse_wrong_archive
 from tasks.checking import check_claim
 from tasks.checking.runner import Runner
+from tasks.events.delivery import Courier
 from tasks.letters.draft_task import DraftReader
 from tasks.reporting import Reporter
 from tasks.submit.intake import Intake
@@ -75,6 +77,7 @@ class Service:
         self._archiving = Loop("archive", partial(keep_lasting_archive, store), _ARCHIVE_SECONDS)
         self._filing = Loop("files", store.receipts.keep_up_files, _UPKEEP_SECONDS)
         self._drafting = Loop("drafts", drafts.keep_up, min(1, settings.lease_seconds / 4))
+        self._hooks = Loop("webhooks", Courier(store, WebhookSender()).keep_up, _ARCHIVE_SECONDS)
         self._renewal = Loop("renewal", self._runner.renew_leases, settings.lease_seconds / 4)
 
     def run(self) -> int:
@@ -98,6 +101,7 @@ class Service:
         self._archiving.stop()
         self._filing.stop()
         self._drafting.stop()
+        self._hooks.stop()
         log.info("worker.stopped")
         return int(worker.exitcode or 0)
 
@@ -105,7 +109,8 @@ class Service:
         # The libraries' objects live for ever, and a claim's are freed without the collector.
         gc.freeze()
         gc.set_threshold(20_000)
-        for loop in (*self._feeders, self._archiving, self._filing, self._drafting, self._renewal):
+        others = (self._archiving, self._filing, self._drafting, self._hooks, self._renewal)
+        for loop in (*self._feeders, *others):
             loop.start()
         reader = self._pipeline.reader
         labels = reader.name, reader.model or "", reader.prompt_version or ""

@@ -20,6 +20,7 @@ from adapters.ledger.receipts import StoredReceipts
 from adapters.ledger.room import Room
 from adapters.ledger.scripts import Scripts
 from adapters.ledger.terms import TermsRegistry
+from adapters.ledger.web.hooks import StoredWebhooks
 from adapters.ledger.web.sessions import SignIns
 from adapters.readers.base import Allowance
 from adapters.redis.connection import connect
@@ -72,6 +73,7 @@ class Store:
         self.receipts = StoredReceipts(redis, self._scripts, self.archive_options.files_url)
         self.eraser = Eraser(redis, self._scripts)
         self.sign_ins = SignIns(redis, self._scripts)
+        self.webhooks = StoredWebhooks(redis, self._scripts)
         self.gate = Gate(redis, self._scripts)
         self.replies = SavedReplies(redis, self._scripts, self.timing.retention_seconds)
 

@@ -30,6 +30,7 @@ RECEIPTS_TO_ERASE = f"{PREFIX}receipts-to-erase"
 ERASURES = f"{PREFIX}erasures"
 SHEETS_TURN = f"{PREFIX}sheets-turn"
 ALLOWANCE = f"{PREFIX}allowance"
+WEBHOOKS = f"{PREFIX}webhooks"
 DRAFTS = f"{PREFIX}drafts"
 DRAFTS_TO_READ = f"{PREFIX}drafts-to-read"
 

@@ -10,7 +10,7 @@ import typer
 from policy.errors import ExpenseCheckError, UsageError
 from worker.cli.commands import check, erase, operate, schema, status, submit, terms
 from worker.cli.commands.review import export, sample
-from worker.cli.commands.service import preflight, restore, run
+from worker.cli.commands.service import preflight, restore, run, webhooks
 from worker.cli.output.terminal import complain
 
 _PLUGINS = "expensecheck.commands"
@@ -62,6 +62,7 @@ def _build_app() -> typer.Typer:
         for command in commands:
             app.command(rich_help_panel=panel)(command)
     app.add_typer(terms.app, name="terms", rich_help_panel="Use the service")
+    app.add_typer(webhooks.app, name="webhooks", rich_help_panel="Run the service")
     for plugin in entry_points(group=_PLUGINS):
         app.command(plugin.name, rich_help_panel="More")(plugin.load())
     return app

@@ -65,7 +65,11 @@ def _limit(request: Request, declared: int) -> tuple[int, str]:
     for (method, path), allowance in _LARGE.items():
         matches = asked.startswith(path) if path.endswith("/") else asked == path
         if matches and request.method == method:
-            if allowance.caller is signed_in and declared <= _SMALL_BYTES and not signed_in(request):
+            if (
+                allowance.caller is signed_in
+                and declared <= _SMALL_BYTES
+                and not signed_in(request)
+            ):
                 break  # A small form is read, so that it can be kept over a new sign-in.
             # FastAPI reads a form before it runs a route's own check of the caller.
             require(allowance.caller(request), allowance.role)

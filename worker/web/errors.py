@@ -13,7 +13,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from adapters.archive.records import ArchiveError, WrongArchiveError
+from adapters.webhooks.addresses import WebhookAddressError
 from policy.errors import CheckError, ErrorCode, UsageError, json_path
+from tasks.events.hooks import UnknownWebhookError
 from tasks.replay import WrongStateError
 from tasks.review.answer import InvalidAnswerError
 from tasks.status import UnknownClaimError
@@ -31,6 +33,8 @@ _CODES: dict[type[Exception], HttpCode] = {
     UnknownClaimError: HttpCode.NOT_FOUND,
     UnknownTermsError: HttpCode.NOT_FOUND,
     UnknownVersionError: HttpCode.NOT_FOUND,
+    UnknownWebhookError: HttpCode.NOT_FOUND,
+    WebhookAddressError: HttpCode.INVALID_REQUEST,
     WrongStateError: HttpCode.WRONG_STATE,
     DraftError: HttpCode.WRONG_STATE,
     InvalidAnswerError: HttpCode.INVALID_ANSWER,

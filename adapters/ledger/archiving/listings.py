@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from adapters.archive import claims, listings, queue, search, sheets
+from adapters.archive.events import settled_after
 from adapters.archive.records import ClaimFilter, ClaimRecord, EntryKind, LogEntry, Page, Totals
 from adapters.ledger.archiving.archiver import Archiver
 from adapters.ledger.records import BATCH
@@ -83,6 +84,13 @@ class Listings:
                 return
             yield from batch
             change = batch[-1][1].change
+
+    def settled_after(
+        self, change: str, kinds: Sequence[str], most: int
+    ) -> list[tuple[str, LogEntry, bytes | None]]:
+        """Entries of every claim's log, oldest first. None will later appear between them."""
+        with self._archiver.caught_up() as archive:
+            return settled_after(archive, change, kinds, most)
 
     def body(self, claim_id: str, kind: EntryKind, number: int) -> bytes | None:
         with self._archiver.as_it_stands() as archive:

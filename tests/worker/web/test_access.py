@@ -53,6 +53,10 @@ API = {
     "GET /v1/engagements/{engagement_id}": (REVIEWERS, 200, {}),
     "POST /v1/engagements/{engagement_id}/what-if": (REVIEWERS, 200, {"json": terms()}),
     "POST /v1/erasures": (ADMINS, 200, {"json": {"claimant": "N. O. Body"}}),
+    "GET /v1/events": (REVIEWERS, 200, {}),
+    "GET /v1/webhooks": (ADMINS, 200, {}),
+    "POST /v1/webhooks": (ADMINS, 422, {"json": {"url": ""}}),
+    "DELETE /v1/webhooks/{webhook_id}": (ADMINS, 404, {}),
     "GET /healthz": (ANYONE, 200, {}),
     "GET /readyz": (ANYONE, 200, {}),
     "GET /openapi.json": (ANYONE, 200, {}),
@@ -89,6 +93,9 @@ BOARD = {
     "GET /terms/document/page.png": (REVIEWERS, 404, OF_NO_DOCUMENT),
     "GET /terms/document/file": (REVIEWERS, 404, OF_NO_DOCUMENT),
     "POST /terms/ask": (REVIEWERS, 404, {"params": {"id": "NONE"}, "data": {"question": "Taxis?"}}),
+    "GET /webhooks": (ADMINS, 200, {}),
+    "POST /webhooks": (ADMINS, 422, {}),
+    "POST /webhooks/remove": (ADMINS, 404, {"params": {"id": "none"}}),
     "GET /sign-in": (ANYONE, None, {}),
     "POST /sign-in": (ANYONE, 303, {"data": {"token": TOKENS["rita"]}}),
     "POST /sign-out": (ANYONE, 303, {}),
@@ -125,7 +132,9 @@ def sign_in(site, token):
 
 def call(client, route, options, **fields):
     method, path = route.split()
-    path = path.format(claim_id="EX-1", engagement_id="ENG-77", path="board.css")
+    path = path.replace("{webhook_id}", "none").format(
+        claim_id="EX-1", engagement_id="ENG-77", path="board.css"
+    )
     if fields and method == "POST":
         options = options | {"data": options.get("data", {}) | fields}
     return client.request(method, path, **options)

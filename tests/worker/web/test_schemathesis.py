@@ -1,4 +1,7 @@
-"""Requests generated from /openapi.json, against this test's own server."""
+"""Requests generated from /openapi.json, against this test's own server.
+
+Never start a worker here: only workers call web hooks, and these get generated addresses.
+"""
 
 import re
 import subprocess

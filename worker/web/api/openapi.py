@@ -10,6 +10,7 @@ from pydantic.json_schema import models_json_schema
 from policy.claims.claim import Claim
 from policy.terms.engagement import Engagement
 from worker.web.api.erasures import ErasureRequest
+from worker.web.api.events import NewWebhook
 from worker.web.api.shapes import NewAnswer, NewSupply, NewTakingBack
 from worker.web.refusals import Problem
 
@@ -46,6 +47,7 @@ def _describe(routes: list[Any]) -> dict[str, Any]:
             (NewAnswer, "validation"),
             (NewSupply, "validation"),
             (NewTakingBack, "validation"),
+            (NewWebhook, "validation"),
             (ErasureRequest, "validation"),
             (Problem, "serialization"),
         ],

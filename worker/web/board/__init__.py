@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from worker.web.board.claim import page, receipt
-from worker.web.board.pages import attention, queue, search, sign_in, upload, workbook
+from worker.web.board.pages import attention, queue, search, sign_in, upload, webhooks, workbook
 from worker.web.board.pages.sign_in import expired_form_page
 from worker.web.board.rendering import error_page
 from worker.web.board.terms import confirm, documents, draft, edit, registered
@@ -16,6 +16,17 @@ __all__ = ["error_page", "expired_form_page", "install"]
 
 def install(app: FastAPI) -> None:
     terms = (registered, draft, edit, confirm, documents)
-    for module in (queue, search, page, receipt, attention, upload, workbook, sign_in, *terms):
+    for module in (
+        queue,
+        search,
+        page,
+        receipt,
+        attention,
+        upload,
+        workbook,
+        sign_in,
+        webhooks,
+        *terms,
+    ):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
