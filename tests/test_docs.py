@@ -130,7 +130,7 @@ def test_every_option_is_named(options):
 def test_every_example_uses_a_command_and_options_that_exist(options):
     text = read(*PAGES).replace("\\\n", "")
     examples = re.findall(
-        r"(?:^ *|`)expensecheck (terms [\w-]+|[a-z]+)([^`#\n]*)", text, re.MULTILINE
+        r"(?:^ *|`)expensecheck ((?:terms|webhooks) [\w-]+|[a-z]+)([^`#\n]*)", text, re.MULTILINE
     )
 
     assert examples

@@ -1,5 +1,6 @@
 """Where a web hook may point. Private networks and loopback may: billing systems live there."""
 
+import re
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,12 +13,13 @@ from policy.errors import UsageError
 Resolver = Callable[[str], list[str]]
 
 _LONGEST_URL = 2000
+_HOST_NAME = re.compile(rb"([\w-]{0,62}\w\.)*[\w-]{0,62}\w\.?")
 _METADATA_NAMES = {"metadata", "metadata.google.internal", "metadata.goog", "instance-data"}
 # Those of Alibaba, Azure, Oracle, Amazon and Google that are not link-local.
 _METADATA = {
-    ip_address(each)
-    for each in ("100.100.100.200", "168.63.129.16", "192.0.0.192", "fd00:ec2::254", "fd20:ce::254")
-} | {ip_address("fd00:ec2::23")}
+    *map(IPv4Address, ("100.100.100.200", "168.63.129.16", "192.0.0.192")),
+    *map(IPv6Address, ("fd00:ec2::254", "fd00:ec2::23", "fd20:ce::254")),
+}
 _NAT64 = ip_network("64:ff9b::/96")
 _REFUSAL = "a web hook may not point at a link-local, metadata, multicast or unspecified address"
 
@@ -37,6 +39,8 @@ def checked_url(text: str) -> URL:
         raise WebhookAddressError("a web hook's address must be a well-formed URL") from None
     if url.scheme not in ("http", "https") or not host:
         raise WebhookAddressError("a web hook's address must be http:// or https:// and a host")
+    if not (_as_address(host) or _HOST_NAME.fullmatch(url.raw_host)):
+        raise WebhookAddressError("a web hook's host must be a name or an IP address")
     if url.port is not None and not 0 < url.port < 2**16:
         raise WebhookAddressError("a web hook's port must be from 1 to 65535")
     if url.userinfo:

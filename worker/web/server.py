@@ -24,7 +24,7 @@ def build_server(settings: Settings, store: Store) -> uvicorn.Server:
         log_config=None,
         access_log=False,  # Addresses hold clients' names and file names.
         server_header=False,
-        # A forged header gains nothing: the scheme marks the cookie, and the address is only logged.
+        # A forged header gains nothing: the scheme marks the cookie; the address is only logged.
         forwarded_allow_ips="*",
         timeout_graceful_shutdown=round(settings.shutdown_seconds),
     )

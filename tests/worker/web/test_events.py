@@ -10,9 +10,12 @@ from adapters.archive import writing
 from adapters.archive.events import settled_after
 from adapters.ledger import Store
 from adapters.webhooks.sending import UndeliveredError, WebhookSender, new_secret
+from policy.review.marks import Mark
 from tasks.events.delivery import back_off
 from tasks.events.feed import events_after
-from tests.support.claims import claim
+from tasks.review.marks import mark
+from tasks.review.withdraw import withdraw
+from tests.support.claims import claim, terms
 from tests.support.ledger import drain, submit
 from tests.support.service import enqueue, eventually, until
 from tests.support.web import refusal
@@ -83,6 +86,21 @@ def test_a_cursor_is_good_on_any_machine_with_a_copy_built_anew(serve, store):
     assert refusal(api.get("/v1/events?after=7")) == (422, "invalid-request")
 
 
+def test_marks_and_withdrawals_follow_the_revision_that_they_concern(store):
+    submit(store, claim("A", engagement=terms(end="2026-01-31")))
+    drain(store)
+    mark(store, "A", Mark.SET_ASIDE, line=1, by="Ann", reason="agreed")
+    withdraw(store, "A", by="Bob", reason="sent twice")
+
+    events = events_after(store).events
+
+    assert [(x.type, x.data.get("by"), x.data.get("reason")) for x in events] == [
+        ("revision", None, None),
+        ("mark", "Ann", "agreed"),
+        ("withdrawal", "Bob", "sent twice"),
+    ]
+
+
 def test_events_outlive_redis_and_none_is_listed_ahead_of_the_archives_position(lasting):
     submit(lasting, claim("A"), claim("B"))
     drain(lasting)
@@ -127,6 +145,7 @@ def test_a_receiver_that_fails_and_restarts_gets_every_event(serve, store, start
     enqueue(store, claim("C"), claim("D"))
     until(store, done=4, failed=1)  # Checking does not wait for the receiver.
     eventually(lambda: "connection failed" in (state()["problem"] or ""))
+    assert "ConnectError" in api.get("/webhooks").text
     receiver.start()
     feed = api.get("/v1/events").json()
     eventually(lambda: state()["cursor"] == feed["next_cursor"])
