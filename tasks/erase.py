@@ -39,6 +39,7 @@ def erase(store: Store, limits: Limits, claimant: str, *, by: str) -> Erasure:
         raise UsageError("say who erases: it is recorded, so it cannot be the claimant's own name")
     store.archiver.catch_up()  # If the archive is down, nothing is begun.
 
+    store.uploads.drop_all()  # Any may hold the name, in a form that cannot be searched.
     removal = _Removal(store, limits, name)
     erased = removal.from_claims_stream() | removal.from_ledger() | removal.from_history(claimant)
     store.eraser.retract_dropped()

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from adapters.formats import native
 from adapters.formats.limits import Limits
-from adapters.formats.source import Document, InputFile, Item, ReadOptions, Refusal, Remark
+from adapters.formats.source import Document, Format, InputFile, Item, ReadOptions, Refusal, Remark
 from policy.errors import CheckError, ErrorCode
 
 _CHUNK_BYTES = 1 << 20
@@ -31,18 +31,21 @@ def load_stream(name: str, stream: BinaryIO, limits: Limits) -> InputFile:
     return InputFile(name, bytes(content))
 
 
+def format_of(file: InputFile) -> Format:
+    from adapters.formats import tables, vendors  # A worker never needs these.
+
+    formats = (*vendors.FORMATS, native.FORMAT)
+    return next((each for each in formats if each.recognises(file)), tables.FORMAT)
+
+
 def read_file(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     """Each claim in a file, in order, and what was passed over. The content decides the format.
 
     Raises `CheckError`, with the file's name in its path, if the file cannot be read or is empty.
     """
-    from adapters.formats import tables, vendors  # A worker never needs these.
-
-    formats = (*vendors.FORMATS, native.FORMAT)
-    chosen = next((each for each in formats if each.recognises(file)), tables.FORMAT)
     has_claims = False
     try:
-        for item in chosen.read(file, options):
+        for item in format_of(file).read(file, options):
             has_claims |= not isinstance(item, Remark)
             yield item
     except CheckError as error:

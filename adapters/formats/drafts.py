@@ -74,9 +74,8 @@ class Draft:
         if self.faults:
             first, *others = self.faults
             message = "; ".join([first.message, *map(str, others)])
-            return Refusal(
-                claim_id, CheckError(first.code, message, path=f"{file.name}: {first.path}")
-            )
+            whole = CheckError(first.code, message, path=f"{file.name}: {first.path}")
+            return Refusal(claim_id, whole, tuple(self.faults))
         claim = {"claim_id": claim_id, **header, "lines": list(self.lines)}
         return Document(file.name, json.dumps(claim, default=str).encode(), bool(stated_id))
 

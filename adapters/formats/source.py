@@ -24,9 +24,18 @@ class InputFile:
     content: bytes = field(repr=False)
 
 
+@dataclass(frozen=True, slots=True)
+class Mend:
+    """What a person made of a table's row that could not be read."""
+
+    by: str
+    cells: tuple[str, ...] | None = None
+    """None leaves the row out."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReadOptions:
-    """What a file cannot say for itself. Each has a command-line option of the same name."""
+    """What a file cannot say for itself. All but `mends` have a command-line option."""
 
     limits: Limits = Limits()
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -39,6 +48,8 @@ class ReadOptions:
     sheet: str | None = None
     engagement: str | None = None
     """The engagement of converted claims that name none."""
+    mends: Mapping[str, Mend] = field(default_factory=dict)
+    """By the place of their rows."""
 
     def __post_init__(self) -> None:
         if self.encoding:
@@ -79,6 +90,8 @@ class Refusal:
 
     claim_id: str
     error: CheckError
+    faults: tuple[CheckError, ...] = field(default=(), compare=False)
+    """One for each bad row, with the row's place as its path. `error` tells of them all."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ from adapters.ledger.scripts import Scripts
 from adapters.ledger.terms import TermsRegistry
 from adapters.ledger.web.hooks import StoredWebhooks
 from adapters.ledger.web.sessions import SignIns
+from adapters.ledger.uploads import RememberedColumns, WaitingUploads
 from adapters.readers.base import Allowance
 from adapters.redis.connection import connect
 from policy.claims.state import State
@@ -74,6 +75,8 @@ class Store:
         self.eraser = Eraser(redis, self._scripts)
         self.sign_ins = SignIns(redis, self._scripts)
         self.webhooks = StoredWebhooks(redis, self._scripts)
+        self.uploads = WaitingUploads(redis)
+        self.remembered_columns = RememberedColumns(redis)
         self.gate = Gate(redis, self._scripts)
         self.replies = SavedReplies(redis, self._scripts, self.timing.retention_seconds)
 

@@ -29,6 +29,8 @@ REPORTER = f"{PREFIX}reporter"
 RECEIPTS_TO_ERASE = f"{PREFIX}receipts-to-erase"
 ERASURES = f"{PREFIX}erasures"
 SHEETS_TURN = f"{PREFIX}sheets-turn"
+UPLOADS = f"{PREFIX}uploads"
+UPLOADS_TURN = f"{PREFIX}uploads-turn"
 ALLOWANCE = f"{PREFIX}allowance"
 WEBHOOKS = f"{PREFIX}webhooks"
 DRAFTS = f"{PREFIX}drafts"
@@ -80,6 +82,12 @@ def of_draft(draft_id: str, what: str) -> str:
 
 def sign_in(sign_in_id: str) -> str:
     return f"{PREFIX}sign-in:{sign_in_id}"
+def of_upload(upload_id: str, what: str) -> str:
+    return f"{PREFIX}upload-{what}:{upload_id}"
+
+
+def columns(headings_hash: str) -> str:
+    return f"{PREFIX}columns:{headings_hash}"
 
 
 def reply(request_hash: str) -> str:

@@ -21,6 +21,15 @@ _KEY = "attachment_sha256"
 
 
 @dataclass(frozen=True, slots=True)
+class MissingReceipt(Remark):
+    """A file that did not come with its claim. The service may hold it from before."""
+
+    claim_id: str
+    name: str
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
 class Attacher:
     limits: Limits
     receipt_limits: ReceiptLimits
@@ -56,7 +65,7 @@ class Attacher:
             except ReceiptLeftOutError as why:
                 if name not in hashes:
                     message = f"the receipt {name} of {claim.claim_id} is left out: {why}"
-                    yield Remark(document.place, message)
+                    yield MissingReceipt(document.place, message, claim.claim_id, name, str(why))
             else:
                 self.keep(file)
                 hashes[name] = file.sha256

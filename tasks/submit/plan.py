@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from adapters.archive.records import ArchiveError
-from adapters.formats import Document, Identity, Limits, identify
+from adapters.formats import Document, Identity, Limits, Remark, identify
 from adapters.ledger import ClaimRecord, Store
 from adapters.ledger.inbox import Admission
-from adapters.receipts.attaching import with_hashes
+from adapters.receipts.attaching import MissingReceipt, with_hashes
 from policy.claims.claim import Claim
 from policy.text import counted
 from tasks.submit.sheets import SheetPlanner
@@ -47,6 +47,7 @@ class Planner:
         self._corrections = corrections
         self._first_uses: dict[str, _FirstUse] = {}
         self._file_numbers = count()
+        self._kept_receipts: set[tuple[str, str]] = set()
 
     def plan(self, files: Sequence[Sequence[Document]]) -> list[list[Step]]:
         """The steps for each file."""
@@ -59,7 +60,16 @@ class Planner:
             if without_ids := [each for each in file if not each.has_id]:
                 steps += sheets.plan(without_ids)
             plan.append(steps)
+            self._kept_receipts.update(each for step in steps for each in step.kept_receipts)
         return plan
+
+    def in_view_of_plan(self, remark: Remark) -> Remark:
+        """A receipt that was not sent again is not left out if the stored one stays."""
+        match remark:
+            case MissingReceipt(place, _, claim, name, why) if (claim, name) in self._kept_receipts:
+                return Remark(place, f"the stored receipt {name} of {claim} is kept: {why}")
+            case _:
+                return Remark(remark.place, remark.message)
 
     def _identity(self, document: Document) -> Identity:
         """Without its lines, which for a whole upload would take much memory."""
@@ -101,7 +111,8 @@ class Planner:
         payload, notes, expected = document.payload, [], Admission.ACCEPTED
         claim = claim_if_valid(payload, self.limits)
         latest = versions.claim(max(versions.entries)) if versions.entries else None
-        if claim and latest and (kept := dict(_receipts_not_sent_again(latest, claim))):
+        kept = dict(_receipts_not_sent_again(latest, claim)) if claim and latest else {}
+        if claim and kept:
             payload = with_hashes(payload, claim.attachment_sha256 | kept)
             claim = claim_if_valid(payload, self.limits)
             notes.append(f"Kept from the version before: {counted(len(kept), 'receipt')}.")
@@ -109,7 +120,8 @@ class Planner:
             expected = Admission.DUPLICATE
         else:
             notes += versions.notes_on_next(claim, self.sender)
-        return Step(record.claim_id, document.place, expected, payload, notes)
+        names = [(record.claim_id, name) for name in kept]
+        return Step(record.claim_id, document.place, expected, payload, notes, kept_receipts=names)
 
 
 def _receipts_not_sent_again(earlier: Claim, later: Claim) -> Iterator[tuple[str, str]]:

@@ -99,6 +99,13 @@ class SheetPlanner:
             amended = self._planned[claim_id] = self._read(payload)
             versions = ClaimVersions(self._store, self._limits, claim_id)
             notes += versions.notes_on_next(amended.claim if amended else None, self._sender)
+        holder = (self._planned.get(claim_id) or amendment.stored).claim
+        kept = [
+            (match.sent.claim.claim_id, name)
+            for match in amendment.staying
+            for name in match.sent.line.attachments
+            if holder.sha256_of(name)
+        ]
         return Step(
             claim_id,
             source,
@@ -107,6 +114,7 @@ class SheetPlanner:
             notes,
             repeated=amendment.repeated,
             changed=amendment.changed,
+            kept_receipts=kept,
         )
 
 

@@ -23,3 +23,5 @@ class Step:
     """This and the next two sort the rows of a sheet with no claim ids."""
     repeated: Sequence[RowMatch] = ()
     changed: Sequence[RowMatch] = ()
+    kept_receipts: Sequence[tuple[str, str]] = ()
+    """Those held from before: each with the id of its claim as the file gave it, and its name."""

@@ -1,7 +1,7 @@
 """Submitting uploaded files of claims with their receipts, and saying what became of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from adapters.formats import Document, InputFile, Limits, ReadOptions, Refusal, Remark, read_file
 from adapters.formats.source import Item
@@ -13,6 +13,7 @@ from adapters.receipts.files import UploadedReceipts
 from policy.errors import CheckError, UsageError
 from policy.results.result import Failure
 from tasks.submit.claims import Delivery, Sent, send_together
+from tasks.submit.files import ReadFile
 from tasks.submit.plan import Planner
 
 
@@ -59,22 +60,34 @@ def upload_files(
     *,
     corrections: bool | None = None,
 ) -> tuple[list[FileReport], ReceiptsReport]:
-    """Each PDF or picture is taken as a receipt, for the claims in the other files to name."""
-    receipts = [file for file in files if media_type(file.content)]
-    read = [(file.name, _read(file, options)) for file in files if not media_type(file.content)]
-    # Whether a file name is ambiguous depends on every claim that was sent.
-    named = attacher.names(x for _, items in read if isinstance(items, list) for x in items)
-    enclosed = UploadedReceipts(receipts, named, attacher.receipt_limits)
+    read, receipts = read_together([(file, options) for file in files], attacher)
+    return send_files_read(Planner(store, options.limits, corrections=corrections), read), receipts
 
-    attached = [list(attacher.attach(x, enclosed.find)) for _, x in read if isinstance(x, list)]
-    uploads = iter(_send(Planner(store, options.limits, corrections=corrections), attached))
-    reports = [_report(name, next(uploads)) if isinstance(x, list) else x for name, x in read]
-    return reports, ReceiptsReport(len(enclosed.found), enclosed.unnamed())
+
+def read_together(
+    files: Sequence[tuple[InputFile, ReadOptions]], attacher: Attacher
+) -> tuple[list[ReadFile], ReceiptsReport]:
+    """Each PDF or picture is taken as a receipt, for the claims in the other files to name."""
+    receipts = [file for file, _ in files if media_type(file.content)]
+    read = [read_or_fault(file, options) for file, options in files if not media_type(file.content)]
+    # Whether a file name is ambiguous depends on every claim that was sent.
+    named = attacher.names(item for each in read for item in each.items)
+    enclosed = UploadedReceipts(receipts, named, attacher.receipt_limits)
+    attached = [replace(x, items=list(attacher.attach(x.items, enclosed.find))) for x in read]
+    return attached, ReceiptsReport(len(enclosed.found), enclosed.unnamed())
+
+
+def send_files_read(planner: Planner, files: Sequence[ReadFile]) -> list[FileReport]:
+    uploads = _send(planner, [each.items for each in files])
+    return [
+        FileReport(each.file.name, each.fault) if each.fault else _report(each.file.name, upload)
+        for each, upload in zip(files, uploads, strict=True)
+    ]
 
 
 def read_upload(file: InputFile, options: ReadOptions) -> list[Item]:
     """Raises `CheckError` if the file as a whole cannot be read, so that none of it is sent."""
-    _require_preset(options.mapping)
+    require_preset(options.mapping)
     return list(read_file(file, options))
 
 
@@ -96,18 +109,18 @@ def _send(planner: Planner, files: Sequence[Sequence[Item]]) -> list[Upload]:
         Upload(
             sent=sent,
             refused=[Failure.of(x.error, x.claim_id) for x in items if isinstance(x, Refusal)],
-            remarks=[each for each in items if isinstance(each, Remark)],
+            remarks=[planner.in_view_of_plan(x) for x in items if isinstance(x, Remark)],
         )
         for items, sent in zip(files, send_together(planner, documents, Delivery()), strict=True)
     ]
 
 
-def _read(file: InputFile, options: ReadOptions) -> list[Item] | FileReport:
+def read_or_fault(file: InputFile, options: ReadOptions) -> ReadFile:
     try:
         options.limits.enforce("max_file_bytes", len(file.content))
-        return read_upload(file, options)
+        return ReadFile(file, options, read_upload(file, options))
     except (CheckError, UsageError) as error:
-        return FileReport(file.name, fault=str(error).removeprefix(f"{file.name}: "))
+        return ReadFile.faulty(file, options, error)
 
 
 def _report(name: str, outcome: Upload) -> FileReport:
@@ -126,7 +139,7 @@ def _report(name: str, outcome: Upload) -> FileReport:
     )
 
 
-def _require_preset(mapping: str | None) -> None:
+def require_preset(mapping: str | None) -> None:
     """Any other name would be opened as a path on the server."""
     from adapters.formats.tables.mappings import presets
 

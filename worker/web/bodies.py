@@ -28,10 +28,12 @@ class _Allowance(NamedTuple):
 _LARGE = {
     ("POST", "/v1/claims"): _Allowance("max_claim_bytes", bearer, Role.SUBMITTER),
     ("POST", "/v1/files"): _Allowance("max_file_bytes", bearer, Role.SUBMITTER),
+    ("POST", "/v1/files/dry-run"): _Allowance("max_file_bytes", bearer, Role.SUBMITTER),
     ("POST", "/v1/receipts"): _Allowance("max_receipt_bytes", bearer, Role.SUBMITTER),
     ("POST", "/v1/engagements/"): _Allowance("max_claim_bytes", bearer, Role.REVIEWER),
     ("PUT", "/v1/engagements/"): _Allowance("max_claim_bytes", bearer, Role.ADMIN),
     ("POST", "/upload"): _Allowance("max_file_bytes", signed_in, Role.REVIEWER, _SMALL_BYTES),
+    ("POST", "/upload/start"): _Allowance("max_file_bytes", signed_in, Role.REVIEWER, _SMALL_BYTES),
     ("POST", "/terms/start"): _Allowance("max_file_bytes", signed_in, Role.REVIEWER, _SMALL_BYTES),
     ("POST", "/claim/supply"): _Allowance(
         "max_receipt_bytes", signed_in, Role.REVIEWER, _SMALL_BYTES

@@ -13,11 +13,11 @@ from adapters.formats.tables.cells import read_name
 from adapters.formats.tables.fields import fields
 from adapters.formats.tables.grouping import OWNERS, Group, Groups, Owner, filled_down
 from adapters.formats.tables.mappings import chosen_mapping
+from adapters.formats.tables.mends import citation, mended
 from adapters.formats.tables.rows import RowKind
 from adapters.formats.tables.table import NoTableError, Table, find_table, is_blank, readers
 from adapters.formats.tables.values import WrittenAmount
 from policy.errors import CheckError, ErrorCode
-from policy.fields import Source
 
 _FORMATS = (
     "the formats read are JSON and text claims, CSV, TSV and XLSX tables with a date and an amount"
@@ -41,7 +41,7 @@ def read_tables(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     has_table = False
     for sheet in read_sheets(file, options):
         try:
-            table = find_table(sheet, options, mapping)
+            table = find_table(mended(sheet, options.mends), options, mapping)
         except NoTableError as error:
             other_sheets.append(error)
             remarks.append(Remark(error.path, f"sheet passed over: {error.message}"))
@@ -81,7 +81,8 @@ class _TableReader:
         self._table = table
         self._groups = groups
         self._most_lines = options.limits.max_lines
-        self._kinds = [rows.kind_of(table, row) for row in table.rows]
+        self._mends = options.mends
+        self._kinds = [self._kind_of(row) for row in table.rows]
         telling = (RowKind.EXPENSE, RowKind.POSSIBLE_TOTAL, RowKind.CLAIM_HEADING)
         with_values = Packed(row for row, kind in self._rows() if kind in telling)
         self._readers = readers(table, with_values, options)
@@ -110,12 +111,20 @@ class _TableReader:
                     self._add_total(row)
                 case RowKind.CLAIM_HEADING:
                     self._add_heading(row)
+                case RowKind.LEFT_OUT:
+                    self._group_of(row)  # The rows below may take their claim from this one.
+                    place = self._table.place(row)
+                    yield Remark(place, f"passed over: left out by {self._mends[place].by}")
             if kind in _PASSED_OVER:
                 yield Remark(self._table.place(row), _PASSED_OVER[kind])
         for row, owner_above in misshapen:
             self._refuse_misshapen(row, owner_above)
         self._refuse_if_cut_short()
         yield from self._audit.remarks()
+
+    def _kind_of(self, row: Row) -> RowKind:
+        mend = self._mends.get(self._table.place(row))
+        return RowKind.LEFT_OUT if mend and mend.cells is None else rows.kind_of(self._table, row)
 
     def _rows(self) -> Iterator[tuple[Row, RowKind]]:
         return zip(self._table.rows, self._kinds, strict=True)
@@ -132,7 +141,8 @@ class _TableReader:
             return
         details = self._audit.take(row, values, group)
         group.describe(place, {}, self._currencies)
-        group.add(Source(place=place, text=row.text), values, self._amounts_are_in, details)
+        source = citation(place, row, self._mends.get(place))
+        group.add(source, values, self._amounts_are_in, details)
         if isinstance(amount := values["amount"], WrittenAmount):
             for run in (self._all, self._since_total, self._since_subtotal):
                 run.sum += amount.number

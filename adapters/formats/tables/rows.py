@@ -34,6 +34,8 @@ class RowKind(Enum):
     CLAIM_HEADING = auto()
     """Names the claim of the rows below it."""
     NOTE = auto()
+    LEFT_OUT = auto()
+    """By a person."""
 
 
 def kind_of(table: Table, row: Row) -> RowKind:

@@ -19,7 +19,7 @@ from adapters.parsing.currencies import Currencies, currencies_of
 from policy.errors import CheckError, ErrorCode
 from policy.text import folded
 
-_MOST_TITLE_ROWS = 50
+MOST_TITLE_ROWS = 50
 _STATED_CURRENCY = re.compile(
     r"\b(?:currency|amounts (?:are )?in)[:= (]+([^\s).,]+)", re.IGNORECASE
 )
@@ -46,7 +46,7 @@ class Table:
     """Those below the header that are not empty."""
 
     def place(self, row: Row) -> str:
-        return _place(self.sheet, row)
+        return place_of(self.sheet, row)
 
     def cell(self, row: Row, name: str) -> Cell:
         position = self.columns.get(name, self.audit_columns.get(name, len(row.cells)))
@@ -78,18 +78,18 @@ def find_table(sheet: Sheet, options: ReadOptions, mapping: TableMapping | None)
         header = Header(row, options.columns, mapping)
         if header.is_complete:
             if problem := header.shortfall():
-                raise CheckError(ErrorCode.MALFORMED, problem, path=_place(sheet.name, row))
+                raise CheckError(ErrorCode.MALFORMED, problem, path=place_of(sheet.name, row))
             titles = [each.row for each in above]
             columns = header.columns(audit=False), header.columns(audit=True)
             return Table(sheet.name, titles, header, *columns, Packed(rows))
         above.append(header)
-        if len(above) > _MOST_TITLE_ROWS:
+        if len(above) > MOST_TITLE_ROWS:
             break
     nearest = max(above, key=lambda each: each.likeness, default=None)
     if nearest is None or not nearest.likeness:
         raise NoTableError("no row is a header", path=sheet.name or "", likeness=0)
     raise NoTableError(
-        nearest.shortfall(), path=_place(sheet.name, nearest.row), likeness=nearest.likeness
+        nearest.shortfall(), path=place_of(sheet.name, nearest.row), likeness=nearest.likeness
     )
 
 
@@ -136,7 +136,7 @@ def label(cell: Cell) -> str:
     return "" if isinstance(cell, BadCell) else cells.read_name(cell).casefold()
 
 
-def _place(sheet: str | None, row: Row) -> str:
+def place_of(sheet: str | None, row: Row) -> str:
     return f"{sheet} row {row.number}" if sheet else f"row {row.number}"
 
 

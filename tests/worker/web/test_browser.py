@@ -81,7 +81,8 @@ def upload(tab, name, content):
     tab.goto("/upload")
     chosen = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     tab.get_by_label("Files of claims").set_input_files(chosen)
-    tab.get_by_role("button", name="Upload", exact=True).click()
+    tab.get_by_role("button", name="Preview").click()
+    tab.get_by_role("button", name="Store and check").click()
     expect(tab.get_by_role("link", name="Go to the queue")).to_be_visible()
 
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from tenacity import Retrying
 
     from adapters.ledger import ClaimRecord, Store
+    from adapters.receipts.attaching import MissingReceipt
     from tasks.submit.claims import Sent
 
 
@@ -44,6 +45,9 @@ def submit(
             help="Whether mended rows with no claim id replace the stored ones, or are new.",
         ),
     ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show how the files are read, and store nothing.")
+    ] = False,
     as_json: AsJson = False,
     columns: options.Columns = None,
     mapping: options.MappingName = None,
@@ -68,6 +72,8 @@ def submit(
         engagement=engagement,
     )
     with connected(settings) as store:
+        if dry_run:
+            raise typer.Exit(_preview(store, settings, files, reading, corrections, as_json=as_json))
         sent = send_files(store, settings, files, reading, timeout=timeout, corrections=corrections)
         if wait:
             _print_notes(sent)
@@ -77,6 +83,33 @@ def submit(
             _print_sent(sent, as_json=as_json)
     if any(map(_is_held, sent)):
         raise typer.Exit(1)
+
+
+def _preview(
+    store: "Store",
+    settings: Settings,
+    paths: Sequence[Path],
+    reading: ReadOptions,
+    corrections: bool | None,
+    *,
+    as_json: bool,
+) -> int:
+    """Returns the exit status that sending would have."""
+    from tasks.submit.files import read_whole_files
+    from tasks.submit.plan import Planner
+    from tasks.submit.preview import preview, without_keeping
+    from worker.cli.output.preview import print_preview
+    from worker.wiring import attacher
+
+    attaching = without_keeping(attacher(settings, store.receipts))
+    planner = Planner(store, reading.limits, corrections=corrections)
+    status = 0
+    for read in read_whole_files(paths, reading, attaching, note):
+        print_preview(shown := preview(planner, read), as_json=as_json)
+        if shown.fault or shown.refused or any(map(_is_held, shown.claims)):
+            status = 1
+    note("Nothing was stored.")
+    return status
 
 
 def send_files(
@@ -96,13 +129,16 @@ def send_files(
     patiently = _waiting_for_room(timeout)
     attaching = attacher(settings, store.receipts)
     attaching = replace(attaching, keep=patiently.wraps(attaching.keep))
-    files = read_by_file(paths, reading, attaching, on_remark=note)
+    missing: list[MissingReceipt] = []
+    files = read_by_file(paths, reading, attaching, on_remark=note, on_missing_receipt=missing.append)
     planner = Planner(store, reading.limits, corrections=corrections)
     sent = []
     with progress("Submitting") as advance:
         for each in send(planner, map(list, files), Delivery(attempt=patiently)):
             sent.append(each)
             advance(1)
+    for remark in map(planner.in_view_of_plan, missing):
+        note(f"{remark.place}: {remark.message}")
     return sent
 
 

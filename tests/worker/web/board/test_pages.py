@@ -226,7 +226,7 @@ def test_read_options_settle_what_a_file_leaves_open(board, store):
 
     options = {"date_order": "dmy", "decimal_mark": ",", "columns": 'Amount="Brutto"\r\n'}
     page = upload(board, files, engagement="ENG-77", **options)
-    assert '<option value="ENG-77" selected>' in page.text
+    assert "ENG-77" not in page.text  # No option is carried over to the next upload.
     drain(store)
     (checked,) = store.claims.get("A").result.lines
     assert (str(checked.date), checked.amount) == ("2026-02-01", 1250)

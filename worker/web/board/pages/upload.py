@@ -9,7 +9,6 @@ from fastapi import APIRouter, Depends, File, Form, Request, Response, UploadFil
 
 from adapters.formats import InputFile, Limits, ReadOptions
 from adapters.formats.source import field_and_heading
-from adapters.formats.tables.mappings import presets
 from policy.errors import UsageError
 from tasks.submit.uploads import (
     FileReport,
@@ -27,7 +26,7 @@ router = APIRouter()
 
 @dataclass(frozen=True, slots=True)
 class Choices:
-    """The read options as the form holds them. A blank leaves the matter to the file."""
+    """The read options as form fields. A blank leaves the matter to the file."""
 
     engagement: Annotated[str, Form()] = ""
     mapping: Annotated[str, Form()] = ""
@@ -54,7 +53,7 @@ class Choices:
 
 @router.get("/upload")
 def upload_form(request: Request, context: WithContext, _: Reviewer) -> Response:
-    return _page(request, context, Choices())
+    return upload_page(request, context)
 
 
 @router.post("/upload")
@@ -66,24 +65,24 @@ def upload(
     choices: Annotated[Choices, Depends()],
     files: Annotated[list[UploadFile], File(default_factory=list)],
 ) -> Response:
+    """For programs: it stores at once. The board's own form leads to a preview."""
     # A form sent with no file chosen holds one part without a name.
     chosen = [InputFile(file.filename, file.file.read()) for file in files if file.filename]
     if not chosen:
-        return _page(request, context, choices, problem="Choose at least one file.")
+        return upload_page(request, context, problem="Choose at least one file.")
     try:
         options = choices.read_options(context.limits)
     except UsageError as error:
-        return _page(request, context, choices, problem=str(error))
+        return upload_page(request, context, problem=str(error))
     attaching = attacher(context.settings, context.store.receipts)
     corrections = choices.corrections == "yes" if choices.corrections else None
     reports = upload_files(context.store, chosen, options, attaching, corrections=corrections)
-    return _page(request, context, choices, *reports)
+    return upload_page(request, context, *reports)
 
 
-def _page(
+def upload_page(
     request: Request,
     context: Context,
-    choices: Choices,
     reports: Sequence[FileReport] = (),
     receipts: ReceiptsReport | None = None,
     *,
@@ -96,11 +95,6 @@ def _page(
         reports=reports,
         receipts=receipts or ReceiptsReport(),
         unread=sum(bool(each.fault or each.refused) for each in reports),
-        held=any(each.held for each in reports),
         problem=problem,
-        choices=choices,
-        has_choices=choices != Choices(),
-        engagements=context.store.terms.all(),
-        presets=list(presets()),
         limits=context.limits,
     )

@@ -1,0 +1,65 @@
+"""How a file's tables are read, for a person to look over. One that cannot be read has one too."""
+
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from adapters.formats.documents import format_of
+from adapters.formats.grids import Sheet, cell_text, read_sheets
+from adapters.formats.source import InputFile, ReadOptions
+from adapters.formats.tables import FORMAT
+from adapters.formats.tables.header import Header
+from adapters.formats.tables.mappings import chosen_mapping
+from adapters.formats.tables.table import MOST_TITLE_ROWS, filled, place_of
+from policy.errors import CheckError, UsageError
+
+_SAMPLE_ROWS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class TableOutline:
+    sheet: str | None
+    headings: list[str]
+    columns: dict[str, str]
+    """Each field that is read, and its column's heading."""
+    samples: list[list[str]]
+    rows: dict[str, list[str]]
+    """The cells of the rows that were asked for, as the file has them, by place."""
+
+
+def outline_tables(
+    file: InputFile, options: ReadOptions, places: Container[str] = ()
+) -> list[TableOutline]:
+    """The likeliest table first. None for another format. Reading the file reports its faults."""
+    found: list[tuple[bool, TableOutline]] = []
+    if format_of(file) is FORMAT:
+        with suppress(CheckError, UsageError):
+            for sheet in read_sheets(file, options):
+                found += _outline(sheet, options, places)
+    return [each for is_complete, each in found if is_complete] or [
+        each for _, each in sorted(found, key=lambda x: -len(x[1].columns))
+    ]
+
+
+def _outline(
+    sheet: Sheet, options: ReadOptions, places: Container[str]
+) -> Iterator[tuple[bool, TableOutline]]:
+    rows, mapping = filter(filled, sheet.rows), chosen_mapping(options)
+    top = [Header(row, options.columns, mapping) for row in islice(rows, MOST_TITLE_ROWS + 1)]
+    nearest = max(top, key=lambda each: each.likeness, default=None)
+    header = next((each for each in top if each.is_complete), nearest)
+    if header is None or not (header.is_complete or header.likeness):
+        return
+    below = chain((each.row for each in top if each.row.number > header.row.number), rows)
+    samples = list(islice(below, _SAMPLE_ROWS))
+    placed = ((place_of(sheet.name, row), row) for row in chain(samples, below if places else ()))
+    columns = header.columns(audit=False) | header.columns(audit=True)
+    outline = TableOutline(
+        sheet.name,
+        header.headings,
+        {name: header.headings[position] for name, position in columns.items()},
+        [list(map(cell_text, row.cells)) for row in samples],
+        {place: list(map(cell_text, row.cells)) for place, row in placed if place in places},
+    )
+    yield header.is_complete, outline

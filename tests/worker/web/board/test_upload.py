@@ -1,0 +1,213 @@
+"""The preview of an upload, and settling what failed or waits."""
+
+import html
+import io
+import re
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+from adapters.formats import Limits
+from adapters.ledger import State, keys
+from adapters.ledger.uploads import LIFE_SECONDS, MOST_WAITING
+from policy.terms.engagement import Engagement
+from tasks.erase import erase
+from tests.support.browser import PHONE, Visitor, chromium, overflow
+from tests.support.claims import claim, terms
+from tests.support.ledger import drain, submit
+from tests.support.service import until
+from tests.support.web import API_TOKENS, TOKENS
+
+HEADINGS = "claim_id,engagement_id,date,category,amount,description,attachments\n"
+HOTEL = "A,ENG-77,2026-02-10,hotel,200.00,Hotel in Leeds,a.pdf\n"
+RECEIPT = b"%PDF-1.4"
+MARCH = (
+    "claim_id,engagement_id,date,category,Outlay,description\n"
+    "A,ENG-77,2026-02-10,hotel,3OO.00,Hotel in <b>Leeds</b>\n"
+    "B,ENG-77,someday,hotel,90.00,Hotel in York\n"
+    ",,2026-02-12,ZZ9,20.00,Sundries\n"
+    "C,ENG-99,2026-02-13,hotel,100.00,Hotel in Hull\n"
+)
+
+
+@pytest.fixture(autouse=True)
+def registered(store):
+    store.terms.add("ENG-77", Engagement.model_validate(terms(engagement_id="ENG-77")))
+
+
+@pytest.fixture
+def board(serve):
+    return serve().client()
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", page.text)).split())
+
+
+def hidden(page, name):
+    return re.search(rf'name="{name}" value="([^"]+)"', page.text)[1]
+
+
+def start(board, *files):
+    token = {"csrf_token": hidden(board.get("/upload"), "csrf_token")}
+    parts = [("files", each) for each in files]
+    return board.post("/upload/start", data=token, files=parts, follow_redirects=True)
+
+
+def press(board, page, action, **fields):
+    shown = {name: hidden(page, name) for name in ("csrf_token", "seen", "file")}
+    return board.post(page.url, data={"action": action} | shown | fields, follow_redirects=True)
+
+
+def stored_lines(store, claim_id):
+    drain(store)
+    return store.claims.get(claim_id).result.lines
+
+
+def test_nothing_is_stored_until_the_upload_is_confirmed(board, store):
+    page = start(board, ("a.pdf", RECEIPT), ("m.csv", HEADINGS + HOTEL))
+
+    assert "1 claim and 1 receipt will be stored" in words(page)
+    assert (store.claims.get("A"), store.redis.keys(keys.receipt("*"))) == (None, [])
+    waiting = store.redis.keys(f"{keys.PREFIX}upload*")
+    assert [0 < store.redis.ttl(key) <= LIFE_SECONDS for key in waiting] == [True] * 3
+
+    assert "1 receipt attached" in words(press(board, page, "store"))
+    assert len(store.redis.keys(keys.receipt("*"))) == 1
+    assert store.redis.keys(f"{keys.PREFIX}upload*") == []
+    assert "no longer waits" in words(press(board, page, "store"))
+
+
+@pytest.mark.parametrize("heading", ["claim_id", "claimant"])
+def test_lines_are_sorted_and_a_stored_receipt_is_said_to_be_kept(board, heading):
+    top = HEADINGS.replace("claim_id", heading) + HOTEL
+    taxi, meal = "A,ENG-77,2026-02-11,taxi,{},Taxi,\n", "A,ENG-77,2026-02-12,meals,9.00,Lunch,b.pdf"
+    press(board, start(board, ("m.csv", top + taxi.format(20)), ("a.pdf", RECEIPT)), "store")
+    page = start(board, ("m.csv", top + taxi.format(25) + meal))
+
+    assert "1 new line 1 repeated 1 changed" in words(page)
+    assert "line 2: amount was 20, now 25" in words(page)
+    for text in (words(page), words(press(board, page, "store"))):
+        assert re.search(r"the stored receipt a.pdf of \S+ is kept", text)
+        assert re.findall(r"receipt (\S+) of \S+ is left out", text) == ["b.pdf"]
+
+
+def test_what_was_not_shown_is_not_stored(board, store):
+    page = start(board, ("m.csv", HEADINGS + HOTEL))
+    assert "look again" in words(press(board, page, "store", **{"column:description": "="}))
+    page = press(board, page, "read")
+    submit(store, claim("A"))
+    theirs = store.claims.payload("A")
+
+    assert "look again" in words(press(board, page, "store"))
+    assert store.claims.payload("A") == theirs
+
+
+def test_a_workbook_row_is_mended_under_a_name_and_an_error_keeps_what_was_typed(board, store):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["claim_id", "engagement_id", "date", "category", "amount"])
+    book.active.append(["A", "ENG-77", "soon", "hotel", 300.5])
+    book.save(saved)
+    page = start(board, ("m.xlsx", saved.getvalue()))
+    typed = {"row": "Sheet row 2", "cell:Sheet row 2": ["A", "ENG-77", "2026-02-10", "hotel", "300.5"]}
+
+    for wrong, said in [({}, "Give your name"), ({"by": "Jo", "encoding": "runes"}, "encoding")]:
+        refused = press(board, page, "read", **typed, **wrong)
+        assert (refused.status_code, said in words(refused)) == (422, True)
+        assert 'value="2026-02-10"' in refused.text
+    assert "unreadable" in words(press(board, page, "read", **typed, by="Jo", undo="Sheet row 2"))
+    press(board, press(board, page, "read", **typed, by="Jo"), "store")
+
+    [line] = stored_lines(store, "A")
+    assert (line.source, line.amount) == ("Sheet row 2, mended by Jo", 300.5)
+    assert re.fullmatch(r".*soon.* \[mended by Jo to: .*2026-02-10.*\]", line.citation)
+
+
+def test_waiting_uploads_are_bounded_and_erased(store):
+    first, *rest = (store.uploads.add([b"x"], "{}", 100) for _ in range(MOST_WAITING + 1))
+    assert (store.uploads.get(first), all(map(store.uploads.get, rest))) == (None, True)
+    large = store.uploads.add([b"x" * 99], "{}", 100)
+    assert list(filter(store.uploads.get, rest)) == rest[-1:]
+
+    erase(store, Limits(), "Ann Other", by="ada")
+    assert store.uploads.get(large) is None
+
+
+def test_an_upload_waits_for_its_sender_alone(serve):
+    site = serve(api_tokens=API_TOKENS)
+    rita, ada = site.client(), site.client()
+    for name, browser in {"rita": rita, "ada": ada}.items():
+        token = hidden(browser.get("/sign-in"), "csrf_token")
+        browser.post("/sign-in", data={"token": TOKENS[name], "csrf_token": token})
+    page = start(rita, ("m.csv", HEADINGS + HOTEL))
+
+    assert (rita.get(page.url).status_code, ada.get(page.url).status_code) == (200, 303)
+
+
+def test_a_dry_run_of_the_api_stores_nothing(board, store):
+    query = {"name": "m.csv", "column": "amount=Outlay"}
+    shown = board.post("/v1/files/dry-run", params=query, content=MARCH).json()
+
+    assert shown["tables"][0]["columns"]["amount"] == "Outlay"
+    assert [each["place"] for each in shown["bad_rows"]] == ["row 2", "row 3"]
+    assert (shown["new_lines"], shown["unknown_engagements"]) == (1, ["ENG-99"])
+    assert store.claims.get("C") is None
+    by_path = board.post("/v1/files/dry-run", params=query | {"mapping": "m.yaml"}, content=MARCH)
+    assert "the presets are" in by_path.text
+
+
+@pytest.mark.heavy
+def test_a_file_is_mapped_mended_and_stored_and_what_waits_is_withdrawn(serve, store, start_worker):
+    start_worker().ready()
+    submit(store, claim("BAD", currency="EUR"))
+    with chromium() as browser:
+        visitor = Visitor(browser, serve().url, viewport=PHONE)
+        tab = visitor.open("/upload")
+
+        def click(name):
+            tab.get_by_role("button", name=name, exact=True).click()
+
+        def preview():
+            chosen = {"name": "march.csv", "mimeType": "text/csv", "buffer": MARCH.encode()}
+            tab.get_by_label("Files of claims").set_input_files(chosen)
+            click("Preview")
+
+        preview()
+        expect(tab.get_by_text("Cannot be read yet")).to_be_visible()
+        tab.get_by_label("Amount", exact=True).select_option("Outlay")
+        tab.get_by_label("Date order").select_option("ymd")
+        click("Read again")
+        tab.get_by_role("group", name="Mend row 2").get_by_label("Outlay").fill("300.00")
+        tab.get_by_role("group", name="Mend row 3").get_by_label("Leave this row out").check()
+        tab.get_by_label("Your name").fill("Jo")
+        tab.screenshot(path="/tmp/upload_phone.png", full_page=True)  #SHOT
+        assert overflow(tab) == 0
+        click("Read again")
+        for said in ("3 new lines", "ENG-99 is not registered", "ENG-77 does not know ZZ9"):
+            expect(tab.locator("main")).to_contain_text(said)
+        tab.set_viewport_size({"width": 1280, "height": 800}); tab.screenshot(path="/tmp/upload_desk.png", full_page=True); tab.set_viewport_size(PHONE)  #SHOT
+        click("Store and check")
+        expect(tab.locator("main")).to_contain_text("row 3: left out by Jo")
+        until(store, done=2, waiting=1, failed=1)
+        assert [line.source for line in store.claims.get("B").result.lines] == ["row 4"]
+
+        preview()
+        expect(tab.get_by_text("Remembered from an earlier file")).to_be_visible()
+        expect(tab.get_by_label("Date order")).to_have_value("")
+        click("Cancel")
+        tab.goto("/claim?id=A")
+        expect(tab.locator("main")).to_contain_text("row 2, mended by Jo")
+
+        tab.goto("/attention")
+        expect(tab.get_by_role("link", name="Register the terms")).to_be_visible()
+        for region, claim_id in {"Waiting": "C", "Failed": "BAD"}.items():
+            listed = tab.get_by_role("region", name=region)
+            listed.get_by_text("Withdraw…").click()
+            listed.get_by_label("Reason").fill("Sent by mistake")
+            tab.screenshot(path=f"/tmp/upload_{region}.png", full_page=True)  #SHOT
+            assert overflow(tab) == 0
+            click(f"Withdraw {claim_id}")
+            expect(listed).to_be_hidden()
+            assert store.claims.get(claim_id).state is State.WITHDRAWN
+        assert visitor.faults == []
