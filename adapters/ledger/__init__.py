@@ -22,7 +22,7 @@ from adapters.ledger.scripts import Scripts
 from adapters.ledger.terms import TermsRegistry
 from adapters.ledger.web.hooks import StoredWebhooks
 from adapters.ledger.web.sessions import SignIns
-from adapters.ledger.uploads import RememberedColumns, WaitingUploads
+from adapters.ledger.web.uploads import RememberedColumns, WaitingUploads
 from adapters.readers.base import Allowance
 from adapters.redis.connection import connect
 from policy.claims.state import State

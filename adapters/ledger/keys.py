@@ -82,6 +82,8 @@ def of_draft(draft_id: str, what: str) -> str:
 
 def sign_in(sign_in_id: str) -> str:
     return f"{PREFIX}sign-in:{sign_in_id}"
+
+
 def of_upload(upload_id: str, what: str) -> str:
     return f"{PREFIX}upload-{what}:{upload_id}"
 

@@ -123,9 +123,7 @@ def _claim_files(
             on_remark(f"{path}: passed over for its suffix; name it to have it read.")
 
 
-def _open(
-    path: Path, options: ReadOptions, attacher: Attacher
-) -> tuple[InputFile, Iterator[Item]]:
+def _open(path: Path, options: ReadOptions, attacher: Attacher) -> tuple[InputFile, Iterator[Item]]:
     if path == _STANDARD_INPUT:
         file, folder = load_stream("stdin", sys.stdin.buffer, options.limits), None
     else:

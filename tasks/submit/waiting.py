@@ -18,7 +18,13 @@ from policy.errors import UsageError
 from policy.fields import Frozen
 from tasks.submit.plan import Planner
 from tasks.submit.preview import FilePreview, preview, without_keeping
-from tasks.submit.uploads import FileReport, ReceiptsReport, read_together, require_preset, send_files_read
+from tasks.submit.uploads import (
+    FileReport,
+    ReceiptsReport,
+    read_together,
+    require_preset,
+    send_files_read,
+)
 
 # All the uploads that wait may together be as large as this many of the largest.
 _LARGEST_UPLOADS = 2

@@ -17,6 +17,8 @@ from worker.web.context import context_of
 from worker.web.refusals import HttpCode, RefusedError
 
 COOKIE = "expensecheck_session"
+GIVEN_NAME = "answers_as"
+"""Where the session keeps the name that someone typed, on a board without tokens."""
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _LIFE_SECONDS = 12 * 3600
 

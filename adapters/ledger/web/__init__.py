@@ -1,1 +1,1 @@
-"""What every machine must agree on about the web: who is signed in, and where events are sent."""
+"""What every machine must agree on about the web: sign-ins, web hooks and uploads that wait."""

@@ -67,3 +67,21 @@ def test_submit_uploads_and_nobody_fetches_a_url(cli, march, store, redis_server
         with pytest.raises(BlockingIOError):
             server.accept()
     assert [each["check"] for each in results(store)[0]["findings"]] == ["receipt-match"]
+
+
+def test_a_dry_run_stores_nothing_and_a_kept_receipt_is_not_left_out(
+    cli, march, store, redis_server
+):
+    cli.configure(redis_url=redis_server.url)
+    cli.write("march/c.json", naming("a.pdf"))
+    [shown] = cli("submit", "march", "--dry-run", "--json").objects
+    assert (shown["new_lines"], shown["claims"][0]["outcome"]) == (1, "accepted")
+    assert (store.claims.get("EX-1"), store.redis.keys("*receipt*")) == (None, [])
+
+    cli("submit", "march")
+    (march / "a.pdf").unlink()
+    for options in ([], ["--dry-run"]):
+        said = cli("submit", "march", *options).stderr
+        assert "the stored receipt a.pdf of EX-1 is kept" in said
+        assert "left out" not in said
+    assert "0 new lines, 1 repeated, 0 changed" in said

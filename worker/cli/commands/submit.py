@@ -73,7 +73,9 @@ def submit(
     )
     with connected(settings) as store:
         if dry_run:
-            raise typer.Exit(_preview(store, settings, files, reading, corrections, as_json=as_json))
+            raise typer.Exit(
+                _preview(store, settings, files, reading, corrections, as_json=as_json)
+            )
         sent = send_files(store, settings, files, reading, timeout=timeout, corrections=corrections)
         if wait:
             _print_notes(sent)
@@ -130,7 +132,9 @@ def send_files(
     attaching = attacher(settings, store.receipts)
     attaching = replace(attaching, keep=patiently.wraps(attaching.keep))
     missing: list[MissingReceipt] = []
-    files = read_by_file(paths, reading, attaching, on_remark=note, on_missing_receipt=missing.append)
+    files = read_by_file(
+        paths, reading, attaching, on_remark=note, on_missing_receipt=missing.append
+    )
     planner = Planner(store, reading.limits, corrections=corrections)
     sent = []
     with progress("Submitting") as advance:

@@ -6,7 +6,16 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from worker.web.board.claim import page, receipt
-from worker.web.board.pages import attention, preview, queue, search, sign_in, upload, webhooks, workbook
+from worker.web.board.pages import (
+    attention,
+    preview,
+    queue,
+    search,
+    sign_in,
+    upload,
+    webhooks,
+    workbook,
+)
 from worker.web.board.pages.sign_in import expired_form_page
 from worker.web.board.rendering import error_page
 from worker.web.board.terms import confirm, documents, draft, edit, registered
@@ -23,6 +32,7 @@ def install(app: FastAPI) -> None:
         receipt,
         attention,
         upload,
+        preview,
         workbook,
         sign_in,
         webhooks,

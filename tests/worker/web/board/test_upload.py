@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from adapters.formats import Limits
 from adapters.ledger import State, keys
-from adapters.ledger.uploads import LIFE_SECONDS, MOST_WAITING
+from adapters.ledger.web.uploads import LIFE_SECONDS, MOST_WAITING
 from policy.terms.engagement import Engagement
 from tasks.erase import erase
 from tests.support.browser import PHONE, Visitor, chromium, overflow
@@ -110,7 +110,10 @@ def test_a_workbook_row_is_mended_under_a_name_and_an_error_keeps_what_was_typed
     book.active.append(["A", "ENG-77", "soon", "hotel", 300.5])
     book.save(saved)
     page = start(board, ("m.xlsx", saved.getvalue()))
-    typed = {"row": "Sheet row 2", "cell:Sheet row 2": ["A", "ENG-77", "2026-02-10", "hotel", "300.5"]}
+    typed = {
+        "row": "Sheet row 2",
+        "cell:Sheet row 2": ["A", "ENG-77", "2026-02-10", "hotel", "300.5"],
+    }
 
     for wrong, said in [({}, "Give your name"), ({"by": "Jo", "encoding": "runes"}, "encoding")]:
         refused = press(board, page, "read", **typed, **wrong)
@@ -181,12 +184,10 @@ def test_a_file_is_mapped_mended_and_stored_and_what_waits_is_withdrawn(serve, s
         tab.get_by_role("group", name="Mend row 2").get_by_label("Outlay").fill("300.00")
         tab.get_by_role("group", name="Mend row 3").get_by_label("Leave this row out").check()
         tab.get_by_label("Your name").fill("Jo")
-        tab.screenshot(path="/tmp/upload_phone.png", full_page=True)  #SHOT
         assert overflow(tab) == 0
         click("Read again")
         for said in ("3 new lines", "ENG-99 is not registered", "ENG-77 does not know ZZ9"):
             expect(tab.locator("main")).to_contain_text(said)
-        tab.set_viewport_size({"width": 1280, "height": 800}); tab.screenshot(path="/tmp/upload_desk.png", full_page=True); tab.set_viewport_size(PHONE)  #SHOT
         click("Store and check")
         expect(tab.locator("main")).to_contain_text("row 3: left out by Jo")
         until(store, done=2, waiting=1, failed=1)
@@ -205,7 +206,6 @@ def test_a_file_is_mapped_mended_and_stored_and_what_waits_is_withdrawn(serve, s
             listed = tab.get_by_role("region", name=region)
             listed.get_by_text("Withdraw…").click()
             listed.get_by_label("Reason").fill("Sent by mistake")
-            tab.screenshot(path=f"/tmp/upload_{region}.png", full_page=True)  #SHOT
             assert overflow(tab) == 0
             click(f"Withdraw {claim_id}")
             expect(listed).to_be_hidden()

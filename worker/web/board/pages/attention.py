@@ -14,7 +14,7 @@ from worker.web.board import labels
 from worker.web.board.budget import BudgetPanel
 from worker.web.board.rendering import link, redirect, render
 from worker.web.context import Context, WithContext
-from worker.web.sessions import Reviewer
+from worker.web.sessions import GIVEN_NAME, Reviewer
 
 router = APIRouter()
 
@@ -41,7 +41,7 @@ def withdraw_listed(
     waiting: str = "",
 ) -> Response:
     if by.strip():
-        request.session[NAME] = by.strip()
+        request.session[GIVEN_NAME] = by.strip()
     try:
         withdraw(context.store, claim_id, by=caller.name or by, reason=reason)
     except InvalidAnswerError as error:
@@ -68,7 +68,7 @@ def _page(
         HTTPStatus.UNPROCESSABLE_ENTITY if problem else HTTPStatus.OK,
         problem=problem,
         reasons_typed=reasons_typed or {},
-        name=request.session.get(NAME, ""),
+        name=request.session.get(GIVEN_NAME, ""),
         pages=pages,
         cursors=cursors,
         counts=context.store.claims.counts(),

@@ -1,4 +1,4 @@
-"""Looking an upload over before it is stored: its columns, its bad rows and what it would change."""
+"""Looking an upload over before it is stored: its columns, bad rows and effects."""
 
 from http import HTTPStatus
 from typing import Annotated, Literal
@@ -10,7 +10,7 @@ from starlette.datastructures import FormData
 from adapters.formats import InputFile
 from adapters.formats.tables.fields import fields
 from adapters.formats.tables.mappings import presets
-from adapters.ledger.uploads import LIFE_SECONDS
+from adapters.ledger.web.uploads import LIFE_SECONDS
 from policy.errors import UsageError
 from tasks.submit.waiting import (
     FileChoices,
@@ -22,7 +22,7 @@ from worker.web.board import labels
 from worker.web.board.pages.upload import upload_page
 from worker.web.board.rendering import link, redirect, render
 from worker.web.context import WithContext
-from worker.web.sessions import Reviewer
+from worker.web.sessions import GIVEN_NAME, Reviewer
 from worker.web.turns import FormTurn
 from worker.wiring import attacher
 
@@ -110,14 +110,16 @@ def change_or_store(
         return redirect(request, "/upload", "Nothing was stored.")
 
     if by := form.by.strip():
-        request.session[NAME] = by
+        request.session[GIVEN_NAME] = by
     typed = _typed(waiting, form, sent, caller.name or by)
     try:
         waiting = waiting.choose(typed)
     except UsageError as error:
         return _page(request, waiting, typed, form.file, labels.sentence(str(error)))
 
-    page = link("/upload/preview", id=waiting.id, file=form.file if form.show is None else form.show)
+    page = link(
+        "/upload/preview", id=waiting.id, file=form.file if form.show is None else form.show
+    )
     if form.action == "read":
         return redirect(request, page)
     if waiting.preview().digest != form.seen:
@@ -159,7 +161,7 @@ def _page(
         position=position if position in shown.files else next(iter(shown.files), None),
         choices=choices,
         problem=problem,
-        name=request.session.get(NAME, ""),
+        name=request.session.get(GIVEN_NAME, ""),
         fields=fields(),
         presets=list(presets()),
         engagements=waiting.store.terms.all(),
