@@ -2,11 +2,12 @@
 
 import codecs
 import csv
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import BinaryIO
 
 from adapters.exports import phrases, sums
-from adapters.exports.text import looks_like_formula, visible
+from adapters.exports.text import never_a_formula
 from policy.money import currency
 from policy.results.result import Failure, Finding, LineResult, Result
 
@@ -47,16 +48,20 @@ Row = Mapping[str, object]
 
 
 def write_csv(outcomes: Iterable[Result | Failure], stream: BinaryIO) -> None:
+    of_each = (_line_rows(x) if isinstance(x, Result) else [_failure_row(x)] for x in outcomes)
+    write_rows(_HEADER, chain.from_iterable(of_each), stream)
+
+
+def write_rows(header: Sequence[str], rows: Iterable[Row], stream: BinaryIO) -> None:
     # Without a BOM, Excel reads UTF-8 in the system's code page. Text is always quoted, because
     # a spreadsheet may also split at a semicolon or a tab, and find a formula after it.
     text = codecs.getwriter("utf-8-sig")(stream)
-    writer = csv.DictWriter(text, _HEADER, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.DictWriter(text, header, quoting=csv.QUOTE_NONNUMERIC)
     writer.writeheader()
-    for outcome in outcomes:
-        rows = _line_rows(outcome) if isinstance(outcome, Result) else [_failure_row(outcome)]
-        writer.writerows(
-            {name: _never_a_formula(value) for name, value in row.items()} for row in rows
-        )
+    writer.writerows(
+        {name: never_a_formula(x) if isinstance(x, str) else x for name, x in row.items()}
+        for row in rows
+    )
 
 
 def _line_rows(result: Result) -> Iterator[Row]:
@@ -124,10 +129,3 @@ def _failure_row(failure: Failure) -> Row:
 
 def _fields(source: object, names: Iterable[str], prefix: str = "") -> Row:
     return {prefix + name: getattr(source, name) for name in names}
-
-
-def _never_a_formula(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    text = visible(value)
-    return f"'{text}" if looks_like_formula(text) else text

@@ -15,3 +15,9 @@ def visible(text: str) -> str:
 
 def looks_like_formula(text: str) -> bool:
     return _FORMULA_START.match(text) is not None
+
+
+def never_a_formula(text: str) -> str:
+    """For a file whose cells have no type."""
+    shown = visible(text)
+    return f"'{shown}" if looks_like_formula(shown) else shown

@@ -1,6 +1,9 @@
 """What an engagement has handed over."""
 
+import datetime as dt
 from dataclasses import dataclass
+
+from pydantic import BaseModel
 
 from adapters.ledger import Store
 from policy.errors import ExpenseCheckError
@@ -31,6 +34,22 @@ class HandedOver:
     @property
     def totals(self) -> dict[str, HandoverTotal]:
         return totals_by_currency(self.lines)
+
+
+class HandoverSummary(BaseModel):
+    handover_id: str
+    engagement_id: str
+    at: dt.datetime
+    by: str
+    rows: int
+    corrections: int
+    totals: dict[str, HandoverTotal]
+    claims_gone: int
+
+    @classmethod
+    def of(cls, handover: Handover) -> "HandoverSummary":
+        stated = {name: getattr(handover, name) for name in cls.model_fields}
+        return cls(**stated | {"rows": len(handover.rows)})
 
 
 def handed_over(store: Store, engagement_id: str) -> HandedOver:

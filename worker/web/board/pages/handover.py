@@ -1,0 +1,91 @@
+"""Handing an engagement's closed lines to billing, and writing to claimants."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+
+from adapters.exports.outgoing.formats import HandoverFormat, handover_file
+from tasks.handover.billing import hand_over, propose
+from tasks.handover.history import handed_over, recorded_handover
+from tasks.handover.queries import claimant_messages, zipped
+from tasks.replay import WrongStateError
+from worker.web.board.rendering import link, redirect, render
+from worker.web.context import WithContext
+from worker.web.downloads import download
+from worker.web.sessions import Reviewer
+
+router = APIRouter()
+
+EngagementId = Annotated[str, Query(alias="engagement")]
+
+
+@router.get("/handover")
+def handover_page(
+    request: Request, context: WithContext, _: Reviewer, engagement_id: EngagementId
+) -> Response:
+    return _page(request, context, engagement_id)
+
+
+@router.post("/handover")
+def record_handover(
+    request: Request,
+    context: WithContext,
+    user: Reviewer,
+    engagement_id: EngagementId,
+    fingerprint: Annotated[str, Form()],
+    by: Annotated[str, Form(max_length=200)] = "",
+) -> Response:
+    subject = context.store, context.limits, engagement_id
+    try:
+        made = hand_over(*subject, by=user.name or by, fingerprint=fingerprint).handover
+    except WrongStateError as error:
+        return _page(request, context, engagement_id, problem=str(error), by=by)
+    done = f"Hand-over {made.handover_id} is recorded. Download it below." if made.rows else None
+    return redirect(request, link("/handover", engagement=engagement_id), done)
+
+
+@router.get("/handover/file")
+def handover_download(
+    context: WithContext,
+    _: Reviewer,
+    engagement_id: EngagementId,
+    format: HandoverFormat,
+    handover: str = "",
+) -> Response:
+    """With no `handover`, a dry run of the next one."""
+    if handover:
+        found = recorded_handover(context.store, engagement_id, handover)
+    else:
+        found = propose(context.store, context.limits, engagement_id).handover
+    return download(handover_file(found, format))
+
+
+@router.get("/queries")
+def queries_page(
+    request: Request, context: WithContext, _: Reviewer, engagement_id: EngagementId = ""
+) -> Response:
+    messages = claimant_messages(context.store, engagement_id or None)
+    return render(request, "handover/queries.html", engagement_id=engagement_id, messages=messages)
+
+
+@router.get("/queries.zip")
+def queries_download(
+    context: WithContext, _: Reviewer, engagement_id: EngagementId = ""
+) -> Response:
+    return download(zipped(claimant_messages(context.store, engagement_id or None)))
+
+
+def _page(
+    request: Request, context: WithContext, engagement_id: str, problem: str = "", by: str = ""
+) -> Response:
+    return render(
+        request,
+        "handover/handover.html",
+        HTTPStatus.CONFLICT if problem else HTTPStatus.OK,
+        engagement_id=engagement_id,
+        proposal=propose(context.store, context.limits, engagement_id),
+        recorded=handed_over(context.store, engagement_id).handovers[::-1],
+        problem=problem,
+        by=by,
+    )
