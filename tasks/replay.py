@@ -1,5 +1,6 @@
 """Running a claim again from its stored input, or dropping one that failed."""
 
+from adapters.archive.records import EntryKind
 from adapters.ledger import ClaimFilter, ClaimRecord, State, Store
 from policy.errors import ExpenseCheckError
 from policy.results.result import Cause
@@ -25,6 +26,10 @@ def replay_failed(store: Store) -> list[str]:
 
 
 def discard(store: Store, claim_id: str) -> None:
+    if any(entry.kind is EntryKind.HANDOVER for entry in store.claims.log(claim_id)):
+        raise WrongStateError(
+            f"{claim_id} has been handed over: withdraw it, so that billing gets a correction"
+        )
     if not store.claims.discard(claim_id):
         state = look_up(store, claim_id).state
         raise WrongStateError(f"{claim_id} is {state}: only a failed claim can be discarded")

@@ -3,12 +3,13 @@
 import datetime as dt
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, select, union
+from sqlalchemy import ColumnElement, Connection, select, union
 
 from adapters.archive.database import upsert
 from adapters.archive.records import ClaimUpdate, EntryKind
 from adapters.archive.tables import claim_log, claims, handed_claims, name_key
 from policy.review.handover import HandoverPart, RecordedPart
+from policy.review.marks import ReviewState
 
 
 def index(connection: Connection, updates: Sequence[ClaimUpdate]) -> None:
@@ -45,13 +46,29 @@ def parts(connection: Connection, engagement_id: str) -> list[RecordedPart]:
 
 def last_changes(connection: Connection, engagement_id: str) -> dict[str, str]:
     """Of the engagement's claims, and of those that were handed over for it before they moved."""
-    key = name_key(engagement_id)
-    named = connection.scalars(select(claims.c.engagement_id).distinct())
-    spellings = [each for each in named if name_key(each) == key]
-    handed = select(handed_claims.c.claim_id).filter_by(engagement_key=key)
+    handed = select(handed_claims.c.claim_id).filter_by(engagement_key=name_key(engagement_id))
     changes = select(claims.c.claim_id, claims.c.change)
     query = union(
-        changes.where(claims.c.engagement_id.in_(spellings)),
+        changes.where(_is_for(connection, engagement_id)),
         changes.where(claims.c.claim_id.in_(handed)),
     )
     return dict(sorted((claim_id, change) for claim_id, change in connection.execute(query)))
+
+
+def open_ids(connection: Connection, engagement_id: str | None) -> list[str]:
+    query = select(claims.c.claim_id).filter_by(review=ReviewState.OPEN)
+    if engagement_id is not None:
+        query = query.where(_is_for(connection, engagement_id))
+    return sorted(connection.scalars(query))
+
+
+def latest_payloads(connection: Connection, claim_ids: Sequence[str]) -> dict[str, bytes]:
+    entry = claim_log.c
+    query = select(entry.claim_id, entry.body).filter_by(kind=EntryKind.VERSION)
+    rows = connection.execute(query.where(entry.claim_id.in_(claim_ids)).order_by(entry.change))
+    return {row.claim_id: row.body for row in rows}
+
+
+def _is_for(connection: Connection, engagement_id: str) -> ColumnElement[bool]:
+    named = connection.scalars(select(claims.c.engagement_id).distinct())
+    return claims.c.engagement_id.in_([x for x in named if name_key(x) == name_key(engagement_id)])

@@ -9,7 +9,7 @@ import typer
 
 from policy.errors import ExpenseCheckError, UsageError
 from worker.cli.commands import check, erase, operate, schema, status, submit, terms
-from worker.cli.commands.review import export, sample
+from worker.cli.commands.review import export, handover, sample
 from worker.cli.commands.service import preflight, restore, run, webhooks
 from worker.cli.output.terminal import complain
 
@@ -33,6 +33,8 @@ _COMMANDS = {
         status.results,
         status.failed,
         export.export,
+        handover.queries,
+        handover.handover,
         sample.sample,
         operate.answer,
         operate.supply,

@@ -16,6 +16,7 @@ from adapters.archive.records import ArchiveError, WrongArchiveError
 from adapters.webhooks.addresses import WebhookAddressError
 from policy.errors import CheckError, ErrorCode, UsageError, json_path
 from tasks.events.hooks import UnknownWebhookError
+from tasks.handover.history import UnknownHandoverError
 from tasks.replay import WrongStateError
 from tasks.review.answer import InvalidAnswerError
 from tasks.status import UnknownClaimError
@@ -31,6 +32,7 @@ log = structlog.get_logger()
 _API_ROOTS = {"v1", "healthz", "readyz", "openapi.json"}
 _CODES: dict[type[Exception], HttpCode] = {
     UnknownClaimError: HttpCode.NOT_FOUND,
+    UnknownHandoverError: HttpCode.NOT_FOUND,
     UnknownTermsError: HttpCode.NOT_FOUND,
     UnknownVersionError: HttpCode.NOT_FOUND,
     UnknownWebhookError: HttpCode.NOT_FOUND,

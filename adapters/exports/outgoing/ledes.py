@@ -1,4 +1,4 @@
-"""A hand-over as LEDES 1998B. What was upheld is an adjustment, so a line's total is what is clear."""
+"""A hand-over as LEDES 1998B. What is upheld is an adjustment, so a total is what is clear."""
 
 import re
 import unicodedata
@@ -27,8 +27,14 @@ _LONGEST_DESCRIPTION = 4000
 _OTHER = "E124"
 _UTBMS_CODES = {
     **dict.fromkeys(("photocopies", "colour-copies"), "E101"),
-    **{"fax": "E104", "telecoms": "E105", "research": "E106", "courier": "E107"},
-    **{"postage": "E108", "ground-transport": "E109", "filing-fees": "E112", "experts": "E119"},
+    "fax": "E104",
+    "telecoms": "E105",
+    "research": "E106",
+    "courier": "E107",
+    "postage": "E108",
+    "ground-transport": "E109",
+    "filing-fees": "E112",
+    "experts": "E119",
     **dict.fromkeys(("air-economy", "air-premium", "hotel"), "E110"),
     **dict.fromkeys(("meals", "client-entertainment"), "E111"),
 }

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from adapters.exports import phrases, sums
 from adapters.exports.text import visible
 from policy.money import currency
-from policy.results.result import LineResult, Question, Result
+from policy.results.result import LineResult, Result
 from policy.results.verdicts import Clause
 from policy.results.wording import REASONS
 from policy.text import counted
 
 _WOULD_SETTLE = {
-    Clause.ENGAGEMENT_SCOPE: "correct the date or the matter, or tell us which engagement it is for",
+    Clause.ENGAGEMENT_SCOPE: "correct the date or the matter, or name the right engagement",
     Clause.CATEGORY_SCHEDULE: "tell us if it was something else, or send the client's agreement",
     Clause.NO_MARKUP: "claim it at cost, without the markup",
     Clause.PER_UNIT_CAP: (
@@ -23,15 +23,14 @@ _WOULD_SETTLE = {
 }
 
 
-class OpenLine(NamedTuple):
+class LineToAskAbout(NamedTuple):
     result: Result
     line: LineResult
     is_queried: bool
     """False if only its questions are open."""
-    questions: Sequence[Question]
 
 
-def message_to(claimant: str | None, lines: Sequence[OpenLine]) -> str:
+def message_to(claimant: str | None, lines: Sequence[LineToAskAbout]) -> str:
     how_many = counted(len(lines), "line")
     paragraphs = [
         [f"Subject: Your expenses: {how_many} to settle"],
@@ -45,7 +44,7 @@ def message_to(claimant: str | None, lines: Sequence[OpenLine]) -> str:
     return "\n\n".join(flat) + "\n"
 
 
-def _about(each: OpenLine) -> Iterator[str]:
+def _about(each: LineToAskAbout) -> Iterator[str]:
     result, line, money = each.result, each.line, currency(each.result.currency)
     client = f" ({result.client})" if result.client else ""
     yield f"Claim {result.claim_id}{client}, line {line.line}"
@@ -60,5 +59,5 @@ def _about(each: OpenLine) -> Iterator[str]:
             yield f"The client's terms: {words}"
         steps = (_WOULD_SETTLE[x] for x in (line.clause, *line.also_breaches) if x in _WOULD_SETTLE)
         yield f"To settle it, please {'; and '.join(steps)}."
-    for question in each.questions:
+    for question in line.questions:
         yield f"Please tell us: {question.text}"

@@ -10,11 +10,26 @@ from policy.review.handover import Handover, HandoverRow
 
 _AMOUNTS = ("amount", "amount_upheld", "amount_clear")
 _WIDTHS = {
-    **{"claim_id": 20, "line": 7, "date": 13, "claimant": 20, "category": 18, "description": 48},
-    **{"currency": 10, **dict.fromkeys(_AMOUNTS, 16)},
-    **{"verdict": 24, "mark": 11, "by": 16, "reason": 32, "also_upheld": 32},
-    **{"correction": 12, "corrects": 18, "handover_id": 18},
-    **{"engagement_id": 16, "matter": 14, "client": 20, "revision": 10},
+    "claim_id": 20,
+    "line": 7,
+    "date": 13,
+    "claimant": 20,
+    "category": 18,
+    "description": 48,
+    "currency": 10,
+    **dict.fromkeys(_AMOUNTS, 16),
+    "verdict": 24,
+    "mark": 11,
+    "by": 16,
+    "reason": 32,
+    "also_upheld": 32,
+    "correction": 12,
+    "corrects": 18,
+    "handover_id": 18,
+    "engagement_id": 16,
+    "matter": 14,
+    "client": 20,
+    "revision": 10,
 }
 _LINES = SheetLayout(
     "Lines",

@@ -14,8 +14,9 @@ if due > 1 then redis.call('ZREMRANGEBYRANK', samples, 0, due - 2) end
 local held = redis.call('ZRANGE', samples, 0, 0)[1]
 
 local cooled = 0
-for _, place in ipairs({'done', 'review'}) do
-  for _, id in ipairs(first(place, now, batch)) do
+-- A hand-over adds to the log of a claim that was already forgotten.
+for _, waiting in ipairs({place_key('done'), place_key('review'), key('archived-with-log')}) do
+  for _, id in ipairs(redis.call('ZRANGE', waiting, 0, batch - 1)) do
     local change = get(id, 'change')
     if is_before(held, change) then break end
     leave(id)

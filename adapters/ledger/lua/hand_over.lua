@@ -8,6 +8,11 @@ for i = 3, #ARGV, 3 do
   local place, change = get(ARGV[i], 'place', 'change')
   if not place or is_before(ARGV[i + 1], change or '0-0') then return 0 end
 end
-for i = 3, #ARGV, 3 do add_to_log(ARGV[i], {kind = 'handover', by = by, data = ARGV[i + 2]}) end
+for i = 3, #ARGV, 3 do
+  add_to_log(ARGV[i], {kind = 'handover', by = by, data = ARGV[i + 2]})
+  if get(ARGV[i], 'place') == 'archived' then
+    redis.call('ZADD', key('archived-with-log'), now, ARGV[i]) -- See cool.lua.
+  end
+end
 redis.call('SET', recorded, 1, 'EX', 3600) -- Only for a repeat after a lost reply.
 return 1

@@ -104,6 +104,7 @@ local function leave(id)
   if not place then return end
   if place == 'archived' then
     redis.call('HINCRBY', key('archive'), 'claims', -1)
+    redis.call('ZREM', key('archived-with-log'), id)
   else
     redis.call('ZREM', place_key(place), id)
   end

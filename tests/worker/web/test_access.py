@@ -25,6 +25,7 @@ ANSWER = {"line": 1, "category": "hotel", "units": 1}
 RECEIPT = ReceiptFile.of(b"%PDF-1.4", ReceiptLimits())
 STALE = {"line": 1, "revision": 1}
 OF_THE_CLAIM = {"params": {"id": "EX-1"}}
+TO_HAND_OVER = {"params": {"engagement": "ENG-77", "format": "csv"}}
 OF_THE_DRAFT = {"params": {"id": "d1"}}
 OF_A_ROW = {"params": {"id": "d1", "part": "row", "index": 0}}
 OF_NO_DOCUMENT = {"params": {"name": "a.pdf", "sha256": "0" * 64, "page": 1}}
@@ -53,6 +54,10 @@ API = {
     "GET /v1/engagements": (REVIEWERS, 200, {}),
     "GET /v1/engagements/{engagement_id}": (REVIEWERS, 200, {}),
     "POST /v1/engagements/{engagement_id}/what-if": (REVIEWERS, 200, {"json": terms()}),
+    "POST /v1/handovers": (REVIEWERS, 200, {"json": {"engagement_id": "ENG-77"}}),
+    "GET /v1/handovers": (REVIEWERS, 200, {"params": {"engagement_id": "ENG-77"}}),
+    "GET /v1/handovers/{handover_id}": (REVIEWERS, 404, {"params": {"engagement_id": "ENG-77"}}),
+    "GET /v1/queries": (REVIEWERS, 200, {}),
     "POST /v1/erasures": (ADMINS, 200, {"json": {"claimant": "N. O. Body"}}),
     "GET /v1/events": (REVIEWERS, 200, {}),
     "GET /v1/webhooks": (ADMINS, 200, {}),
@@ -81,6 +86,11 @@ BOARD = {
     "GET /upload": (REVIEWERS, 200, {}),
     "POST /upload": (REVIEWERS, 200, {"files": {"files": ("a.json", payload(claim("NEW")))}}),
     "GET /workbook.xlsx": (REVIEWERS, 200, {}),
+    "GET /handover": (REVIEWERS, 200, TO_HAND_OVER),
+    "POST /handover": (REVIEWERS, 409, TO_HAND_OVER | {"data": {"fingerprint": "stale"}}),
+    "GET /handover/file": (REVIEWERS, 200, TO_HAND_OVER),
+    "GET /queries": (REVIEWERS, 200, {}),
+    "GET /queries.zip": (REVIEWERS, 200, {}),
     "GET /terms": (REVIEWERS, 200, {}),
     "GET /terms/engagement": (REVIEWERS, 200, {"params": {"id": "ENG-77"}}),
     "GET /terms/start": (REVIEWERS, 200, {}),
@@ -138,7 +148,7 @@ def sign_in(site, token):
 def call(client, route, options, **fields):
     method, path = route.split()
     path = path.replace("{webhook_id}", "none").format(
-        claim_id="EX-1", engagement_id="ENG-77", path="board.css"
+        claim_id="EX-1", engagement_id="ENG-77", handover_id="none", path="board.css"
     )
     if fields and method == "POST":
         options = options | {"data": options.get("data", {}) | fields}

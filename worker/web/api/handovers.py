@@ -1,6 +1,8 @@
 """Hand-overs for billing, and messages for claimants."""
 
-from fastapi import Response
+from typing import Annotated
+
+from fastapi import Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from adapters.exports.outgoing.formats import HandoverFormat, handover_file
@@ -59,11 +61,11 @@ def get_handover(
     context: WithContext,
     handover_id: str,
     engagement_id: str,
-    format: HandoverFormat = HandoverFormat.CSV,
+    wanted: Annotated[HandoverFormat, Query(alias="format")] = HandoverFormat.CSV,
 ) -> Response:
     """A recorded hand-over as a file. `last` is the engagement's latest."""
     found = recorded_handover(context.store, engagement_id, handover_id)
-    return download(handover_file(found, format))
+    return download(handover_file(found, wanted))
 
 
 @router.get("/v1/queries")

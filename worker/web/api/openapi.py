@@ -11,6 +11,7 @@ from policy.claims.claim import Claim
 from policy.terms.engagement import Engagement
 from worker.web.api.erasures import ErasureRequest
 from worker.web.api.events import NewWebhook
+from worker.web.api.handovers import NewHandover
 from worker.web.api.shapes import NewAnswer, NewSupply, NewTakingBack
 from worker.web.refusals import Problem
 
@@ -48,6 +49,7 @@ def _describe(routes: list[Any]) -> dict[str, Any]:
             (NewSupply, "validation"),
             (NewTakingBack, "validation"),
             (NewWebhook, "validation"),
+            (NewHandover, "validation"),
             (ErasureRequest, "validation"),
             (Problem, "serialization"),
         ],

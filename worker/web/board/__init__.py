@@ -8,6 +8,7 @@ from fastapi.staticfiles import StaticFiles
 from worker.web.board.claim import page, receipt
 from worker.web.board.pages import (
     attention,
+    handover,
     preview,
     queue,
     search,
@@ -34,6 +35,7 @@ def install(app: FastAPI) -> None:
         upload,
         preview,
         workbook,
+        handover,
         sign_in,
         webhooks,
         *terms,

@@ -14,6 +14,7 @@ from worker.connection import connected
 from worker.settings import load_settings
 
 if TYPE_CHECKING:
+    from tasks.handover.billing import Proposal
     from tasks.handover.history import HandoverSummary
 
 
@@ -45,7 +46,8 @@ def handover(
     if as_list == (file is not None) or dry_run + as_list + (again is not None) > 1:
         raise UsageError("give a FILE, with at most one of --dry-run and --again, or give --list")
     if file is None:
-        return _list(engagement, as_json)
+        _list(engagement, as_json)
+        return
     check_destination(file, FORMAT_BY_SUFFIX)
     wanted, settings = FORMAT_BY_SUFFIX[file.suffix.lower()], load_settings()
     with connected(settings) as store:
@@ -68,29 +70,13 @@ def handover(
     if as_json:
         written = str(file) if summary.rows else None
         print_json(made.report(is_recorded=not dry_run).model_dump(mode="json") | {"file": written})
-        return None
-    if not summary.rows:
-        say("There is nothing new to hand over, so no file was written.")
     else:
-        outcome = "nothing is recorded" if dry_run else f"recorded as {summary.handover_id}"
-        say(f"Wrote {_size(summary)} to {file}; {outcome}.")
-    for code, total in summary.totals.items():
-        amount, upheld, clear = map(
-            currency(code).show, (total.amount, total.amount_upheld, total.amount_clear)
-        )
-        say(f"{code}: {amount}, of which {upheld} is upheld and {clear} is clear.")
-    for line in made.handover.with_more_upheld:
-        say(f"Upheld, but not taken off {line.claim_id} line {line.line}: {line.also_upheld}")
-    if summary.claims_gone:
-        say(f"It lacks {counted(summary.claims_gone, 'claim')}, since erased or past retention.")
-    for held in made.held_back:
-        say(f"Held back {held.claim_id}: {held.why}.")
-    return None
+        _tell(made, summary, file, dry_run=dry_run)
 
 
 def queries(
     output: Annotated[
-        Path, Option(metavar="FOLDER", help="A new or empty folder to write to.", readable=False)
+        Path, Option(metavar="FOLDER", help="The folder to write to.", readable=False)
     ],
     engagement: Annotated[str | None, Option(metavar="ID", help="Only this engagement.")] = None,
     as_json: AsJson = False,
@@ -109,6 +95,25 @@ def queries(
         say(f"Wrote {counted(len(messages), 'message')} to {output}.")
     else:
         say("There is nothing to ask any claimant.")
+
+
+def _tell(made: "Proposal", summary: "HandoverSummary", file: Path, *, dry_run: bool) -> None:
+    if not summary.rows:
+        say("There is nothing new to hand over, so no file was written.")
+    else:
+        outcome = "nothing is recorded" if dry_run else f"recorded as {summary.handover_id}"
+        say(f"Wrote {_size(summary)} to {file}; {outcome}.")
+    for code, total in summary.totals.items():
+        amount, upheld, clear = map(
+            currency(code).show, (total.amount, total.amount_upheld, total.amount_clear)
+        )
+        say(f"{code}: {amount}, of which {upheld} is upheld and {clear} is clear.")
+    for line in made.handover.with_more_upheld:
+        say(f"Upheld, but not taken off {line.claim_id} line {line.line}: {line.also_upheld}")
+    if summary.claims_gone:
+        say(f"It lacks {counted(summary.claims_gone, 'claim')}, since erased or past retention.")
+    for held in made.held_back:
+        say(f"Held back {held.claim_id}: {held.why}.")
 
 
 def _list(engagement_id: str, as_json: bool) -> None:

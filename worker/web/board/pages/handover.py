@@ -50,7 +50,7 @@ def handover_download(
     context: WithContext,
     _: Reviewer,
     engagement_id: EngagementId,
-    format: HandoverFormat,
+    wanted: Annotated[HandoverFormat, Query(alias="format")],
     handover: str = "",
 ) -> Response:
     """With no `handover`, a dry run of the next one."""
@@ -58,7 +58,7 @@ def handover_download(
         found = recorded_handover(context.store, engagement_id, handover)
     else:
         found = propose(context.store, context.limits, engagement_id).handover
-    return download(handover_file(found, format))
+    return download(handover_file(found, wanted))
 
 
 @router.get("/queries")
