@@ -1,4 +1,4 @@
-"""The review queue: a row for each concern of a claim's unsettled items, and their running totals."""
+"""The review queue: a row for each unsettled concern of a claim, and their running totals."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from adapters.ledger.archiving.listings import Listings
 
 _STATEMENT: TypeAdapter[LineStatement] = TypeAdapter(LineStatement)
+_DECISION: TypeAdapter[Marking | Withdrawal] = TypeAdapter(Marking | Withdrawal)
+_DECISIONS = (EntryKind.MARK, EntryKind.WITHDRAWAL)
 
 
 class Claims:
@@ -98,9 +100,10 @@ class Claims:
         """Oldest first, with those that have lapsed or been replaced."""
         return markings_in(self.log(claim_id))
 
-    def withdrawals(self, claim_id: str) -> list[Withdrawal]:
-        entries = (x for x in self.log(claim_id) if x.kind is EntryKind.WITHDRAWAL)
-        return [Withdrawal.model_validate_json(entry.data) for entry in entries]
+    def decisions(self, claim_id: str) -> list[Marking | Withdrawal]:
+        """Its marks and withdrawals, oldest first."""
+        entries = (x for x in self.log(claim_id) if x.kind in _DECISIONS)
+        return [_DECISION.validate_json(entry.data) for entry in entries]
 
     def last_change(self, claim_id: str) -> bytes:
         """Read it before anything that `record_review` is to rely on."""

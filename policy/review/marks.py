@@ -25,6 +25,10 @@ class Mark(StrEnum):
     def settles(self) -> bool:
         return self in (Mark.UPHELD, Mark.SET_ASIDE)
 
+    @property
+    def in_words(self) -> str:
+        return self.replace("-", " ")
+
 
 class ReviewState(StrEnum):
     OPEN = "open"
@@ -53,6 +57,11 @@ class Marking(BaseModel):
     @property
     def item_name(self) -> str:
         return f"line {self.line}" if self.finding is None else f"the finding {self.finding}"
+
+    @property
+    def in_words(self) -> str:
+        said = f"{self.mark.in_words} by {self.by} on {self.at:%Y-%m-%d}"
+        return f"{said} ({self.reason})" if self.reason else said
 
 
 class Withdrawal(BaseModel):

@@ -1,19 +1,20 @@
 """One revision of a claim, with all that a reviewer needs to judge it."""
 
-import datetime as dt
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from adapters.formats import Limits
 from adapters.ledger import ClaimRecord, State, Store
-from adapters.ledger.revisions import RevisionSummary
 from policy.claims.claim import Claim, Suppliable
 from policy.errors import CheckError
-from policy.results.result import Result
+from policy.results.result import Finding, LineResult, Result
+from policy.review.marks import MarkedItem, Marking, Review, Withdrawal
 from policy.rules.rulebook import ALLOWED, BREACHES
 from policy.terms.engagement import Engagement
+from tasks.review.history import PublishedRevision, revisions_of
 from tasks.status import look_up, open_claim
 
 
@@ -27,15 +28,44 @@ class RuleLabel(NamedTuple):
 RULES = {rule.clause: RuleLabel(rule.id, rule.needs) for rule in (*BREACHES, ALLOWED)}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ClaimView:
     record: ClaimRecord
-    published: Sequence[tuple[RevisionSummary, dt.datetime]]
+    published: Sequence[PublishedRevision]
     result: Result | None
     claim: Claim | None
     """The claim as it was last sent, unless it is unreadable or the result is of another."""
     terms: Engagement | None
     """The terms in force, from which a reviewer chooses a category."""
+    decisions: Sequence[Marking | Withdrawal]
+
+    @cached_property
+    def review(self) -> Review | None:
+        """Only the current result can be marked."""
+        markings = (each for each in self.decisions if isinstance(each, Marking))
+        return Review.of(self.result, markings) if self.result and self.is_current else None
+
+    @property
+    def withdrawal(self) -> Withdrawal | None:
+        last = (
+            self.decisions[-1] if self.record.state is State.WITHDRAWN and self.decisions else None
+        )
+        return last if isinstance(last, Withdrawal) else None
+
+    def marked(self, about: LineResult | Finding) -> MarkedItem | None:
+        """The item that a line or a finding of this result is, if it is one."""
+        return self._items.get(id(about))
+
+    def has_form(self, key: str) -> bool:
+        """Whether an item with that id can be marked or, for `withdrawal`, the claim withdrawn."""
+        if key == "withdrawal":
+            return not (self.record.expired or self.withdrawal)
+        return any(each.item.id == key for each in self._items.values())
+
+    @cached_property
+    def _items(self) -> dict[int, MarkedItem]:
+        """By identity, since two findings can be equal."""
+        return {id(each.item.about): each for each in self.review.items} if self.review else {}
 
     @property
     def is_current(self) -> bool:
@@ -77,7 +107,8 @@ def claim_view(
     if result and not _is_current(result, record):
         last_sent = hashlib.sha256(claims.payload(claim_id) or b"").hexdigest()
         claim = claim if last_sent == result.provenance.input_sha256 else None
-    return ClaimView(record, claims.published(claim_id), result, claim, terms)
+    published = revisions_of(store, limits, record)
+    return ClaimView(record, published, result, claim, terms, claims.decisions(claim_id))
 
 
 def _is_current(result: Result, record: ClaimRecord) -> bool:

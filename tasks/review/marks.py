@@ -25,8 +25,10 @@ class Marked:
 
 def review_of(store: Store, record: ClaimRecord) -> Review | None:
     """None unless the claim has a result."""
-    result = record.result
-    return result and Review.of(result, store.claims.markings(record.claim_id))
+    if (result := record.result) is None:
+        return None
+    has_had_items = result.needs_review or result.revision > 1
+    return Review.of(result, store.claims.markings(record.claim_id) if has_had_items else ())
 
 
 def mark(

@@ -66,7 +66,8 @@ def withdrawal_of(store: Store, record: ClaimRecord) -> Withdrawal | None:
     """None unless the claim is withdrawn."""
     if record.state is not State.WITHDRAWN:
         return None
-    return next(reversed(store.claims.withdrawals(record.claim_id)), None)
+    latest_first = reversed(store.claims.decisions(record.claim_id))
+    return next((each for each in latest_first if isinstance(each, Withdrawal)), None)
 
 
 def _are_near(other: ClaimRecord, its: Result, record: ClaimRecord, last: Result | None) -> bool:

@@ -168,7 +168,14 @@ def test_shared_gauges_are_counted_once_and_outlive_their_reporter(store, provid
 
     def reporter_of_the_true_values():
         claims = by_label(prometheus, "state", "sum by (state) (expensecheck_claims)")
-        assert claims == {"queued": 0, "running": 0, "waiting": 2, "done": 14, "failed": 4}
+        assert claims == {
+            "queued": 0,
+            "running": 0,
+            "waiting": 2,
+            "done": 14,
+            "failed": 4,
+            "withdrawn": 0,
+        }
         assert prometheus.value('sum(expensecheck_consumer_lag{stream="results"})') == 14
         assert prometheus.value("sum(expensecheck_budget_calls_used)") == len(provider.requests)
         assert prometheus.value("sum(expensecheck_budget_cost_limit_usd)") == 50

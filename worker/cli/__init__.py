@@ -9,7 +9,7 @@ import typer
 
 from policy.errors import ExpenseCheckError, UsageError
 from worker.cli.commands import check, erase, operate, schema, status, submit, terms
-from worker.cli.commands.review import export, handover, sample
+from worker.cli.commands.review import export, handover, marks, sample
 from worker.cli.commands.service import preflight, restore, run, webhooks
 from worker.cli.output.terminal import complain
 
@@ -38,6 +38,8 @@ _COMMANDS = {
         sample.sample,
         operate.answer,
         operate.supply,
+        marks.review,
+        marks.withdraw,
         operate.replay,
         operate.discard,
         erase.erase,

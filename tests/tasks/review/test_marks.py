@@ -12,11 +12,12 @@ from tasks.restore import restore
 from tasks.review.answer import InvalidAnswerError
 from tasks.review.marks import mark, mark_many, review_of
 from tasks.review.withdraw import undo_withdrawal, withdraw
-from tests.support.claims import claim as anonymous_claim
-from tests.support.claims import line, terms
+from tests.support.claims import claim, line, terms
 from tests.support.ledger import backdate, drain, submit
 
 AUDITED = terms(audit={"duplicate": {}, "ceiling": {"limits": [{"amount": 1500}]}})
+STAY = line(merchant="Hotel Adler")
+DEAR, DEARER = STAY | {"amount": 900}, line(amount=950, description="Another stay")
 
 
 @pytest.fixture(params=["redis alone", "archived"])
@@ -25,10 +26,6 @@ def service(request, store, tmp_path):
         return store
     options = ArchiveOptions(url=f"sqlite:///{tmp_path}/archive.sqlite", hot_seconds=0)
     return Store(store.redis, archive_options=options)
-
-
-def claim(*parts, **changes):
-    return anonymous_claim(*parts, claimant="Dana Reyes", **changes)
 
 
 def send(store, *claims):
@@ -82,14 +79,14 @@ def test_a_mark_follows_its_line_and_lapses_when_that_changes(service):
     submit(service, claim("A", line(), DEAR))
     drain(service)
     assert (states(service), review(service).of_line(2).mark) == ({"closed"}, "upheld")
-    send(service, claim("A", line(), line(amount=901)))
+    send(service, claim("A", line(), DEAR | {"amount": 901}))
     assert (states(service), [x.by for x in review(service).lapsed]) == ({"open"}, ["Ann"])
 
 
 def test_a_finding_keeps_its_mark_when_lines_are_renumbered(store):
-    send(store, claim("first", engagement=AUDITED), claim("A", engagement=AUDITED))
+    send(store, claim("first", STAY, engagement=AUDITED), claim("A", STAY, engagement=AUDITED))
     mark(store, "A", Mark.SET_ASIDE, finding="duplicate", by="Ann", reason="two rooms")
-    send(store, claim("A", line(amount=7, description="Tea"), line(), engagement=AUDITED))
+    send(store, claim("A", line(amount=7, description="Tea"), STAY, engagement=AUDITED))
     assert [(x.item.about.lines, x.mark) for x in review(store).items] == [((2,), "set-aside")]
 
 

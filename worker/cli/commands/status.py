@@ -9,12 +9,13 @@ import typer
 from policy.claims.state import State
 from policy.errors import UsageError
 from policy.results.result import Failure, Result
+from policy.review.status import ReviewStatus
 from policy.text import counted
 from tasks import search as searching
 from tasks.status import find_claims, look_up, overview, status_of
 from worker.cli.options import AsJson, Client, Code, Since, Until, claim_filter
 from worker.cli.output.overview import print_overview
-from worker.cli.output.records import in_brief, unfinished_view
+from worker.cli.output.records import in_brief, review_view, unfinished_view
 from worker.cli.output.report import Report, print_failure, show
 from worker.cli.output.terminal import err, plain, print_json, print_table, say
 from worker.cli.output.views import failure_view, result_view
@@ -22,7 +23,7 @@ from worker.connection import connected
 from worker.settings import load_settings
 
 if TYPE_CHECKING:
-    from adapters.ledger import ClaimRecord
+    from adapters.ledger import ClaimRecord, Store
 
 
 def status(
@@ -42,7 +43,7 @@ def status(
         raise UsageError("Give a claim's id or filters, not both.")
     with connected(load_settings()) as store:
         if claim_id is not None:
-            _print_claim(look_up(store, claim_id), as_json=as_json)
+            _print_claim(store, look_up(store, claim_id), as_json=as_json)
         elif filtered:
             wanted = claim_filter(client, since, until, state or (), code)
             _print_list(find_claims(store, wanted), as_json=as_json)
@@ -124,15 +125,26 @@ def failed(
         say(f"{counted(len(failures), 'failed claim')}.")
 
 
-def _print_claim(record: "ClaimRecord", *, as_json: bool) -> None:
+def _print_claim(store: "Store", record: "ClaimRecord", *, as_json: bool) -> None:
+    from tasks.review.marks import review_of
+    from tasks.review.withdraw import withdrawal_of
+
+    review, withdrawal = review_of(store, record), withdrawal_of(store, record)
     outcome = record.result or record.failure
     if as_json:
         result = outcome.model_dump(mode="json") if isinstance(outcome, Result) else None
         error = outcome.error.model_dump(mode="json") if isinstance(outcome, Failure) else None
-        details = {"result": result, "error": error, "reply": record.reply}
+        details: dict[str, object] = {"result": result, "error": error, "reply": record.reply}
+        details["review"] = review and ReviewStatus.of(review).model_dump(mode="json")
+        if withdrawal:
+            details["withdrawal"] = withdrawal.model_dump(mode="json")
         print_json(status_of(record) | details)
+    elif withdrawal:
+        say(f"{record.claim_id} was withdrawn by {withdrawal.by}: {withdrawal.reason}")
     elif isinstance(outcome, Result):
         show(result_view(outcome))
+        if review and (review.items or review.lapsed):
+            show(review_view(review))
     elif isinstance(outcome, Failure):
         show(failure_view(outcome))
         if record.reply:

@@ -12,12 +12,14 @@ from worker.web.api import (
     health,
     openapi,
     receipts,
+    reviews,
 )
 
 
 def install(app: FastAPI) -> None:
     for module in (
         claims,
+        reviews,
         files,
         receipts,
         engagements,

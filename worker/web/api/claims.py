@@ -15,10 +15,11 @@ from policy.claims.details import BY_HASH
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Date, Frozen
 from policy.review.concerns import Concern
-from policy.review.status import Submission
+from policy.review.status import ReviewStatus, Submission
 from tasks.privacy import as_seen_by
 from tasks.replay import replay
 from tasks.review.answer import InvalidAnswerError, answer, take_back
+from tasks.review.marks import review_of
 from tasks.review.supply import supply
 from tasks.search import USUAL_LIMIT, search
 from tasks.status import look_up
@@ -194,6 +195,10 @@ def _uploaded(store: Store, attachment: str) -> ReceiptFile:
 
 def _status(record: ClaimRecord, caller: Caller, store: Store) -> Status:
     status = Status.of(record)
+    if review := review_of(store, record):
+        status.review = ReviewStatus.of(review)
+        if caller.sender:  # Reviewers' names and reasons are the firm's own.
+            status.review.marks = []
     if caller.sender and status.result:
         status.result = as_seen_by(store, status.result, caller.sender)
     return status

@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from worker.web.board.claim import page, receipt
+from worker.web.board.claim import marks, page, receipt
 from worker.web.board.pages import (
     attention,
     handover,
@@ -30,6 +30,7 @@ def install(app: FastAPI) -> None:
         queue,
         search,
         page,
+        marks,
         receipt,
         attention,
         upload,

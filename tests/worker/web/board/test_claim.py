@@ -92,7 +92,7 @@ def test_a_line_shows_its_sums_clauses_and_row(store, reviewer):
     assert "3 nights × $280.00 = $840.00; charged $900.00" in shown
     assert "E-6 per-unit-cap Also" in shown
     assert "A receipt is needed above $25.00. E-7 receipt-threshold" in shown
-    assert f"Cited row lines[0] {results(store)[0]['lines'][0]['citation']}" in shown
+    assert "Cited row lines[0] Date 2026-02-10 Category Lodging Matter MTR-77 Units 3" in shown
 
 
 def test_a_conflict_shows_both_caps(store, reviewer):

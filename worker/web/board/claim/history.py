@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from adapters.ledger.revisions import AnsweredLine, RevisionSummary
 from policy.results.result import Cause, SuppliedValue
+from tasks.review.history import PublishedRevision
 
 _CAUSES = {
     Cause.SUBMITTED: "Submitted",
@@ -20,6 +21,8 @@ class Revision:
     summary: RevisionSummary
     previous: RevisionSummary | None
     published_at: dt.datetime
+    by: Sequence[str]
+    changes: Sequence[str]
 
     @property
     def cause(self) -> str:
@@ -51,10 +54,10 @@ class Revision:
         return was if was and (was.at_issue, was.currency) != (now.at_issue, now.currency) else None
 
 
-def history(published: Sequence[tuple[RevisionSummary, dt.datetime]]) -> list[Revision]:
+def history(published: Sequence[PublishedRevision]) -> list[Revision]:
     """Newest first."""
-    summaries = [summary for summary, _ in published]
-    return list(map(Revision, summaries, [None, *summaries], (at for _, at in published)))[::-1]
+    pairs = zip(published, [None, *(each.summary for each in published)], strict=False)
+    return [Revision(x.summary, before, x.at, x.by, x.changes) for x, before in pairs][::-1]
 
 
 def _said(summary: RevisionSummary) -> set[tuple[int, str]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, Form, HTTPException, Query, Request, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
@@ -21,6 +21,7 @@ from tasks.review.answer import InvalidAnswerError
 from tasks.review.answer import answer as give_answer
 from tasks.review.answer import take_back as take_back_said
 from tasks.review.claim import RULES, ClaimView, claim_view
+from tasks.review.marks import LONGEST_NAME, LONGEST_REASON
 from tasks.review.supply import supply as supply_values
 from tasks.status import look_up, wait_for
 from tasks.terms.documents import documents_behind
@@ -54,6 +55,15 @@ class PagePosition(BaseModel):
 class ClaimQuery(PagePosition):
     id: str
     revision: int | None = None
+
+
+class Unrecorded(NamedTuple):
+    """A mark or a withdrawal that was refused, with the reason that was typed for it."""
+
+    key: str
+    reason: str
+    message: str
+    status: HTTPStatus
 
 
 class LineForm(BaseModel):
@@ -94,10 +104,10 @@ class TakeBackForm(LineForm):
 def show_claim(
     request: Request, context: WithContext, _: Reviewer, query: Annotated[ClaimQuery, Query()]
 ) -> Response:
-    view = _view(context, query.id, query.revision)
+    view = view_of(context, query.id, query.revision)
     if query.revision is not None and view.result is None and not view.record.expired:
         raise HTTPException(HTTPStatus.NOT_FOUND, f"{query.id} has no revision {query.revision}")
-    return _page(request, view, query, pinned=query.revision)
+    return claim_page(request, view, query, pinned=query.revision)
 
 
 @router.get("/claim/next")
@@ -135,7 +145,7 @@ def supply(
             receipt = ReceiptFile.of(form.receipt.file.read(), receipt_limits(context.settings))
         except ReceiptLeftOutError as error:
             problem = f"{form.receipt.filename}: {error.message}"
-            return _page(request, _view(context, claim_id), form.place, problem=problem)
+            return claim_page(request, view_of(context, claim_id), form.place, problem=problem)
     approval = form.approval.strip() or None
     say = partial(supply_values, facts=form.facts, approval=approval, receipt=receipt)
     return _record(request, context, caller, claim_id, form, say)
@@ -162,9 +172,7 @@ def _record(
     say: Callable[..., object],
 ) -> Response:
     """Run one of the use cases that log what a person says of a line, and show what came of it."""
-    if caller.name is None and form.by.strip():
-        request.session[_NAME_IN_SESSION] = form.by.strip()
-    by = caller.name or request.session.get(_NAME_IN_SESSION, "")
+    by = acting_name(request, caller, form.by)
     # A file cannot be carried through another page, so that form asks for the name itself.
     if not by and not isinstance(form, SupplyForm):
         return render(request, "claim/name.html", claim_id=claim_id, answer=form)
@@ -181,9 +189,9 @@ def _record(
         )
     except WrongStateError:
         _wait_for_worker(context, claim_id)
-        return _page(request, _view(context, claim_id), form.place, stale=form)
+        return claim_page(request, view_of(context, claim_id), form.place, stale=form)
     except InvalidAnswerError as error:
-        return _page(request, _view(context, claim_id), form.place, problem=str(error))
+        return claim_page(request, view_of(context, claim_id), form.place, problem=str(error))
     _wait_for_worker(context, claim_id)
     return redirect(request, claim_url(claim_id, show=form.show, line=form.line))
 
@@ -203,12 +211,19 @@ def replay(
     return redirect(request, destination, f"{claim_id} was sent to be checked again.")
 
 
-def _view(context: Context, claim_id: str, revision: int | None = None) -> ClaimView:
+def acting_name(request: Request, caller: Caller, typed: str) -> str:
+    """Without tokens a person gives their name once, and the session remembers it."""
+    if caller.name is None and typed.strip():
+        request.session[_NAME_IN_SESSION] = typed.strip()[:LONGEST_NAME]
+    return caller.name or request.session.get(_NAME_IN_SESSION) or ""
+
+
+def view_of(context: Context, claim_id: str, revision: int | None = None) -> ClaimView:
     inline = context.settings.inline_terms
     return claim_view(context.store, context.limits, claim_id, revision, inline_terms=inline)
 
 
-def _page(
+def claim_page(
     request: Request,
     view: ClaimView,
     place: PagePosition,
@@ -216,6 +231,7 @@ def _page(
     pinned: int | None = None,
     stale: LineForm | None = None,
     problem: str | None = None,
+    unrecorded: Unrecorded | None = None,
 ) -> Response:
     result = view.result
     kept = documents_behind(context_of(request).store, result) if result else {}
@@ -223,7 +239,7 @@ def _page(
     return render(
         request,
         "claim.html",
-        refused or HTTPStatus.OK,
+        unrecorded.status if unrecorded else refused or HTTPStatus.OK,
         view=view,
         history=history(view.published),
         rules=RULES,
@@ -232,6 +248,8 @@ def _page(
         pinned=pinned,
         stale=stale,
         problem=problem,
+        unrecorded=unrecorded,
+        longest_reason=LONGEST_REASON,
         money=currency(result.currency) if result else None,
         answers_as=request.session.get(_NAME_IN_SESSION),
         url=partial(claim_url, view.record.claim_id, revision=pinned),

@@ -1,5 +1,6 @@
 """A line's verdict in a reviewer's words: the sums, the clause, and the words that were quoted."""
 
+import json
 from collections.abc import Iterable
 from decimal import Decimal
 from itertools import groupby
@@ -95,3 +96,12 @@ def _stated_in_terms(clause: Clause, terms: Engagement | None) -> str | None:
     if terms and clause is Clause.RECEIPT_THRESHOLD and terms.receipt_threshold is not None:
         return f"The threshold is {labels.money(terms.receipt_threshold, terms.currency)}."
     return None
+
+
+def cited_fields(row: str) -> dict[str, object] | None:
+    """The fields of a row that was sent as a JSON object, with its numbers as they were written."""
+    try:
+        fields = json.loads(row, parse_float=str, parse_int=str)
+    except (ValueError, RecursionError):
+        return None
+    return fields if isinstance(fields, dict) else None

@@ -49,7 +49,7 @@ document.addEventListener("keydown", (event) => {
   if (Object.hasOwn(actions, event.key)) {
     event.preventDefault();
     actions[event.key]();
-  } else if (/^[1-9]$/.test(event.key) && !event.repeat) {
+  } else if (/^[1-9ua]$/.test(event.key) && !event.repeat) {
     focused()?.querySelector(`[data-key="${event.key}"]`)?.click();
   }
 });
