@@ -74,7 +74,7 @@ def put_claims(connection: Connection, updates: Sequence[ClaimUpdate]) -> None:
     for each in updates:
         result_change, result = _current_result(connection, each)
         results[each.claim_id] = result
-        reviews[each.claim_id] = result and Review.of(result, markings[each.claim_id])
+        reviews[each.claim_id] = Review.of(result, markings[each.claim_id]) if result else None
         if each.record:
             row = _claim_row(each.record, reviews[each.claim_id])
             rows.append(row | {"change": each.change, "result_change": result_change})

@@ -121,10 +121,10 @@ class Claims:
         """Log what a person stated, and leave the claim in a state. False if it has changed."""
         kind = EntryKind.MARK if isinstance(stated[0], Marking) else EntryKind.WITHDRAWAL
         unchanged = (seen.claim_id, uuid4().hex, last_change)
-        done = (*review_fields(review), review.result.model_dump_json()) if review else ("",) * 3
+        done = (*review_fields(review), review.result.model_dump_json()) if review else ("", "", "")
         entries = (each.model_dump_json() for each in stated)
-        arguments = (*unchanged, kind, stated[0].by, state, seen.client or "", *done, *entries)
-        return bool(self._scripts.run_replicated("record_review", *arguments))
+        outcome = (kind, stated[0].by, state, seen.client or "", *done)
+        return bool(self._scripts.run_replicated("record_review", *unchanged, *outcome, *entries))
 
     def published(self, claim_id: str) -> list[tuple[RevisionSummary, dt.datetime]]:
         """Each revision that is still kept, and when it was published, oldest first."""

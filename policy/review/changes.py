@@ -43,7 +43,7 @@ def _outcome(line: LineResult, result: Result) -> str:
     return f"{verdict} ({at_issue} at issue)" if line.amount_at_issue else verdict
 
 
-def _paired(before: Sequence[T], after: Sequence[T]) -> list[tuple[T | None, T | None]]:
+def _paired(before: Sequence[T], after: Sequence[T]) -> Iterator[tuple[T | None, T | None]]:
     """By the surest sign that two are the same line, since lines may have been renumbered."""
     signs: tuple[Callable[[T], Hashable], ...] = (
         lambda x: x.line_id,
@@ -51,7 +51,7 @@ def _paired(before: Sequence[T], after: Sequence[T]) -> list[tuple[T | None, T |
         lambda x: (x.date, x.description),
         lambda x: x.line,
     )
-    left = {line.line: line for line in before}
+    left: dict[int, T] = {line.line: line for line in before}
     partners: dict[int, T] = {}
     for sign in signs:
         unpaired: dict[Hashable, list[int]] = {}
@@ -60,7 +60,8 @@ def _paired(before: Sequence[T], after: Sequence[T]) -> list[tuple[T | None, T |
         for line in after:
             if line.line not in partners and sign(line) is not None and unpaired.get(sign(line)):
                 partners[line.line] = left.pop(unpaired[sign(line)].pop())
-    return [*((partners.get(x.line), x) for x in after), *((x, None) for x in left.values())]
+    yield from ((partners.get(line.line), line) for line in after)
+    yield from ((line, None) for line in left.values())
 
 
 def _differences(before: BaseModel, after: BaseModel) -> Iterator[str]:

@@ -39,7 +39,8 @@ def revisions_of(store: Store, limits: Limits, record: ClaimRecord) -> list[Publ
             yield from changes_in_result(was, now)
 
     revisions: list[PublishedRevision] = []
-    previous, since = None, []
+    previous: LogEntry | None = None
+    since: list[LogEntry] = []
     for entry in store.claims.log(record.claim_id):
         if entry.kind is not EntryKind.REVISION:
             since.append(entry)
@@ -51,7 +52,7 @@ def revisions_of(store: Store, limits: Limits, record: ClaimRecord) -> list[Publ
             registered = store.terms.history(record.engagement_id or "")
             names += [x.by for x in registered if x.change < entry.change][-1:]
         is_recent = entry.number > record.revision - _REVISIONS_COMPARED
-        changed = list(changes(previous, entry)) if previous and is_recent else []
+        changed: list[str] = list(changes(previous, entry)) if previous and is_recent else []
         by = list(dict.fromkeys(filter(None, names)))
         revisions.append(PublishedRevision(summary, entry.at, by, changed))
         previous, since = entry, []

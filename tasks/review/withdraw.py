@@ -47,7 +47,7 @@ def undo_withdrawal(
         if (withdrawal := withdrawal_of(store, record)) is None:
             raise WrongStateError(f"{claim_id} is not withdrawn")
         last = store.claims.result_at(claim_id, record.revision)
-        review = last and Review.of(last, store.claims.markings(claim_id))
+        review = Review.of(last, store.claims.markings(claim_id)) if last else None
         state = State.QUEUED if withdrawal.was is State.DONE and not last else withdrawal.was
         now = dt.datetime.now(dt.UTC)
         stated = Withdrawal(undone=True, was=record.state, reason=reason, by=by, at=now)
