@@ -48,14 +48,17 @@ def recheck(case: Case, readings: Mapping[int, Reading], sources: Sources, run: 
     findings = tuple(audited.findings)
     queried = tuple(line.line for line in lines if line.verdict is not Verdict.ALLOWED)
     asked = any(line.questions for line in lines)
+    # However claims spell a registered engagement and its client, their results spell them alike.
+    is_registered = claim.engagement_id and case.terms_source == "registered"
+    first, second = (terms, claim) if is_registered else (claim, terms)
     return Result(
         claim_id=claim.claim_id,
         revision=run.revision,
         cause=run.cause,
         metadata=claim.metadata,
-        client=claim.client or terms.client,
+        client=first.client or second.client,
         claimant=claim.claimant,
-        engagement_id=claim.engagement_id or terms.engagement_id,
+        engagement_id=first.engagement_id or second.engagement_id,
         currency=case.currency.code,
         submitted=claim.submitted,
         recommendation="QUERY" if queried else "CLEAR",

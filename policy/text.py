@@ -19,6 +19,11 @@ def normalise(code: str) -> str:
     return re.sub(r"[\W_]+", "-", folded(code)).strip("-")
 
 
+def plain_name(name: str | None) -> str:
+    """One spelling for a name: "Harbor & Pine, Inc." is "harbor-and-pine-inc"."""
+    return normalise(name.replace("&", " and ")) or name if name else ""
+
+
 def counted(number: int, noun: str) -> str:
     if number == 1:
         return f"1 {noun}"

@@ -13,6 +13,7 @@ from adapters.ledger import ClaimFilter, Store
 from policy.errors import ExpenseCheckError
 from policy.results.result import Failure, Result
 from policy.review.sampling import Sample, draw
+from policy.text import plain_name
 from tasks.status import find_claims
 
 _SEEDS = 10**9
@@ -52,7 +53,7 @@ def _saved(files: Sequence[Path], client: str | None) -> Iterator[Result | Failu
     """A saved failure names no client, so it may be anyone's."""
     for outcome in latest_outcomes(files):
         named = (outcome.client or "") if isinstance(outcome, Result) else client or ""
-        if not client or named.casefold() == client.casefold():
+        if not client or plain_name(named) == plain_name(client):
             yield outcome
 
 

@@ -1,18 +1,21 @@
 """The review queue: a row for each unsettled concern of a claim, and their running totals."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, literal, select
 
 from adapters.archive.database import upsert
-from adapters.archive.records import Totals
-from adapters.archive.tables import name_key, queue, queue_totals
+from adapters.archive.narrowing import matches
+from adapters.archive.records import ClaimFilter, Totals
+from adapters.archive.tables import party_key, queue, queue_totals
 from policy.review.concerns import CONCERNS, Total, concerns_among
 from policy.review.marks import Review
 
 _Values = Mapping[Any, Any]
+_KEY_OF_A_TOTAL = tuple(column.name for column in queue_totals.primary_key)
 
 
 def refile(connection: Connection, reviews: Mapping[str, Review | None]) -> None:
@@ -24,23 +27,33 @@ def refile(connection: Connection, reviews: Mapping[str, Review | None]) -> None
         connection.execute(delete(queue).where(theirs))
     upsert(connection, queue, entering)
     if changes := [*((row, -1) for row in leaving), *((row, 1) for row in entering)]:
-        names = {name_key(x.result.client): x.result.client for x in reviews.values() if x}
-        _add_to_totals(connection, changes, names)
+        _add_to_totals(connection, changes)
 
 
-def totals(connection: Connection, client: str | None) -> Totals:
-    query = select(queue_totals).filter_by(client_key=name_key(client)).order_by("currency")
+def totals(connection: Connection, wanted: ClaimFilter) -> Totals:
+    """For every concern. Unless running totals are kept for the filter, the queue is added up."""
+    wanted = replace(wanted, concern=None, needs_review=None)
+    if wanted == ClaimFilter(client=wanted.client, review=wanted.review):
+        query = select(queue_totals).filter_by(client_key=party_key(wanted.client))
+        if wanted.review:
+            query = query.filter_by(review=wanted.review)
+    else:
+        query = select(queue, literal(1).label("claims")).where(matches(queue.c.claim_id, wanted))
     found: dict[str, dict[str, Total]] = {}
     for row in connection.execute(query):
-        total = Total(row.claims, row.lines, Decimal(row.at_issue))
-        found.setdefault(row.concern, {})[row.currency] = total
+        by_currency = found.setdefault(row.concern, {})
+        before = by_currency.get(row.currency, Total(0, 0, Decimal(0)))
+        by_currency[row.currency] = Total(
+            before.claims + row.claims,
+            before.lines + row.lines,
+            before.at_issue + Decimal(row.at_issue),
+        )
     return {each: found[each or ""] for each in (None, *CONCERNS) if (each or "") in found}
 
 
-def clients(connection: Connection) -> list[str]:
-    query = select(queue_totals.c.client_key, queue_totals.c.client).filter_by(concern="")
-    names = {key: name for key, name in connection.execute(query) if key}
-    return sorted(names.values(), key=str.casefold)
+def currencies(connection: Connection) -> list[str]:
+    query = select(queue_totals.c.currency).filter_by(client_key="", concern="").distinct()
+    return list(connection.scalars(query))
 
 
 def _rows(review: Review) -> Iterator[_Values]:
@@ -49,36 +62,31 @@ def _rows(review: Review) -> Iterator[_Values]:
         yield {
             "claim_id": result.claim_id,
             "concern": concern or "",
-            "client_key": name_key(result.client),
+            "client_key": party_key(result.client),
             "review": review.state,
-            "rank": float(concerns[None].at_issue),
+            "rank": float(total.at_issue),
             "currency": result.currency,
             "lines": total.lines,
             "at_issue": f"{total.at_issue:f}",
         }
 
 
-def _add_to_totals(
-    connection: Connection, changes: Iterable[tuple[_Values, int]], names: Mapping[str, str | None]
-) -> None:
-    by_key: dict[tuple[str, str, str], list[tuple[_Values, int]]] = {}
+def _add_to_totals(connection: Connection, changes: Iterable[tuple[_Values, int]]) -> None:
+    by_key: dict[tuple[str, ...], list[tuple[_Values, int]]] = {}
     for row, sign in changes:
         for client_key in {"", row["client_key"]}:
-            by_key.setdefault((client_key, row["concern"], row["currency"]), []).append((row, sign))
+            key: tuple[str, ...] = (client_key, *(row[name] for name in _KEY_OF_A_TOTAL[1:]))
+            by_key.setdefault(key, []).append((row, sign))
     affected = queue_totals.c.client_key.in_({client_key for client_key, *_ in by_key})
-    before = {tuple(x[:3]): x for x in connection.execute(select(queue_totals).where(affected))}
+    before = {tuple(x[:4]): x[4:] for x in connection.execute(select(queue_totals).where(affected))}
 
     totals = []
     for key, signed in by_key.items():
-        client_key, concern, currency = key
-        client, claims, lines, at_issue = before[key][3:] if key in before else (None, 0, 0, "0")
+        claims, lines, at_issue = before.get(key, (0, 0, "0"))
         added = sum(sign * Decimal(row["at_issue"]) for row, sign in signed)
         totals.append(
             {
-                "client_key": client_key,
-                "concern": concern,
-                "currency": currency,
-                "client": names.get(client_key, client) if client_key else None,
+                **dict(zip(_KEY_OF_A_TOTAL, key, strict=True)),
                 "claims": claims + sum(sign for _, sign in signed),
                 "lines": lines + sum(sign * row["lines"] for row, sign in signed),
                 "at_issue": f"{Decimal(at_issue) + added:f}",

@@ -13,6 +13,7 @@ from policy.errors import ErrorCode, ExpenseCheckError, WaitReason
 from policy.results.result import Failure, Result
 from policy.review.concerns import Concern, Total
 from policy.review.marks import ReviewState
+from policy.text import plain_name
 
 Totals = dict[Concern | None, dict[str, Total]]
 """By concern, then by currency. The key None stands for whole claims."""
@@ -117,7 +118,7 @@ class ClaimRecord:
 
 @dataclass(frozen=True, slots=True)
 class ClaimFilter:
-    """Dates are UTC days of the last change of state, both ends included."""
+    """`since` and `until` are UTC days of the last change of state. Ranges include both ends."""
 
     states: Collection[State] = ()
     client: str | None = None
@@ -127,6 +128,19 @@ class ClaimFilter:
     needs_review: bool | None = None
     concern: Concern | None = None
     sender: str | None = None
+    review: ReviewState | None = None
+    closed_since: dt.date | None = None
+    engagement: str | None = None
+    claimant: str | None = None
+    spent_from: dt.date | None = None
+    spent_to: dt.date | None = None
+    """A claim matches if any of its expenses is dated in the range."""
+
+    @property
+    def is_of_the_queue(self) -> bool:
+        """Whether it asks only for claims with unsettled items."""
+        unsettled = self.review in (ReviewState.OPEN, ReviewState.WAITING)
+        return bool(self.needs_review or self.concern or unsettled)
 
     @property
     def wanted_states(self) -> Collection[State]:
@@ -134,10 +148,12 @@ class ClaimFilter:
         return self.states or [state for state in State if state is not State.WITHDRAWN]
 
     def admits(self, record: ClaimRecord) -> bool:
+        """For a record that matched and may have moved on. Its result is not read again."""
         day = record.updated_at.date()
         return (
             record.state in self.wanted_states
-            and (self.client is None or self.client.casefold() == (record.client or "").casefold())
+            and (self.client is None or plain_name(self.client) == plain_name(record.client))
+            and self.review in (None, record.review_state)
             and (self.since or day) <= day <= (self.until or day)
             and self.code in (None, record.code)
             and self.needs_review in (None, record.needs_review)
@@ -150,6 +166,8 @@ class ClaimFilter:
 class Page:
     records: list[ClaimRecord]
     next_cursor: str | None
+    cursors: dict[str, str] = field(default_factory=dict)
+    """By claim id, the cursor that goes on from just after that claim."""
 
 
 class ClaimUpdate(NamedTuple):

@@ -18,6 +18,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.types import TypeEngine
 
+from policy.text import plain_name
+
 SCHEMA_REVISION = "0001"
 """The latest migration. Knowing it spares every start the import of Alembic."""
 
@@ -45,6 +47,11 @@ def name_key(name: str | None) -> str:
     return hashlib.sha256(name.casefold().encode()).hexdigest()[:16] if name else ""
 
 
+def party_key(name: str | None) -> str:
+    """Of a client or a claimant: equal whatever the spacing and punctuation, too."""
+    return name_key(plain_name(name))
+
+
 progress = Table(
     "progress",
     metadata,
@@ -70,6 +77,9 @@ claims = Table(
     Column("client", AnyText),
     Column("client_key", Text, nullable=False),
     Column("engagement_id", AnyText),
+    Column("engagement", AnyText),  # As its result has it, which may be from inline terms.
+    Column("engagement_key", Text, nullable=False),
+    Column("claimant_key", Text, nullable=False),
     Column("sender", AnyText),
     Column("code", Text),
     Column("failure", AnyText),
@@ -79,7 +89,17 @@ claims = Table(
     Index("claims_by_state", "state", "updated", "claim_id"),
     Index("claims_by_client", "client_key", "state", "updated", "claim_id"),
     Index("claims_by_sender", "sender", "state", "updated", "claim_id"),
-    Index("claims_by_closing", "closed"),
+    Index("claims_by_engagement", "engagement_key", "state", "updated", "claim_id"),
+    Index("claims_by_claimant", "claimant_key", "state", "updated", "claim_id"),
+    Index("claims_by_closing", "closed", "claim_id"),
+)
+
+# The dates of a finished claim's expenses.
+claim_days = Table(
+    "claim_days",
+    metadata,
+    Column("claim_id", AnyText, primary_key=True),
+    Column("day", Integer, primary_key=True),  # As `date.toordinal` counts.
 )
 
 
@@ -141,8 +161,8 @@ queue = Table(
     Column("currency", Text, nullable=False),
     Column("lines", Integer, nullable=False),
     Column("at_issue", Text, nullable=False),  # Exact, which SQLite's numbers are not.
-    Index("queue_in_order", "concern", "rank", "claim_id"),
-    Index("queue_by_client", "client_key", "concern", "rank", "claim_id"),
+    Index("queue_in_order", "concern", "review", "currency", "rank", "claim_id"),
+    Index("queue_by_client", "client_key", "concern", "review", "currency", "rank", "claim_id"),
 )
 
 # The sums of `queue`, kept up as it changes, so that its page costs the same at any size.
@@ -152,7 +172,7 @@ queue_totals = Table(
     Column("client_key", Text, primary_key=True),  # Empty for all clients together.
     Column("concern", Text, primary_key=True),
     Column("currency", Text, primary_key=True),
-    Column("client", AnyText),
+    Column("review", Text, primary_key=True),
     Column("claims", Integer, nullable=False),
     Column("lines", Integer, nullable=False),
     Column("at_issue", Text, nullable=False),

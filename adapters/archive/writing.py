@@ -6,11 +6,19 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, delete, select, update
 
 from adapters.archive import claims as stored
-from adapters.archive import handovers, search, sheets
+from adapters.archive import handovers, narrowing, search, sheets
 from adapters.archive.database import upsert
 from adapters.archive.queue import refile
 from adapters.archive.records import ClaimRecord, ClaimUpdate, EntryKind, LogEntry, concerns_as_text
-from adapters.archive.tables import claim_log, claims, metadata, name_key, progress, terms_log
+from adapters.archive.tables import (
+    claim_log,
+    claims,
+    metadata,
+    name_key,
+    party_key,
+    progress,
+    terms_log,
+)
 from adapters.archive.words import words_of
 from policy.claims.state import State
 from policy.results.result import Result
@@ -80,6 +88,7 @@ def put_claims(connection: Connection, updates: Sequence[ClaimUpdate]) -> None:
             rows.append(row | {"change": each.change, "result_change": result_change})
     upsert(connection, claims, rows)
     refile(connection, reviews)
+    narrowing.index_days(connection, results)
     reworded = [each for each in updates if each.entries or each.record is None]
     payloads = {each.claim_id: _latest_payload(connection, each) for each in reworded}
     words = {
@@ -133,6 +142,7 @@ def _claim_row(record: ClaimRecord, review: Review | None) -> dict[str, Any]:
     state = review.state if review else record.review_state
     concerns = concerns_of(result) if result else {}
     client = result.client if result else record.client  # Redis may have forgotten it.
+    engagement = result.engagement_id if result else record.engagement_id
     return {
         "claim_id": record.claim_id,
         "state": record.state,
@@ -144,7 +154,10 @@ def _claim_row(record: ClaimRecord, review: Review | None) -> dict[str, Any]:
         "closed": max([updated, *marked]) if state is ReviewState.CLOSED else None,
         "review": state,
         "client": client,
-        "client_key": name_key(client),
+        "client_key": party_key(client),
+        "claimant_key": party_key(result.claimant if result else None),
+        "engagement": engagement,
+        "engagement_key": name_key(engagement),
         "engagement_id": record.engagement_id,
         "sender": record.sender,
         "code": record.code,

@@ -4,20 +4,20 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from adapters.exports.flat import write_csv
+from adapters.exports.listings import Unfinished
 from adapters.exports.workbook import write_workbook
 from policy.errors import ExpenseCheckError, UsageError
 from policy.results.result import Failure, Result
 
-_WRITERS = {".xlsx": write_workbook, ".csv": write_csv}
 
-
-def check_destination(path: Path, suffixes: Collection[str] = tuple(_WRITERS)) -> None:
+def check_destination(path: Path, suffixes: Collection[str] = (".xlsx", ".csv")) -> None:
     """Refuse a report that could not be written, before any work is spent on it."""
     if path.suffix.lower() not in suffixes:
         raise UsageError(f"Cannot write {path}: the name must end in {' or '.join(suffixes)}.")
@@ -29,10 +29,18 @@ def check_destination(path: Path, suffixes: Collection[str] = tuple(_WRITERS)) -
         raise UsageError(f"Cannot write {path}: {fault}.")
 
 
-def write_report(outcomes: Iterable[Result | Failure], path: Path) -> None:
-    """Write in the format that the suffix names. The outcomes are read once, and not kept."""
+def write_report(
+    outcomes: Iterable[Result | Failure | Unfinished], path: Path, remarks: Sequence[str] = ()
+) -> None:
+    """Write in the format that the suffix names. The outcomes are read once, and not kept.
+
+    A CSV is for programs, so it has no unfinished claims and no remarks.
+    """
     check_destination(path)
-    write_file(path, lambda stream: _WRITERS[path.suffix.lower()](outcomes, stream))
+    if path.suffix.lower() == ".xlsx":
+        write_file(path, partial(write_workbook, outcomes, remarks=remarks))
+    else:
+        write_file(path, partial(write_csv, (x for x in outcomes if not isinstance(x, Unfinished))))
 
 
 def write_file(path: Path, write: Callable[[BinaryIO], None]) -> None:

@@ -1,6 +1,7 @@
 """The sheets that list things: each one's columns, and the rows that an outcome gives it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from adapters.exports import phrases
 from adapters.exports.layout import Cell, ExactNumber, SheetColumn, SheetLayout
@@ -279,7 +280,7 @@ def exchange_rates(result: Result) -> Rows:
 
 NOT_CHECKED = SheetLayout(
     "Not checked",
-    "No claim failed.",
+    "None of these claims failed or is waiting.",
     (
         SheetColumn("Claim", 26),
         SheetColumn("Code", 21),
@@ -290,7 +291,17 @@ NOT_CHECKED = SheetLayout(
 )
 
 
-def not_checked(failure: Failure) -> tuple[Cell, ...]:
+class Unfinished(NamedTuple):
+    """A claim that is queued, running or waiting."""
+
+    claim_id: str
+    state: str
+    cause: str
+
+
+def not_checked(failure: Failure | Unfinished) -> tuple[Cell, ...]:
+    if isinstance(failure, Unfinished):
+        return failure.claim_id, failure.state, None, failure.cause, None
     error = failure.error
     retryable = phrases.yes_or_no(error.retryable)
     return failure.claim_id, error.code, error.path, error.message, retryable

@@ -100,8 +100,11 @@ class SheetWriter:
         if self.rows:
             self._filter()
         else:
-            self._page.write_string(1, 0, self._layout.when_empty, self._book.styles.remark())
-            self._row += 1
+            self.add_remark(self._layout.when_empty)
+        self._row += 1
+
+    def add_remark(self, text: str) -> None:
+        self._page.write_string(self._row, 0, text, self._book.styles.remark())
         self._row += 1
 
     def add_total(self, cells: Sequence[Cell], money: Currency | None = None) -> None:

@@ -1,6 +1,7 @@
 """Totals by client, and findings by check. Amounts in different currencies are never added."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from decimal import Decimal
 
@@ -10,6 +11,7 @@ from adapters.exports.sheets import SheetWriter
 from policy.money import currency
 from policy.results.result import Finding, Result
 from policy.results.verdicts import Disposition
+from policy.text import plain_name
 
 _COUNTS = ("Claims", "Claims queried", "Claims to review", "Lines", "Lines queried")
 _SUMS = ("Claimed", "At issue", "of which disallowed", "of which needs evidence")
@@ -87,23 +89,27 @@ class _Findings:
 class ClientSummary:
     def __init__(self) -> None:
         self._by_client: defaultdict[tuple[str, str], _ClientTotals] = defaultdict(_ClientTotals)
+        self._spellings: dict[str, str | None] = {}
         self._by_currency: defaultdict[str, _ClientTotals] = defaultdict(_ClientTotals)
         self._by_check: defaultdict[tuple[str, str], _Findings] = defaultdict(_Findings)
 
     def add(self, result: Result) -> None:
-        self._by_client[result.client or "(no client named)", result.currency].add(result)
+        client = self._spellings.setdefault(plain_name(result.client), result.client)
+        self._by_client[client or "(no client named)", result.currency].add(result)
         self._by_currency[result.currency].add(result)
         for check in {finding.check for finding in result.findings}:
             found = [finding for finding in result.findings if finding.check == check]
             self._by_check[check, result.currency].add(found)
 
-    def write(self, sheet: SheetWriter, *, not_checked: int) -> None:
+    def write(self, sheet: SheetWriter, *, not_checked: int, remarks: Iterable[str]) -> None:
         for client, code in sorted(self._by_client, key=lambda key: (key[0].casefold(), key)):
             sheet.add((client, code, *astuple(self._by_client[client, code])), currency(code))
         sheet.finish()
         for code, totals in sorted(self._by_currency.items()):
             sheet.add_total(("All clients", code, *astuple(totals)), currency(code))
         sheet.add_total(("Claims not checked", None, not_checked))
+        for remark in remarks:
+            sheet.add_remark(remark)
         if self._by_check:
             sheet.start_table(_BY_CHECK)
         for (check, code), found in sorted(self._by_check.items()):

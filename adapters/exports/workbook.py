@@ -1,6 +1,6 @@
 """The reviewer's workbook. Rows go to disk as they come."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
 from adapters.exports import listings
@@ -20,7 +20,11 @@ _OF_A_RESULT = {
 }
 
 
-def write_workbook(outcomes: Iterable[Result | Failure], stream: BinaryIO) -> None:
+def write_workbook(
+    outcomes: Iterable[Result | Failure | listings.Unfinished],
+    stream: BinaryIO,
+    remarks: Sequence[str] = (),
+) -> None:
     """Nothing reaches the stream until the last outcome has been read. It is left open."""
     with open_book(stream, "Expense check") as book:
         summary, front = ClientSummary(), SheetWriter(book, SUMMARY)
@@ -28,7 +32,7 @@ def write_workbook(outcomes: Iterable[Result | Failure], stream: BinaryIO) -> No
         failures = SheetWriter(book, listings.NOT_CHECKED)
 
         for outcome in outcomes:
-            if isinstance(outcome, Failure):
+            if not isinstance(outcome, Result):
                 failures.add(listings.not_checked(outcome))
                 continue
             summary.add(outcome)
@@ -38,4 +42,4 @@ def write_workbook(outcomes: Iterable[Result | Failure], stream: BinaryIO) -> No
 
         for sheet in (*sheets, failures):
             sheet.finish()
-        summary.write(front, not_checked=failures.rows)
+        summary.write(front, not_checked=failures.rows, remarks=remarks)

@@ -12,6 +12,7 @@ QUEUE = "wake-ups"
 
 FORMAT = f"{PREFIX}format"
 TERMS = f"{PREFIX}terms"
+TERMS_SPELLINGS = f"{PREFIX}terms-spellings"
 TERMS_LOCK = f"{PREFIX}terms-lock"
 GATE = f"{PREFIX}gate"
 OPEN = f"{PREFIX}open"

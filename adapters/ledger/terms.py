@@ -74,8 +74,17 @@ class TermsRegistry:
             stored = json.dumps(json.loads(stored) | {_DOCUMENTS: documents})
         return int(self._scripts.run_replicated("register", engagement_id, stored, by))
 
+    def as_registered(self, engagement_id: str) -> str:
+        """The registered id that differs from this only in letter case, or else this."""
+        if self._redis.hexists(keys.TERMS, engagement_id):
+            return engagement_id
+        # As bytes, so that only the letters that Lua knows are changed.
+        found = self._redis.hmget(keys.TERMS_SPELLINGS, [engagement_id.encode().upper()])
+        (spelling,) = cast("list[bytes | None]", found)
+        return spelling.decode() if spelling else engagement_id
+
     def get(self, engagement_id: str | None) -> Engagement | None:
-        stored = self._redis.hget(keys.TERMS, engagement_id or "")
+        stored = self._redis.hget(keys.TERMS, self.as_registered(engagement_id or ""))
         return parse_terms(stored) if stored else None
 
     def all(self) -> list[Engagement]:

@@ -61,6 +61,11 @@ class EcbRates:
             rate_date=published,
         )
 
+    def latest_worth(self) -> dict[str, Decimal]:
+        """In euros, on the last day of the files."""
+        per_euro = self._days.get(self._last, {}) | {_EURO: Decimal(1)}
+        return {code: 1 / rate for code, rate in per_euro.items() if rate}
+
     def _business_day(self, day: dt.date) -> dt.date:
         """Step back over days with no publication, but never over one that the files lack."""
         if not self._days:

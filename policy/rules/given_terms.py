@@ -23,7 +23,10 @@ class GivenTerms:
         self._only = others[0] if len(others) == 1 else None
 
     def named(self, engagement_id: str) -> Engagement | None:
-        return self._by_id.get(engagement_id)
+        """In any letter case, unless one is spelt exactly so."""
+        wanted = engagement_id.casefold()
+        alike = (terms for name, terms in self._by_id.items() if (name or "").casefold() == wanted)
+        return self._by_id.get(engagement_id) or next(alike, None)
 
     def __call__(self, claim: Claim) -> Engagement | None:
         if claim.engagement_id is not None:

@@ -19,6 +19,9 @@ class ExchangeRates(Protocol):
     def rate(self, from_currency: str, to_currency: str, day: dt.date) -> ExchangeRate:
         """Raises `NoRateError`."""
 
+    def latest_worth(self) -> Mapping[str, Decimal]:
+        """Of one unit of each currency, on a common scale. For ranking, never for a sum."""
+
 
 @dataclass(frozen=True, slots=True)
 class PerDiem:

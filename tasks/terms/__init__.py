@@ -72,6 +72,10 @@ def as_they_would_stand(store: Store, engagements: Sequence[Engagement]) -> dict
     given = {terms.engagement_id: terms for terms in engagements if terms.engagement_id}
     if len(given) < len(engagements):
         raise ExpenseCheckError("each engagement needs an engagement_id of its own")
+    for name in given:
+        if (known := store.terms.as_registered(name)) != name:
+            message = f"{known} is registered already; spell the id that way to replace its terms"
+            raise CheckError(ErrorCode.INVALID_TERMS, message, path="engagement_id")
     registered = {name: each.as_written for name, each in store.terms.by_id().items()}
     find = (registered | given).get
     return {

@@ -9,7 +9,7 @@ import typer
 
 from policy.errors import ExpenseCheckError, UsageError
 from worker.cli.commands import check, erase, operate, schema, status, submit, terms
-from worker.cli.commands.review import export, handover, marks, sample
+from worker.cli.commands.review import export, handover, marks, month, sample
 from worker.cli.commands.service import preflight, restore, run, webhooks
 from worker.cli.output.terminal import complain
 
@@ -32,6 +32,7 @@ _COMMANDS = {
         status.search,
         status.results,
         status.failed,
+        month.month,
         export.export,
         handover.queries,
         handover.handover,

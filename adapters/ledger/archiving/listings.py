@@ -1,9 +1,9 @@
 """What is asked of the archive. For a list or a total it first catches up with the ledger."""
 
+import datetime as dt
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
-from adapters.archive import claims, listings, queue, search, sheets
+from adapters.archive import claims, listings, narrowing, queue, search, sheets
 from adapters.archive.events import settled_after
 from adapters.archive.records import ClaimFilter, ClaimRecord, EntryKind, LogEntry, Page, Totals
 from adapters.ledger.archiving.archiver import Archiver
@@ -16,24 +16,38 @@ class Listings:
     def __init__(self, archiver: Archiver) -> None:
         self._archiver = archiver
 
-    def page(self, wanted: ClaimFilter, cursor: str | None = None, size: int = 50) -> Page:
+    def page(
+        self,
+        wanted: ClaimFilter,
+        cursor: str | None = None,
+        size: int = 50,
+        worth: listings.Worth | None = None,
+    ) -> Page:
         """Claims that need review come largest first, and others newest first within a state."""
         with self._archiver.caught_up() as archive:
-            return listings.page(archive, wanted, cursor, size)
+            return listings.page(archive, wanted, cursor, size, worth or {})
 
-    def next_for_review(self, at_issue: Decimal, claim_id: str) -> str | None:
-        """The claim that follows a place in the review queue, other than the one that held it."""
+    def cursor_at(self, claim_id: str, worth: listings.Worth) -> str | None:
         with self._archiver.caught_up() as archive:
-            return listings.next_for_review(archive, at_issue, claim_id)
+            return listings.cursor_at(archive, claim_id, worth)
 
-    def totals(self, client: str | None = None) -> Totals:
+    def totals(self, wanted: ClaimFilter | None = None) -> Totals:
+        """Of the unsettled items of the claims that match."""
         with self._archiver.caught_up() as archive:
-            return queue.totals(archive, client)
+            return queue.totals(archive, wanted or ClaimFilter())
 
     def clients(self) -> list[str]:
-        """Those that have a claim in need of review."""
+        """One spelling of each that has a claim."""
         with self._archiver.caught_up() as archive:
-            return queue.clients(archive)
+            return narrowing.clients(archive)
+
+    def engagements(self) -> list[str]:
+        with self._archiver.caught_up() as archive:
+            return narrowing.engagements(archive)
+
+    def months(self, engagement_id: str) -> list[dt.date]:
+        with self._archiver.caught_up() as archive:
+            return narrowing.months(archive, engagement_id)
 
     def find(self, wanted: ClaimFilter) -> Iterator[ClaimRecord]:
         """Those that match now, oldest first within each state, less any that change meanwhile."""

@@ -16,12 +16,13 @@ end
 return conclude(id, token, terms_seen, function(engagement)
   if reason == 'terms' then
     move(id, 'unregistered', now)
-    redis.call('SADD', key('awaiting:' .. engagement), id)
+    redis.call('SADD', (awaiting(engagement)), id)
   elseif reason == 'archive' then -- No gate holds such a claim back, so it would run again at once.
     move(id, 'parked', now + probe)
   else
     move(id, 'parked', now + (retry_after and close_gate() or 0))
   end
+  take_client_from_terms(id, engagement)
   unset(id, 'crashes')
   set(id, 'reason', reason, 'detail', detail)
 end)

@@ -97,6 +97,11 @@ local function leave_lane(id)
   if redis.call('EXISTS', lane_key(lane)) == 0 then redis.call('ZREM', key('lanes'), lane) end
 end
 
+-- The claims that wait for an engagement, in any letter case. Stored format 1 used the second key.
+local function awaiting(engagement)
+  return key('awaiting:' .. engagement:upper()), key('awaiting:' .. engagement)
+end
+
 -- A claim is in one place at a time. Leaving a place revokes the lease and the reason for waiting.
 -- Each place is a sorted set, but for 'archived', whose claims are only counted.
 local function leave(id)
@@ -109,7 +114,9 @@ local function leave(id)
     redis.call('ZREM', place_key(place), id)
   end
   if place == 'ready' then leave_lane(id) end
-  if place == 'unregistered' then redis.call('SREM', key('awaiting:' .. engagement), id) end
+  if place == 'unregistered' then
+    for _, waiting in ipairs({awaiting(engagement)}) do redis.call('SREM', waiting, id) end
+  end
   unset(id, 'place', 'token', 'reason', 'detail', 'concerns', 'review')
 end
 
@@ -205,8 +212,25 @@ local function close(id, place)
   redis.call('ZREM', key('open'), id)
 end
 
+local function note_spelling(engagement)
+  redis.call('HSETNX', key('terms-spellings'), engagement:upper(), engagement)
+end
+
+-- The id under which an engagement is registered, if that differs only in letter case.
+local function as_registered(engagement)
+  if redis.call('HEXISTS', key('terms'), engagement) == 1 then return engagement end
+  return redis.call('HGET', key('terms-spellings'), engagement:upper()) or engagement
+end
+
 local function terms_version(engagement)
-  return redis.call('HGET', key('terms-versions'), engagement) or ''
+  return redis.call('HGET', key('terms-versions'), as_registered(engagement)) or ''
+end
+
+-- A claim with no result is listed under the client of its registered terms, as a result would be.
+local function take_client_from_terms(id, engagement)
+  local terms = redis.call('HGET', key('terms'), engagement)
+  local client = terms and cjson.decode(terms).client
+  if type(client) == 'string' then set(id, 'client', client) end
 end
 
 -- Runs `write` if the lease still holds and the terms are still those that the task saw.

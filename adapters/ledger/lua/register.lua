@@ -8,6 +8,7 @@ if redis.call('HGET', key('terms'), engagement) ~= terms then
   local entry = {change = change, kind = 'terms', at = now, number = number, by = by, data = terms}
   redis.call('RPUSH', key('terms-log:' .. engagement), cjson.encode(entry))
 end
-local waiting = redis.call('SMEMBERS', key('awaiting:' .. engagement))
+note_spelling(engagement)
+local waiting = redis.call('SUNION', awaiting(engagement))
 for _, id in ipairs(waiting) do requeue(id) end
 return #waiting

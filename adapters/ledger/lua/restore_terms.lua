@@ -5,4 +5,5 @@ for i = 2, #ARGV do redis.call('RPUSH', key('terms-log:' .. engagement), ARGV[i]
 redis.call('HSET', key('terms'), engagement, latest.data)
 redis.call('HSET', key('terms-versions'), engagement, latest.number)
 journal('terms', engagement)
-for _, id in ipairs(redis.call('SMEMBERS', key('awaiting:' .. engagement))) do requeue(id) end
+note_spelling(engagement)
+for _, id in ipairs(redis.call('SUNION', awaiting(engagement))) do requeue(id) end

@@ -8,7 +8,8 @@ if held ~= token then
     redis.call('SET', key('last-started'), redis.call('ZSCORE', place_key('sent'), id))
   end
   move(id, 'running', now + lease)
-  set(id, 'token', token)
+  engagement = as_registered(engagement)
+  set(id, 'token', token, 'engagement', engagement)
 end
 
 local payload, fault, cause, version, revision, crashes, since, as_of, rates, cooled = get(

@@ -46,7 +46,7 @@ def receipt_key(sha256: str) -> str:
 
 
 def engagement_key(engagement: str) -> str:
-    return _hash("engagement", engagement)
+    return _hash("engagement", engagement.casefold())
 
 
 class Charge(NamedTuple):

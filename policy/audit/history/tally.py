@@ -161,7 +161,8 @@ class EngagementTally:
         stood: Lines = {}
         for order, lines in (*timeline(claim_id, versions, Version.billed), (NEVER, {})):
             for mark, line in stood.items():
-                if mark not in lines and line.charge.engagement == self._method.engagement:
+                is_ours = line.charge.engagement.casefold() == self._method.engagement.casefold()
+                if is_ours and mark not in lines:
                     for total, amount in self._method.amounts(line.charge):
                         yield _Posting(line.turn, order, amount, total)
             stood = lines

@@ -69,7 +69,7 @@ def test_totals_keep_currencies_apart(store):
     totals = store.listings.totals()
     assert totals[None] == {"GBP": Total(1, 1, 7), "USD": Total(2, 3, Decimal("266.01"))}
     assert totals[Verdict.OVER_CAP]["USD"] == Total(2, 2, Decimal("6.01"))
-    assert store.listings.totals("Nobody") == {}
+    assert store.listings.totals(ClaimFilter(client="Nobody")) == {}
 
 
 def test_a_vast_amount_leaves_no_trace_in_the_totals(store):
@@ -104,8 +104,9 @@ def test_totals_equal_the_results_after_any_series_of_changes(store):
             queried = [each.result for each in found if each.result.needs_review]
             amount = sum(each.amount_at_issue_total for each in queried)
             expected = {"USD": Total(len(queried), len(queried), amount)} if queried else None
-            assert store.listings.totals(client).get(None) == expected
-            assert ("A" in store.listings.clients()) == bool(queried) or client is None
+            assert store.listings.totals(ClaimFilter(client=client)).get(None) == expected
+        has_claims = any(store.claims.find(ClaimFilter(client="A")))
+        assert ("A" in store.listings.clients()) == has_claims
 
 
 @pytest.mark.parametrize("size", [1, 3, 50])

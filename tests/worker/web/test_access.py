@@ -66,6 +66,7 @@ API = {
     "GET /v1/handovers": (REVIEWERS, 200, {"params": {"engagement_id": "ENG-77"}}),
     "GET /v1/handovers/{handover_id}": (REVIEWERS, 404, {"params": {"engagement_id": "ENG-77"}}),
     "GET /v1/queries": (REVIEWERS, 200, {}),
+    "GET /v1/months/{engagement_id}": (REVIEWERS, 200, {}),
     "POST /v1/erasures": (ADMINS, 200, {"json": {"claimant": "N. O. Body"}}),
     "GET /v1/events": (REVIEWERS, 200, {}),
     "GET /v1/webhooks": (ADMINS, 200, {}),
@@ -77,6 +78,9 @@ API = {
 }
 BOARD = {
     "GET /": (REVIEWERS, 200, {}),
+    "GET /items": (REVIEWERS, 200, {}),
+    "POST /items": (REVIEWERS, 422, {"data": {"mark": "asked"}}),
+    "GET /engagement": (REVIEWERS, 200, {"params": {"id": "ENG-77"}}),
     "GET /search": (REVIEWERS, 200, {"params": {"text": "hotel"}}),
     "GET /attention": (REVIEWERS, 200, {}),
     "POST /attention/withdraw": (REVIEWERS, 422, {"params": {"id": "BAD"}}),

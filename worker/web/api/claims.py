@@ -15,6 +15,7 @@ from policy.claims.details import BY_HASH
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Date, Frozen
 from policy.review.concerns import Concern
+from policy.review.marks import ReviewState
 from policy.review.status import ReviewStatus, Submission
 from tasks.privacy import as_seen_by
 from tasks.replay import replay
@@ -54,6 +55,12 @@ class _ListQuery(Frozen):
     code: ErrorCode | None = None
     needs_review: bool | None = None
     concern: Concern | None = None
+    review: ReviewState | None = None
+    closed_since: Date | None = None
+    engagement: str | None = None
+    claimant: str | None = None
+    spent_from: Date | None = None
+    spent_to: Date | None = None
     cursor: str | None = None
     limit: int = Field(default=50, ge=1, le=200)
 
@@ -85,7 +92,7 @@ def list_claims(
     """A page of claims. A submitter sees only its own."""
     filters = query.model_dump(exclude={"state", "cursor", "limit"})
     wanted = ClaimFilter(states=query.state, sender=caller.sender, **filters)
-    page = context.store.listings.page(wanted, query.cursor, query.limit)
+    page = context.store.listings.page(wanted, query.cursor, query.limit, context.worth)
     claims = [_status(record, caller, context.store) for record in page.records]
     return Listing(claims=claims, next_cursor=page.next_cursor)
 

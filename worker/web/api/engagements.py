@@ -8,6 +8,7 @@ from fastapi import Query
 from adapters.formats import parse_terms
 from adapters.formats.terms.as_yaml import stated_keys
 from policy.terms.engagement import Engagement
+from tasks.review.month import EngagementMonth, engagement_month
 from tasks.terms import VersionNote, register_terms, terms_history, version_among
 from tasks.what_if import WhatIf, what_if
 from worker import wiring
@@ -60,6 +61,14 @@ def get_engagement(
         as_written=stated_keys(found.as_written),
         versions=[VersionNote.of(each) for each in history],
     )
+
+
+@router.get("/v1/months/{engagement_id:text}")
+def get_month(
+    _: ApiReviewer, engagement_id: str, context: WithContext, month: str = ""
+) -> EngagementMonth:
+    """An engagement's month, such as 2026-03, or else that of its latest expense."""
+    return engagement_month(context.store, engagement_id, month, context.rates)
 
 
 @router.post("/v1/engagements/{engagement_id:text}/what-if", openapi_extra=takes(Engagement))

@@ -8,7 +8,9 @@ from fastapi.staticfiles import StaticFiles
 from worker.web.board.claim import marks, page, receipt
 from worker.web.board.pages import (
     attention,
+    engagement,
     handover,
+    items,
     preview,
     queue,
     search,
@@ -28,6 +30,8 @@ def install(app: FastAPI) -> None:
     terms = (registered, draft, edit, confirm, documents)
     for module in (
         queue,
+        items,
+        engagement,
         search,
         page,
         marks,

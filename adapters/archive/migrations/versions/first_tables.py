@@ -57,6 +57,9 @@ def upgrade() -> None:
         sa.Column("client", AnyText),
         sa.Column("client_key", sa.Text, nullable=False),
         sa.Column("engagement_id", AnyText),
+        sa.Column("engagement", AnyText),
+        sa.Column("engagement_key", sa.Text, nullable=False),
+        sa.Column("claimant_key", sa.Text, nullable=False),
         sa.Column("sender", AnyText),
         sa.Column("code", sa.Text),
         sa.Column("failure", AnyText),
@@ -66,7 +69,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("claim_id"),
     )
     op.create_index("claims_by_client", "claims", ["client_key", "state", "updated", "claim_id"])
-    op.create_index("claims_by_closing", "claims", ["closed"])
+    op.create_index("claims_by_closing", "claims", ["closed", "claim_id"])
+    for name in ("engagement", "claimant"):
+        columns = [f"{name}_key", "state", "updated", "claim_id"]
+        op.create_index(f"claims_by_{name}", "claims", columns)
+    op.create_table(
+        "claim_days",
+        sa.Column("claim_id", AnyText, primary_key=True),
+        sa.Column("day", sa.Integer, primary_key=True),
+    )
     op.create_index("claims_by_sender", "claims", ["sender", "state", "updated", "claim_id"])
     op.create_index("claims_by_state", "claims", ["state", "updated", "claim_id"])
     op.create_table(
@@ -89,18 +100,19 @@ def upgrade() -> None:
         sa.Column("at_issue", sa.Text, nullable=False),
         sa.PrimaryKeyConstraint("claim_id", "concern"),
     )
-    op.create_index("queue_by_client", "queue", ["client_key", "concern", "rank", "claim_id"])
-    op.create_index("queue_in_order", "queue", ["concern", "rank", "claim_id"])
+    in_order = ["concern", "review", "currency", "rank", "claim_id"]
+    op.create_index("queue_by_client", "queue", ["client_key", *in_order])
+    op.create_index("queue_in_order", "queue", in_order)
     op.create_table(
         "queue_totals",
         sa.Column("client_key", sa.Text, nullable=False),
         sa.Column("concern", sa.Text, nullable=False),
         sa.Column("currency", sa.Text, nullable=False),
-        sa.Column("client", AnyText),
+        sa.Column("review", sa.Text, nullable=False),
         sa.Column("claims", sa.Integer, nullable=False),
         sa.Column("lines", sa.Integer, nullable=False),
         sa.Column("at_issue", sa.Text, nullable=False),
-        sa.PrimaryKeyConstraint("client_key", "concern", "currency"),
+        sa.PrimaryKeyConstraint("client_key", "concern", "currency", "review"),
     )
     op.create_table(
         "sheets",

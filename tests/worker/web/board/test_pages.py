@@ -89,8 +89,8 @@ def sheet_ids(response, name):
 @pytest.mark.usefixtures("month")
 def test_the_queue_is_ordered_by_amount_and_filtered(board):
     expected = {
-        "": ["LARGE", "POUNDS", "SMALL"],
-        "client=&verdict=&state=": ["LARGE", "POUNDS", "SMALL"],
+        "": ["POUNDS", "LARGE", "SMALL"],
+        "client=&verdict=&state=": ["POUNDS", "LARGE", "SMALL"],
         "client=example+retail": ["POUNDS", "SMALL"],
         "verdict=RECEIPT-REQUIRED": ["LARGE"],
         "verdict=RECEIPT-REQUIRED&client=Example+Retail": [],
@@ -138,7 +138,7 @@ def test_an_empty_queue_says_why(board, store):
     submit(store, claim())
     assert "1 claim still to be checked" in words(board.get("/").text)
     drain(store)
-    assert "Nothing to review 1 claim checked and clear" in words(board.get("/").text)
+    assert "Nothing to review 1 claim checked and closed" in words(board.get("/").text)
 
 
 def test_a_wrong_address_gets_a_page_that_names_the_cause(board):
@@ -249,7 +249,7 @@ def test_the_workbook_follows_the_queue_and_keeps_failures(board):
     to_review = download("/")
     assert to_review.headers["content-disposition"].endswith('.xlsx"')
     assert sheet_ids(to_review, "All lines") == {"LARGE", "POUNDS", "SMALL"}
-    assert sheet_ids(to_review, "Not checked") == {"BROKEN"}
+    assert sheet_ids(to_review, "Not checked") == {"BROKEN", "UNKNOWN"}
     assert sheet_ids(download("/?client=Acme"), "All lines") == {"LARGE"}
     assert "CLEAR" in sheet_ids(download("/?state=done"), "All lines")
 

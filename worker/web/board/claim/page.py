@@ -107,15 +107,13 @@ def show_claim(
     view = view_of(context, query.id, query.revision)
     if query.revision is not None and view.result is None and not view.record.expired:
         raise HTTPException(HTTPStatus.NOT_FOUND, f"{query.id} has no revision {query.revision}")
+    next_in_queue.arrive(request, query.id)
     return claim_page(request, view, query, pinned=query.revision)
 
 
 @router.get("/claim/next")
 def next_claim(request: Request, context: WithContext, _: Reviewer, claim_id: ClaimId) -> Response:
-    record = look_up(context.store, claim_id)
-    if following := next_in_queue.following(request, context.store, record):
-        return redirect(request, claim_url(following))
-    return redirect(request, "/", "That was the last claim in the queue.")
+    return next_in_queue.go_on(request, look_up(context.store, claim_id))
 
 
 @router.post("/claim/answer")

@@ -20,4 +20,6 @@ const filters = document.querySelector(".filters");
 let byPointer = false;
 filters?.addEventListener("pointerdown", () => (byPointer = true));
 filters?.addEventListener("keydown", () => (byPointer = false));
-filters?.addEventListener("change", () => byPointer && filters.requestSubmit());
+filters?.addEventListener("change", (event) => {
+  if (byPointer && event.target.matches("select")) filters.requestSubmit();
+});

@@ -1,0 +1,21 @@
+"""The reviews of many claims at once, as the lists need them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from adapters.ledger import ClaimFilter, ClaimRecord, Store
+from adapters.ledger.records import BATCH
+from policy.review.marks import Review
+
+
+def reviews_of(store: Store, records: Sequence[ClaimRecord]) -> dict[str, Review]:
+    """By claim id, for those that have a result."""
+    markings = store.listings.markings([record.claim_id for record in records])
+    results = filter(None, (record.result for record in records))
+    return {result.claim_id: Review.of(result, markings[result.claim_id]) for result in results}
+
+
+def find_reviews(store: Store, wanted: ClaimFilter) -> Iterator[Review]:
+    records = store.claims.find(wanted)
+    while batch := list(islice(records, BATCH)):
+        yield from reviews_of(store, batch).values()
