@@ -24,6 +24,7 @@ _WRITERS = {
     HandoverFormat.XLSX: (write_handover_workbook, "xlsx", _XLSX),
     HandoverFormat.LEDES: (write_ledes, "txt", "text/plain"),
 }
+MEDIA_TYPES = [media_type for _, _, media_type in _WRITERS.values()]
 _LONGEST_STEM = 50  # Of four bytes a letter, within any file system's 255.
 
 

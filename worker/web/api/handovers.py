@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from adapters.exports.outgoing.formats import HandoverFormat, handover_file
+from adapters.exports.outgoing.formats import MEDIA_TYPES, HandoverFormat, handover_file
 from policy.fields import Name
 from tasks.handover.billing import HandoverReport, hand_over, propose
 from tasks.handover.history import HandoverSummary, handed_over, recorded_handover
@@ -55,7 +55,11 @@ def list_handovers(_: ApiReviewer, context: WithContext, engagement_id: str) -> 
     return HandoverList(handovers=[HandoverSummary.of(each) for each in recorded])
 
 
-@router.get("/v1/handovers/{handover_id}", response_class=Response)
+@router.get(
+    "/v1/handovers/{handover_id}",
+    response_class=Response,
+    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES}}},
+)
 def get_handover(
     _: ApiReviewer,
     context: WithContext,
