@@ -7,7 +7,7 @@ from typing import Literal
 
 from policy.results.result import Finding, LineResult, Result
 from policy.results.verdicts import Verdict
-from policy.review.items import Item, items_of
+from policy.review.items import ReviewItem, items_of
 
 Concern = Verdict | Literal["question", "finding"]
 
@@ -30,7 +30,7 @@ def concerns_of(result: Result) -> dict[Concern | None, Total]:
     return concerns_among(items_of(result))
 
 
-def concerns_among(items: Sequence[Item]) -> dict[Concern | None, Total]:
+def concerns_among(items: Sequence[ReviewItem]) -> dict[Concern | None, Total]:
     """Of one claim's items. The key None stands for the claim as a whole.
 
     Only a verdict puts money at issue, so that no amount is counted under two concerns.

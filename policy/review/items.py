@@ -23,7 +23,7 @@ class ItemKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class ReviewItem:
     """A finding, or a line. A line is one item, of the first kind that applies to it."""
 
     id: str
@@ -59,14 +59,14 @@ class Item:
         return check is None and line == self.line
 
 
-def items_of(result: Result) -> list[Item]:
+def items_of(result: Result) -> list[ReviewItem]:
     """Lines in order, then findings. Empty unless the claim needs review."""
     if not result.needs_review:
         return []
     digests = _Digests()
     contents = {x.line: digests.of(result.currency, *_content(x)) for x in result.lines}
     items = [
-        Item(digests.of(contents[line.line], kind, *grounds), kind, line)
+        ReviewItem(digests.of(contents[line.line], kind, *grounds), kind, line)
         for line in result.lines
         for kind, grounds in _first_doubt(line)
     ]
@@ -74,7 +74,7 @@ def items_of(result: Result) -> list[Item]:
         lines = sorted(contents.get(number, "") for number in finding.lines)
         said = _LINE_NUMBERS.sub("", finding.message)
         item_id = digests.of(finding.check, lines, finding.amount, said)
-        items.append(Item(item_id, ItemKind.FINDING, finding))
+        items.append(ReviewItem(item_id, ItemKind.FINDING, finding))
     return items
 
 

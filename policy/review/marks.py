@@ -12,7 +12,7 @@ from policy.claims.state import State
 from policy.money import Amount
 from policy.results.result import Result
 from policy.results.verdicts import Verdict
-from policy.review.items import Item, ItemKind, items_of
+from policy.review.items import ItemKind, ReviewItem, items_of
 
 
 class Mark(StrEnum):
@@ -78,7 +78,7 @@ class Withdrawal(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class MarkedItem:
-    item: Item
+    item: ReviewItem
     marking: Marking | None
     """The latest, which may be an undoing."""
     stamp: str

@@ -11,7 +11,7 @@ from adapters.exports import phrases
 from adapters.ledger import ClaimRecord, State, Store
 from policy.results.result import LineResult
 from policy.review.concerns import CONCERNS, Concern, Total, concerns_among
-from policy.review.items import Item
+from policy.review.items import ReviewItem
 from policy.review.marks import Mark, Review, ReviewState
 from policy.text import plain_name
 from tasks.review.queue import reviews_of
@@ -63,7 +63,7 @@ class QueueRow:
         return claim_url(self.record.claim_id, queue=self.view.url(self.cursor))
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[ReviewItem]:
         """In the queue, those that are left to settle."""
         if self.review is None:
             return []
