@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, select, union
+from sqlalchemy import Connection, select, union
 
 from adapters.archive.database import upsert
 from adapters.archive.records import ClaimUpdate, EntryKind
@@ -49,7 +49,7 @@ def last_changes(connection: Connection, engagement_id: str) -> dict[str, str]:
     handed = select(handed_claims.c.claim_id).filter_by(engagement_key=name_key(engagement_id))
     changes = select(claims.c.claim_id, claims.c.change)
     query = union(
-        changes.where(_is_for(connection, engagement_id)),
+        changes.filter_by(engagement_key=name_key(engagement_id)),
         changes.where(claims.c.claim_id.in_(handed)),
     )
     return dict(sorted((claim_id, change) for claim_id, change in connection.execute(query)))
@@ -58,7 +58,7 @@ def last_changes(connection: Connection, engagement_id: str) -> dict[str, str]:
 def open_ids(connection: Connection, engagement_id: str | None) -> list[str]:
     query = select(claims.c.claim_id).filter_by(review=ReviewState.OPEN)
     if engagement_id is not None:
-        query = query.where(_is_for(connection, engagement_id))
+        query = query.filter_by(engagement_key=name_key(engagement_id))
     return sorted(connection.scalars(query))
 
 
@@ -67,8 +67,3 @@ def latest_payloads(connection: Connection, claim_ids: Sequence[str]) -> dict[st
     query = select(entry.claim_id, entry.body).filter_by(kind=EntryKind.VERSION)
     rows = connection.execute(query.where(entry.claim_id.in_(claim_ids)).order_by(entry.change))
     return {row.claim_id: row.body for row in rows}
-
-
-def _is_for(connection: Connection, engagement_id: str) -> ColumnElement[bool]:
-    named = connection.scalars(select(claims.c.engagement_id).distinct())
-    return claims.c.engagement_id.in_([x for x in named if name_key(x) == name_key(engagement_id)])
