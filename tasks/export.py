@@ -50,7 +50,7 @@ def _records(store: Store, wanted: ClaimFilter) -> Iterator[ClaimRecord]:
     for record in find_claims(store, done) if State.DONE in wanted.wanted_states else ():
         held.pop(record.claim_id, None)
         yield record
-    yield from held.values()
+    yield from sorted(held.values(), key=lambda record: record.state is not State.FAILED)
 
 
 def _about_the_unplaced(store: Store, wanted: ClaimFilter) -> Iterator[str]:

@@ -280,7 +280,7 @@ def exchange_rates(result: Result) -> Rows:
 
 NOT_CHECKED = SheetLayout(
     "Not checked",
-    "None of these claims failed or is waiting.",
+    "No claim in this workbook failed or is waiting.",
     (
         SheetColumn("Claim", 26),
         SheetColumn("Code", 21),

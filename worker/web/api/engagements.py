@@ -8,7 +8,7 @@ from fastapi import Query
 from adapters.formats import parse_terms
 from adapters.formats.terms.as_yaml import stated_keys
 from policy.terms.engagement import Engagement
-from tasks.review.month import EngagementMonth, engagement_month
+from tasks.handover.month import EngagementMonth, engagement_month
 from tasks.terms import VersionNote, register_terms, terms_history, version_among
 from tasks.what_if import WhatIf, what_if
 from worker import wiring

@@ -21,7 +21,7 @@ def month(
     as_json: AsJson = False,
 ) -> None:
     """Show what is received, open, waiting, closed and handed over, and the ceilings used."""
-    from tasks.review.month import EngagementMonth, engagement_month
+    from tasks.handover.month import EngagementMonth, engagement_month
     from worker.wiring import reference
 
     settings = load_settings()

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from adapters.ledger import State
 from policy.review.marks import ReviewState
-from tasks.review.month import engagement_month
+from tasks.handover.month import engagement_month
 from worker.web.board.queue_view import View
 from worker.web.board.rendering import render
 from worker.web.context import WithContext

@@ -56,11 +56,12 @@ class QueueRow:
     record: ClaimRecord
     review: Review | None
     view: View
-    cursor: str
+    cursor: str | None = None
+    """None in a list that is not the queue's, such as a search."""
 
     @property
     def url(self) -> str:
-        return claim_url(self.record.claim_id, queue=self.view.url(self.cursor))
+        return claim_url(self.record.claim_id, queue=self.cursor and self.view.url(self.cursor))
 
     @property
     def items(self) -> list[ReviewItem]:
