@@ -22,7 +22,11 @@ CHECKS = (
 
 @pytest.mark.heavy
 @pytest.mark.timeout(900)
-def test_no_request_gives_a_server_error_or_an_undescribed_reply(serve, store, tmp_path):
+def test_no_request_gives_a_server_error_or_an_undescribed_reply(
+    serve, store, tmp_path, monkeypatch
+):
+    # `ignored_auth` sends each route a wrong token and expects 401, which a throttle would hide.
+    monkeypatch.setattr("worker.web.throttle._MOST_IN_A_WINDOW", sys.maxsize)
     site = serve(api_tokens=API_TOKENS)
     submit(store, claim("0"), claim("1", currency="EUR"))  # Ids that the generator often tries.
     drain(store)
