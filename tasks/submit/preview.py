@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from adapters.archive.records import ArchiveError
 from adapters.formats import Document, Refusal, Remark
-from adapters.formats.tables.outline import TableOutline, outline_tables
+from adapters.formats.outline import TableOutline, outline_tables
 from adapters.ledger.inbox import Admission
 from adapters.receipts.attaching import Attacher
 from policy.claims.claim import Claim, Line

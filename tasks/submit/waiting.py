@@ -9,8 +9,8 @@ from typing import Literal, Self
 from pydantic import Field
 
 from adapters.formats import InputFile, Limits, ReadOptions
+from adapters.formats.outline import outline_tables
 from adapters.formats.source import Mend
-from adapters.formats.tables.outline import outline_tables
 from adapters.ledger import Store
 from adapters.receipts import media_type
 from adapters.receipts.attaching import Attacher
