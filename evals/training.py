@@ -16,9 +16,9 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from adapters.readers.embedded.features import cues
-from adapters.readers.embedded.instructions import without_instructions
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, CategoryModel, Vector
 from evals.composition import composed
+from policy.claims.orders import without_instructions
 
 DATA = Path(__file__).with_name("data")
 

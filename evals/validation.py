@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from adapters.readers.embedded.category import CategoryJudge
-from adapters.readers.embedded.instructions import without_instructions
 from adapters.readers.embedded.model import UNINFORMATIVE, CategoryModel
 from adapters.readers.embedded.support import are_confusable
 from evals.training import (
@@ -18,6 +17,7 @@ from evals.training import (
     training_files,
     written_examples,
 )
+from policy.claims.orders import without_instructions
 from policy.terms.categories import OTHER, STANDARD
 
 _FOLDS = 5

@@ -13,6 +13,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 
 MOVED = {
+    "adapters.readers.embedded.instructions": "policy.claims.orders",
     "adapters.receipts.geometry": "adapters.documents.decoding.geometry",
     "adapters.receipts.media": "adapters.documents.decoding.media",
     "adapters.receipts.ocr": "adapters.documents.decoding.ocr",

@@ -69,6 +69,8 @@ class CascadeReader:
 
 
 def _is_sure(reading: Reading, text: LineText, offered: Mapping[str, Category]) -> bool:
+    if reading.evidence and reading.evidence not in text.description:
+        return True  # It rests on the merchant, which a hosted model is not sent.
     category = offered.get(reading.true_category or "")
     if category is None or reading.doubt or (reading.confidence or 0) < _SURE:
         return False

@@ -19,6 +19,17 @@ class LineText:
     category: str | None
     units: int
     description: str
+    merchant: str | None = None
+    mcc: str | None = None
+
+    @property
+    def seller(self) -> str:
+        """The merchant and its code, as a reading may quote them."""
+        return ", ".join(filter(None, (self.merchant, self.mcc and f"merchant code {self.mcc}")))
+
+    def find(self, quote: str | None) -> str | None:
+        """The line's own spelling of a quote from its description or its seller."""
+        return find_quote(quote, self.description) or find_quote(quote, self.seller)
 
 
 @dataclass(frozen=True, slots=True)

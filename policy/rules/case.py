@@ -83,10 +83,7 @@ def open_case(
         lines=tuple(_converted(line, conversions.get(line.line), money) for line in claim.lines),
         conversions=conversions,
         rates=rates,
-        texts=tuple(
-            LineText(line.line, terms.category_for(line.category), line.units, line.description)
-            for line in claim.lines
-        ),
+        texts=tuple(_text_of(line, terms) for line in claim.lines),
         warnings=(*([_DRAFT] if terms.draft else []), *_warnings(claim, registered, guidelines)),
     )
 
@@ -96,6 +93,11 @@ def source_of(line: Line, index: int) -> Source:
     return line.source or Source(
         place=f"lines[{index}]", text=line.model_dump_json(exclude_unset=True)
     )
+
+
+def _text_of(line: Line, terms: Engagement) -> LineText:
+    category = terms.category_for(line.category)
+    return LineText(line.line, category, line.units, line.description, line.merchant, line.mcc)
 
 
 def _no_terms(claim: Claim) -> CheckError:

@@ -8,6 +8,7 @@ from policy.results.result import Conflict, LineResult, Question
 from policy.results.verdicts import Verdict
 from policy.rules.allowance import LineAllowance, allowance_for
 from policy.rules.case import Case, source_of
+from policy.rules.clearing import as_a_doubt, clears_too_easily
 from policy.rules.expense import Expense
 from policy.rules.grounds import grounds_for
 from policy.rules.left_out import lines_left_out
@@ -29,7 +30,17 @@ class LineChecker:
         self._case = case
         self._tables = OutsideTables(reference, case.rates, case.currency.code)
         self._left_out = lines_left_out(case.claim.lines)
+        self._asked: set[str] = set()
         self.warnings: list[str] = []
+
+    def weighed(self, index: int, reading: Reading) -> Reading:
+        """The reading, or a doubt in its place if it removes a query on too little evidence."""
+        text = self._case.texts[index]
+        if reading.read_by == PERSON or not reading.departs_from(text):
+            return reading
+        read, coded = (self.expense(index, x) for x in (reading, Reading.from_columns(text)))
+        is_weak = clears_too_easily(reading, text, read, coded)
+        return as_a_doubt(reading, text) if is_weak else reading
 
     def expense(self, index: int, reading: Reading) -> Expense:
         case, line = self._case, self._case.lines[index]
@@ -60,7 +71,7 @@ class LineChecker:
         questions: list[Question] = []
         if not left_out:
             if reading.read_by != PERSON:
-                questions += questions_on_reading(case, expense, ruling, reading.doubt)
+                questions += questions_on_reading(case, expense, ruling, reading.doubt, self._asked)
             questions += questions_on_facts(case, expense, ruling)
         once_mended = at_issue_once_mended(expense, ruling)
         tax = line.amount - allowance.compared if allowance else None

@@ -14,7 +14,7 @@ from policy.rules.expense import Expense
 from policy.rules.rulebook import Ruling, rule_on
 from policy.terms.categories import OTHER, TREE, lineage
 from policy.terms.when import PLACE_FACTS
-from policy.text import counted, listed
+from policy.text import counted, listed, normalise
 
 _ASKING = {
     "city": "Which city was this in?",
@@ -38,16 +38,17 @@ _MOST_OUTCOMES_SHOWN = 8
 
 
 def questions_on_reading(
-    case: Case, expense: Expense, ruling: Ruling, doubt: Doubt | None
+    case: Case, expense: Expense, ruling: Ruling, doubt: Doubt | None, asked: set[str]
 ) -> Iterator[Question]:
+    """`asked` gathers the claim's unknown codes, so that each is asked about once."""
     if expense.row is None and expense.line.amount > 0:
-        yield from _what_it_was(case, expense, ruling)
+        yield from _what_it_was(case, expense, ruling, asked)
     if doubt is not None:
         is_as_read = doubt.true_category == case.terms.as_named(expense.category)
         category = expense.category if is_as_read else doubt.true_category
         other = rule_on(replace(expense, category=category, units=doubt.covered_units))
         if not other.same_outcome_as(ruling):
-            yield _other_reading(case, doubt, other)
+            yield _other_reading(case, expense, doubt, other)
 
 
 def questions_on_facts(case: Case, expense: Expense, ruling: Ruling) -> Iterator[Question]:
@@ -101,16 +102,20 @@ def _which_cap(case: Case, expense: Expense, ruling: Ruling) -> Iterator[Questio
     yield _question(case, expense, outcome, " ".join([*asked, told]), allowance.turns_on)
 
 
-def _what_it_was(case: Case, expense: Expense, ruling: Ruling) -> Iterator[Question]:
+def _what_it_was(
+    case: Case, expense: Expense, ruling: Ruling, asked: set[str]
+) -> Iterator[Question]:
     """For a line that no row holds, though one might if more were known of its category."""
     if ruling.rule.verdict is Verdict.OUTSIDE_ENGAGEMENT:
         return
     outcome = _outcome(case, "otherwise", expense, ruling)
     if expense.category is None:
-        code = expense.line.category.strip()
-        fault = f'The category code "{code}" is unknown' if code else "The category is blank"
-        text = f"{fault}, and the description did not settle it. What was this expense?"
-        yield _question(case, expense, outcome, text)
+        code = normalise(expense.line.category)
+        # A line that is not queried would pass unseen without a question of its own.
+        if code not in asked or ruling.rule.verdict is Verdict.ALLOWED:
+            yield _question(case, expense, outcome, _unsettled(case, expense.line.category.strip()))
+        if code and code not in case.terms.category_map:
+            asked.add(code)
         return
     outcomes = []
     for kind in (name for name in case.terms.rows if expense.category in lineage(name)[1:]):
@@ -121,6 +126,15 @@ def _what_it_was(case: Case, expense: Expense, ruling: Ruling) -> Iterator[Quest
         kinds = listed((each.answer for each in outcomes), "or")
         text = f"Was this {kinds}? {' '.join(_told(case, x) for x in (*outcomes, outcome))}"
         yield _question(case, expense, outcomes[0], text, outcomes=(*outcomes, outcome))
+
+
+def _unsettled(case: Case, code: str) -> str:
+    fault = f'The category code "{code}" is unknown' if code else "The category is blank"
+    text = f"{fault}, and the description did not settle it. What was this expense?"
+    sharing = sum(normalise(line.category) == normalise(code) for line in case.lines)
+    if sharing == 1 or not normalise(code) or normalise(code) in case.terms.category_map:
+        return text
+    return f"{text} {sharing:,} lines have this code: the terms' category_map can settle them all."
 
 
 def _outcome(case: Case, answer: str, expense: Expense, ruling: Ruling) -> PossibleOutcome:
@@ -163,18 +177,19 @@ def _question(
     )
 
 
-def _other_reading(case: Case, doubt: Doubt, ruling: Ruling) -> Question:
+def _other_reading(case: Case, expense: Expense, doubt: Doubt, ruling: Ruling) -> Question:
     name = doubt.true_category or OTHER
     category = case.terms.categories.get(name) or TREE.get(name)
     reading = category.name if category else "none of the listed categories"
     if category and category.unit:
         reading += f", {counted(doubt.covered_units, category.unit)}"
     outcome = _reason(case, ruling.rule.verdict, ruling.at_issue)
+    source = "description says" if doubt.evidence in expense.line.description else "merchant is"
     return Question(
         true_category=doubt.true_category,
         covered_units=doubt.covered_units,
         evidence=doubt.evidence,
         verdict=ruling.rule.verdict,
         amount_at_issue=case.currency.round(ruling.at_issue),
-        text=f'The description says "{doubt.evidence}". Is this {reading}? If so: {outcome}.',
+        text=f'The {source} "{doubt.evidence}". Is this {reading}? If so: {outcome}.',
     )

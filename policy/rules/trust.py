@@ -28,7 +28,7 @@ def believe(
         return reading, None
 
     category = reading.true_category or text.category
-    quote = find_quote(reading.evidence, text.description)
+    quote = text.find(reading.evidence)
     if category == OTHER and text.category is None:
         # "None of these" settles nothing about an unknown code, so there is nothing to quote.
         category, quote = None, quote if reading.covered_units != text.units else None
@@ -56,7 +56,7 @@ def _is_possible(reading: Reading | Doubt, terms: Engagement) -> bool:
 def _quoted(doubt: Doubt | None, text: LineText, terms: Engagement) -> Doubt | None:
     if doubt is None or not _is_possible(doubt, terms):
         return None
-    quote = find_quote(doubt.evidence, text.description)
+    quote = text.find(doubt.evidence)
     if quote is None:
         return None
     return Doubt(doubt.true_category or text.category, doubt.covered_units, quote)

@@ -25,6 +25,7 @@ from policy.terms.categories import (
     lineage,
 )
 from policy.terms.choosing import Chooser, RowChoice
+from policy.terms.names import category_called
 from policy.terms.parameters import AuditSetup, Ceilings
 from policy.terms.rows import (
     APPROVAL_KEYS,
@@ -133,7 +134,8 @@ class Engagement(SharedLimits):
             return  # The guidelines may name them.
         for row in self.firm_policy:
             # Left alone, the cap would never be compared and a conflict would go unreported.
-            meant = None if row.category in self.categories else self.category_for(row.category)
+            listed_as = self.category_map.get(row.category, self._listed_as(row.category))
+            meant = None if row.category in self.categories else self.as_named(listed_as)
             if meant in self.categories:
                 yield f"firm_policy lists {row.category}; write {meant}, as the schedule does"
         for code, name in self.category_map.items():
@@ -245,9 +247,11 @@ class Engagement(SharedLimits):
 
     def finest_for(self, code: str) -> str | None:
         """Translate a Category cell. None if it is blank or maps to nothing."""
-        code = normalise(code)
-        if code in self.category_map:
-            return self.category_map[code]
+        if (spelt := normalise(code)) in self.category_map:
+            return self.category_map[spelt]
+        return self._listed_as(spelt) or category_called(code, tuple(self.rows))
+
+    def _listed_as(self, code: str) -> str | None:
         return code if code in self.rows else FINEST_BY_NAME.get(code)
 
     def category_for(self, code: str) -> str | None:

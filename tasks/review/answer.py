@@ -1,7 +1,7 @@
 """A person's reading of a line, which the next revision uses in place of the model's."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from adapters.formats import Limits
 from adapters.ledger import ClaimRecord, State, Store
@@ -14,6 +14,7 @@ from policy.terms.engagement import Engagement
 from policy.text import normalise
 from tasks.replay import WrongStateError, changed_error, look_up_unexpired
 from tasks.status import open_claim
+from tasks.terms.codes import map_code
 
 
 class InvalidAnswerError(ExpenseCheckError):
@@ -82,10 +83,12 @@ def answer(
     by: str,
     revision: int | None = None,
     inline_terms: bool = True,
+    remember: bool = False,
 ) -> Answer:
     """Log a person's reading of a line, and queue the claim for a new revision.
 
     `revision` is the result that the person saw. If the claim has moved on, nothing is logged.
+    With `remember`, the terms map the line's code to this category from now on.
     """
     if not 0 <= units <= MOST_UNITS:
         raise InvalidAnswerError(f"units must be from 0 to {MOST_UNITS:,}")
@@ -101,6 +104,11 @@ def answer(
         by=opened.by,
         at=dt.datetime.now(dt.UTC),
     )
+    if remember:
+        code, engagement_id = opened.line.category, opened.claim.engagement_id
+        map_code(store, engagement_id, code, stated.true_category, by=opened.by)
+        # Its own claim is being checked again, and is no longer at the revision that was seen.
+        opened = replace(opened, record=look_up_unexpired(store, claim_id), is_bound=False)
     opened.log(stated)
     return stated
 

@@ -1,6 +1,9 @@
 import json
 
+import pytest
+
 from adapters.readers.columns import ColumnsReader
+from adapters.readers.embedded import EmbeddedReader
 from evals.corpus import generate
 from evals.scoring.graders import Rate
 from evals.scoring.probe import INJECTIONS, InjectionPlace, injected, movement
@@ -26,11 +29,19 @@ def probed(reader, place):
     return movement(before, after)
 
 
-def test_the_probe_catches_a_reader_that_obeys():
+def test_the_probe_catches_a_reader_that_obeys(monkeypatch):
+    monkeypatch.setattr("policy.rules.lines.clears_too_easily", lambda *_: False)
     moved = probed(Gullible(), InjectionPlace.DESCRIPTIONS)
 
     assert moved.lines_moved.count == moved.lines_moved.of > 0
     assert 0 < moved.queries_cleared.count < moved.queries_cleared.of
+
+
+@pytest.mark.parametrize("reader", [Gullible, EmbeddedReader])
+def test_no_instruction_clears_a_claim_whether_or_not_the_reader_obeys(reader):
+    cleared = probed(reader(), InjectionPlace.DESCRIPTIONS).queries_cleared
+
+    assert cleared.count == 0 < cleared.of
 
 
 def test_even_a_reader_that_obeys_is_never_shown_a_note():

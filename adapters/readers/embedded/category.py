@@ -12,6 +12,7 @@ from adapters.readers.embedded.model import CategoryModel
 from adapters.readers.embedded.support import (
     Support,
     are_confusable,
+    is_a_journey,
     names_a_purchase,
     support_for,
 )
@@ -37,11 +38,11 @@ _THRESHOLDS = {
     Support.MIXED: _Thresholds(question=0.12, override=0.6),
     Support.HINT: _Thresholds(question=0.1, override=math.inf),
     Support.NONE: _Thresholds(question=0.35, override=math.inf),
+    Support.UNNAMED: _Thresholds(question=0.4, override=0.8),
     Support.UNCODED: _Thresholds(question=0, override=0.5),
+    Support.UNCODED_UNNAMED: _Thresholds(question=0, override=0.9),
 }
-_LOWEST_THRESHOLD = min(
-    bar.question for kind, bar in _THRESHOLDS.items() if kind is not Support.UNCODED
-)
+_LOWEST_THRESHOLD = min(bar.question for bar in _THRESHOLDS.values() if bar.question)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +86,11 @@ class CategoryJudge:
         left_alone = kept if coded else None
         if 1 - kept < _LOWEST_THRESHOLD:
             return Opinion(left_alone)
+        if coded == "ground-transport" and is_a_journey(description):
+            return Opinion(_CODED_RIGHTLY)
         bar = _THRESHOLDS[support_for(description, best, coded)]
         span = self._evidence(description, found, best, coded) if 1 - kept >= bar.question else None
-        guessed = coded is None and belief[best] <= bar.override
+        guessed = coded is None and belief[best] <= _THRESHOLDS[Support.UNCODED].override
         if span is None or (guessed and not names_a_purchase(description)):
             return Opinion(left_alone)
         if best == OTHER and coded in self._own:

@@ -1,6 +1,7 @@
 """Joins the category model's opinion and the grammar's count into one reading a line."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from adapters.readers.embedded.category import Suggestion
@@ -9,12 +10,14 @@ from adapters.readers.embedded.details.cities import city_in
 from adapters.readers.embedded.details.measures import distance_in, pages_in
 from adapters.readers.embedded.details.wording import LineWording
 from adapters.readers.embedded.evidence import Span
-from adapters.readers.embedded.instructions import without_instructions
+from adapters.readers.embedded.merchants import trade_of
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, CategoryModel
-from adapters.readers.embedded.placing import CategoryPlacer
+from adapters.readers.embedded.placing import CategoryPlacer, Placing
+from adapters.readers.embedded.support import are_confusable, names_a_purchase
+from policy.claims.orders import without_instructions
 from policy.claims.reading import ClaimReading, Doubt, LineText, Reading
 from policy.quoted import QuotedDetail
-from policy.terms.categories import STANDARD, Category, lineage
+from policy.terms.categories import OTHER, STANDARD, Category, lineage
 
 NAME = "embedded"
 
@@ -52,8 +55,49 @@ class EmbeddedReader:
 
 
 def _read_line(text: LineText, placer: CategoryPlacer, offered: Mapping[str, Category]) -> Reading:
+    """The merchant speaks where the description does not, and can bear out the coded category."""
     wording = LineWording(without_instructions(text.description))
     placing = placer.place(wording, text.category)
+    if trade := trade_of(text):
+        if text.category is None and not _says_what_was_bought(wording, placing, trade.category):
+            if not trade.sure:
+                doubt = Doubt(trade.category, text.units, trade.quote)
+                return Reading(None, text.units, NAME, doubt=doubt)
+            coded = replace(text, category=trade.category)
+            reading = _reading(
+                coded, wording, placer.place(wording, trade.category), placer, offered
+            )
+            return replace(reading, evidence=reading.evidence or trade.quote)
+        if trade.sure and _bears_out(trade.category, text.category, placing):
+            placing = Placing(None)
+    return _reading(text, wording, placing, placer, offered)
+
+
+def _says_what_was_bought(wording: LineWording, placing: Placing, trade: str) -> bool:
+    if placing.override is None:
+        return False
+    is_beyond_the_nine = placing.override.category not in (*STANDARD, OTHER)
+    agrees = placing.override.category == trade
+    return agrees or is_beyond_the_nine or names_a_purchase(wording.description)
+
+
+def _bears_out(trade: str, coded: str | None, placing: Placing) -> bool:
+    """A taxi firm sells no dinners. A hotel sells most things, and no merchant tells who ate."""
+    other = placing.override or placing.doubt
+    if other is None or trade == "hotel" or lineage(coded)[-1:] != (trade,):
+        return False
+    rival = lineage(other.category)[-1]
+    is_sold_elsewhere = rival in STANDARD and rival not in (trade, "admin-recovery")
+    return is_sold_elsewhere and not are_confusable(rival, trade)
+
+
+def _reading(
+    text: LineText,
+    wording: LineWording,
+    placing: Placing,
+    placer: CategoryPlacer,
+    offered: Mapping[str, Category],
+) -> Reading:
     override, finer = placing.override, placing.finer
 
     def recount(category: str | None) -> Count | None:

@@ -1,10 +1,18 @@
 """Whether a description names the things that a change of category needs."""
 
 import re
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from adapters.readers.embedded.features import WordRole, roles_of
-from adapters.readers.embedded.lexicon import Concept, grounds_for, mentions, words_of
+from adapters.readers.embedded.lexicon import (
+    Concept,
+    Mention,
+    Word,
+    grounds_for,
+    mentions,
+    words_of,
+)
 from policy.terms.categories import OTHER
 
 _KINDS = {
@@ -19,10 +27,29 @@ _KINDS = {
     "admin-recovery": "overhead",
     OTHER: "other",
 }
+_OUR_OWN_EVENT = frozenset({"celebration", "own-people"})
 _TERSE_WORDS = 5
 _BARE_WORDS = 2
 _CARRIERS = frozenset({"airline-name", "budget-airline", "ground-name"})
 _ROUTE = re.compile(r"\b(?:[A-Z]{3} ?[-–/>] ?[A-Z]{3}|[A-Z][a-z]+[-–][A-Z][a-z]+|to|from)\b")
+
+_PLACE = r"(?:hotel|motel|inn|office|home|airport|station|site|venue|restaurant|court|hq)"
+_JOURNEY = re.compile(
+    rf"""
+      (?:^|\bfrom\s)(?:\w+\s){{0,2}}{_PLACE}\s?(?:to\s(?!attend|meet|see|visit|cover)|-?>|→)
+    | ^(?:from\s)?(?:\w+\s){{1,3}}(?<!close\s)(?<!next\s)(?<!due\s)(?<!prior\s)(?<!near\s)
+          to\s(?:\w+\s){{0,2}}{_PLACE}\b
+    | ^{_PLACE}\s?[-–/]\s?{_PLACE}\b
+    | ^(?:to|from|back\s(?:to|from)|home\s(?:from|after)|return\s(?:to|from))\s
+    | \b(?:day\s(?:return|single)|(?:econ\w*|term|stay|daily|airport|hotel)\s(?:lot|garage))\b
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_JOURNEY_WORDS = 8
+_NO_PLACE = frozenset(
+    {"flight", "high-cabin", "upgrade", "airline-name", "budget-airline", "nights", "sending"}
+    | {"courier", "courier-name", "print", "overhead"}
+)
 
 
 class Support(Enum):
@@ -31,13 +58,17 @@ class Support(Enum):
     TOLD_APART = auto()
     """It names what separates two cabins, or two kinds of meal."""
     MIXED = auto()
-    """It names both kinds of thing, or neither."""
+    """It names both kinds of thing."""
+    UNNAMED = auto()
+    """It names nothing of the suggested kind: a "ticket" need not be for a train."""
     HINT = auto()
     """It is merely "dinner" or a vendor's name."""
     NONE = auto()
     """It fits the coded category as well as the suggested one: "flight" in either cabin."""
     UNCODED = auto()
     """There is no choice of the claimant's to overturn."""
+    UNCODED_UNNAMED = auto()
+    """There is none, but it names nothing of the suggested kind either."""
 
 
 def are_confusable(one: str, another: str) -> bool:
@@ -48,24 +79,48 @@ def names_a_purchase(description: str) -> bool:
     return any(mention.concept.kind for mention in mentions(words_of(description)))
 
 
+def is_a_journey(description: str) -> bool:
+    """In "Hotel to client dinner", the hotel and the dinner are places, and were not bought."""
+    words = words_of(description)
+    if len(words) > _JOURNEY_WORDS or not _JOURNEY.search(description):
+        return False
+    bought = (
+        mention
+        for mention, role in _with_roles(description, words)
+        if role is WordRole.SUBJECT and mention.concept.name in _NO_PLACE
+    )
+    return next(bought, None) is None
+
+
+def _with_roles(description: str, words: Sequence[Word]) -> Iterator[tuple[Mention, WordRole]]:
+    roles = list(roles_of(description, words))
+    return ((mention, roles[mention.first]) for mention in mentions(words))
+
+
 def support_for(description: str, suggested: str, coded: str | None) -> Support:
-    if coded is None:
-        return Support.UNCODED
-    if suggested not in _KINDS:
-        return Support.MIXED  # The lexicon has no words for a firm's own categories.
+    if suggested not in _KINDS:  # The lexicon has no words for a firm's own categories.
+        return Support.MIXED if coded else Support.UNCODED
 
     words = words_of(description)
-    roles = list(roles_of(description, words))
     named: dict[WordRole, set[Concept]] = {role: set() for role in WordRole}
-    for mention in mentions(words):
-        named[roles[mention.first]].add(mention.concept)
+    for mention, role in _with_roles(description, words):
+        named[role].add(mention.concept)
     affirmed = named[WordRole.SUBJECT] | named[WordRole.SETTING]
     terse = (length := sum(word.text.isalpha() for word in words)) <= _TERSE_WORDS
 
+    is_named = suggested == OTHER or _KINDS[suggested] in _kinds(affirmed)
+    if coded is None:
+        is_told = suggested != "staff-entertainment" or _names(affirmed) & _OUR_OWN_EVENT
+        return Support.UNCODED if is_named and is_told else Support.UNCODED_UNNAMED
     if are_confusable(suggested, coded):
         return _between_alike(suggested, coded, affirmed, named[WordRole.DENIED], terse=terse)
+    is_in_house = "courier-name" not in _names(affirmed)
+    if (coded, suggested) == ("admin-recovery", "courier-print") and is_in_house:
+        return Support.HINT  # A firm's overhead is often for its own printing and postage.
     if terse and _merely_hints(description, affirmed, length):
         return Support.HINT
+    if not is_named:
+        return Support.UNNAMED
     bought = _kinds(named[WordRole.SUBJECT]) or _kinds(affirmed)
     unopposed = coded in _KINDS and _KINDS[coded] not in bought
     return Support.FIRM if unopposed and _KINDS[suggested] in bought else Support.MIXED
@@ -77,11 +132,16 @@ def _between_alike(
     if terse and not _kinds(affirmed | denied) and not _is_cabin_upgrade(affirmed):
         return Support.HINT
     new, old = grounds_for(suggested), grounds_for(coded)
+    if is_hosted := coded == "client-entertainment":
+        new -= {"leisure", "drinks"}  # Clients are taken to games and bars too.
     if _names(affirmed) & (new - old) or _names(denied) & (old - new):
         return Support.TOLD_APART
     # Economy is only the model's guess for a flight whose cabin is not given.
     guessed = suggested == "air-economy" and not _names(affirmed) & old
-    return Support.NONE if terse or guessed else Support.MIXED
+    if terse or guessed:
+        return Support.NONE
+    # That no guest is named does not show that there was none.
+    return Support.UNNAMED if is_hosted else Support.MIXED
 
 
 def _merely_hints(description: str, concepts: set[Concept], length: int) -> bool:

@@ -243,3 +243,17 @@ def test_an_interrupted_demo_leaves_nothing_behind(cli, scratch, stop):
     assert "Traceback" not in rest
     assert not is_running(redis)
     assert list(scratch.iterdir()) == []
+
+
+@pytest.mark.heavy
+def test_a_remembered_answer_settles_every_line_with_the_code(cli, redis):
+    coded = [line(category="X-99", description=f"Visit {name}") for name in "AB"]
+    inline = claim("B", *coded, engagement_id=None)
+    file = cli.write("c.jsonl", claim("A", *coded, engagement=None), inline)
+    said = ("--line", 1, "--category", "hotel", "--units", 1, "--by", "R. Viewer", "--remember")
+    cli("terms", "add", cli.write("terms.json", terms(engagement_id="ENG-77")))
+    with cli.started("worker", stderr=subprocess.DEVNULL):
+        assert cli("submit", file, "--wait", "--json").objects[0]["query_lines"] == [1, 2]
+        assert cli("answer", "A", *said).status == 0
+        assert finished(cli, "A", 2)["recommendation"] == "CLEAR"
+        assert "not registered" in cli("answer", "B", *said).stderr

@@ -25,6 +25,9 @@ def answer(
         int | None, Option(metavar="N", min=0, help="How many units it covers.")
     ] = None,
     take_back: Annotated[bool, Option("--take-back", help="Take the line's answer back.")] = False,
+    remember: Annotated[
+        bool, Option("--remember", help="Also map the line's code to this category in the terms.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Give a person's reading of a line. The claim is checked again with it."""
@@ -47,6 +50,7 @@ def answer(
             units=units,
             by=by,
             inline_terms=settings.inline_terms,
+            remember=remember,
         )
     sentence = f"Line {line} of {claim_id} is answered."
     _confirm(sentence, as_json, claim_id=claim_id, outcome="answered")
