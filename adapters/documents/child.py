@@ -4,7 +4,7 @@ import json
 import sys
 
 from adapters.documents.decoding.pages import UnreadableError
-from adapters.documents.decoding.process import confine
+from adapters.documents.decoding.process import serve
 from adapters.documents.limits import DocumentLimits
 from adapters.documents.reading import REFUSAL
 
@@ -12,14 +12,20 @@ from adapters.documents.reading import REFUSAL
 def main() -> None:
     request = json.loads(sys.argv[1])
     limits = DocumentLimits(**request["limits"])
-    confine(pixels=limits.max_pixels, seconds=limits.max_seconds)
+    serve(
+        lambda content: _answer(content, request["name"], request["page"], limits),
+        pixels=limits.max_pixels,
+        seconds=limits.max_seconds,
+    )
+
+
+def _answer(content: bytes, name: str, page: int | None, limits: DocumentLimits) -> bytes:
     try:
-        reply = _reply(sys.stdin.buffer.read(), request["name"], request["page"], limits)
+        return _reply(content, name, page, limits)
     except UnreadableError as error:
-        reply = REFUSAL + str(error).encode()
+        return REFUSAL + str(error).encode()
     except RecursionError:
-        reply = REFUSAL + b"its parts are nested too deeply; save it as PDF"
-    sys.stdout.buffer.write(reply)
+        return REFUSAL + b"its parts are nested too deeply; save it as PDF"
 
 
 def _reply(content: bytes, name: str, page: int | None, limits: DocumentLimits) -> bytes:

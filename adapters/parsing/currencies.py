@@ -55,8 +55,11 @@ _SIGN = "|".join(
     rf"(?<![A-Za-z]){re.escape(sign)}" if len(sign) > 1 else re.escape(sign) for sign in _SIGNS
 )
 _SHORT = _any_word(_LOCAL_ABBREVIATIONS)
+# "SDN BHD" ends a company's name, and "RON 95" is petrol: these count only beside an amount.
+_NAMESAKE = _any_word(("BHD", "RON"))
 _ON_A_RECEIPT = re.compile(
-    rf"{_SIGN}|{_any_word(_COMMON_CODES)}|(?<=[\d-] ){_SHORT}"
+    rf"{_SIGN}|(?!{_NAMESAKE}){_any_word(_COMMON_CODES)}|(?<=[\d-] ){_SHORT}|(?<=\()RM(?=\))"
+    rf"|{_NAMESAKE}(?=[ :)]*\d+[.,]\d)|(?:(?<=[.,]\d\d )|(?<=[.,]\d{{3}} )){_NAMESAKE}"
     rf"|{_SHORT}(?=\.? ?\d[\d,']*(?:\.\d+|\.?-)?$)"
 )
 

@@ -37,7 +37,7 @@ class ReceiptFile:
             rule = f"EXPENSECHECK_MAX_RECEIPT_BYTES is {limits.max_receipt_bytes:,}"
             raise ReceiptLeftOutError(f"the file is too large; {rule}", ErrorCode.TOO_LARGE)
         if media_type(content) is None:
-            raise ReceiptLeftOutError("it is not a PDF, PNG, JPEG, TIFF or WebP file")
+            raise ReceiptLeftOutError("it is not a PDF, PNG, JPEG, HEIC, TIFF or WebP file")
         return cls(hashlib.sha256(content).hexdigest(), content, path)
 
     @classmethod

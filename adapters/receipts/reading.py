@@ -1,4 +1,4 @@
-"""Read one receipt in a process of its own, so that no file can stall or crash its caller."""
+"""Read one receipt in another process, so that no file can stall or crash its caller."""
 
 from dataclasses import asdict
 
@@ -16,10 +16,14 @@ def read_receipt(content: bytes, limits: ReceiptLimits) -> Receipt:
     if len(content) > limits.max_receipt_bytes:
         return Receipt.unread(f"it is over {limits.max_receipt_bytes:,} bytes", may_change=True)
     if media_type(content) is None:
-        return Receipt.unread("it is not a PDF, PNG, JPEG, TIFF or WebP file")
+        return Receipt.unread("it is not a PDF, PNG, JPEG, HEIC, TIFF or WebP file")
     try:
         reply = run_child(
-            "adapters.receipts.child", asdict(limits), content, seconds=limits.max_receipt_seconds
+            "adapters.receipts.child",
+            asdict(limits),
+            content,
+            seconds=limits.max_receipt_seconds,
+            keep_warm=True,
         )
         return Receipt.model_validate_json(reply)
     except UnreadableError as error:

@@ -11,5 +11,6 @@ BENCHMARKS = (
     "history",
     "terms",
     "letters",
+    "receipts",
 )
 """Each is a module of this package whose `measure()` yields `Measurement`s."""

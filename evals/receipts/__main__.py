@@ -1,29 +1,37 @@
-"""Scores the receipt reader on generated receipts. The exit status is 1 if a target was missed."""
+"""Scores the reader on real or generated receipts. The exit status is 1 if a target was missed."""
 
 from argparse import ArgumentParser
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NoReturn
 
 from adapters.receipts import ReceiptLimits, read_receipt
-from evals.bench.figures import print_figures
+from evals.bench.figures import Measurement, print_figures
 from evals.receipts.catalogue import SETS
 from evals.receipts.generator import Specimen, generate, write
-from evals.receipts.scoring import ReceiptOutcome, figures, judge
+from evals.receipts.real import FOLDER, RealReceipt, real_receipts
+from evals.receipts.scoring import ReceiptOutcome, figures, judge, real_figures
 from evals.receipts.typeset import MissingFontError
+from policy.claims.receipt import Receipt
 from worker.cli.output.terminal import print_table
 
 _AT_ONCE = 2
+_REAL_SETS = {"real-development": False, "real-sealed": True}
 
 
 def main() -> None:
     parser = ArgumentParser(prog="python -m evals.receipts", description=__doc__)
-    parser.add_argument("--set", choices=SETS, required=True)
+    parser.add_argument("--set", choices=[*SETS, *_REAL_SETS], required=True)
     parser.add_argument(
         "--write", type=Path, metavar="FOLDER", help="keep the receipts and truth.jsonl there"
     )
     arguments = parser.parse_args()
+    if arguments.set in _REAL_SETS:
+        if not FOLDER.is_dir():
+            parser.error(f"the real receipts are not in {FOLDER}")
+        _finish(real_figures(_read_real(sealed=_REAL_SETS[arguments.set])))
     specimens = generate(arguments.set)
     with TemporaryDirectory() as scratch:
         folder = arguments.write or Path(scratch)
@@ -34,9 +42,18 @@ def main() -> None:
         outcomes = _read(specimens, folder)
     if missed := [each for each in outcomes if each.misses]:
         print_table(("Receipt", "Layout", "Form", "Miss"), map(_row, missed))
-    measured = list(figures(outcomes))
+    _finish(figures(outcomes))
+
+
+def _finish(measurements: Iterable[Measurement]) -> NoReturn:
+    measured = list(measurements)
     print_figures(measured)
     raise SystemExit(any(figure.missed for figure in measured))
+
+
+def _read_real(*, sealed: bool) -> list[tuple[RealReceipt, Receipt]]:
+    truths = real_receipts(FOLDER, sealed=sealed)
+    return [(x, read_receipt((FOLDER / x.file).read_bytes(), ReceiptLimits())) for x in truths]
 
 
 def _read(specimens: Sequence[Specimen], folder: Path) -> list[ReceiptOutcome]:

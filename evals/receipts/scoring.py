@@ -11,7 +11,9 @@ from random import Random
 from adapters.readers.columns import ColumnsReader
 from evals.bench.figures import AtLeast, AtMost, Measurement
 from evals.receipts.generator import FORMS, Truth
+from evals.receipts.real import RealReceipt
 from policy.claims.receipt import Receipt
+from policy.results.result import Result
 from tasks.checking.pipeline import Pipeline
 
 MATCH, ARITHMETIC = "receipt-match", "receipt-arithmetic"
@@ -86,7 +88,33 @@ def _share(name: str, hits: Sequence[bool], target: AtLeast | AtMost | None = No
     )
 
 
+def real_figures(read: Sequence[tuple[RealReceipt, Receipt]]) -> Iterator[Measurement]:
+    """Each line states its receipt's labelled total and date, so every line is sound."""
+    totals = [(x.total.value if x.total else None, truth.total) for truth, x in read]
+    yield _share("Totals read rightly", [mine == true for mine, true in totals], AtLeast(90))
+    yield _share("Totals read wrongly", [x not in (None, true) for x, true in totals], AtMost(2))
+    yield _share("Totals unread", [mine is None for mine, _ in totals])
+    results = [_checked(truth, x, truth.total, truth.date) for truth, x in read]
+    yield _share("Sound lines with any finding", [bool(x.findings) for x in results], AtMost(2))
+    yield _share("Sound lines with a false finding", [bool(_objections(x)) for x in results])
+    # No line is dated then, so only the currency can settle the order of day and month.
+    days = [(x.settled_by(dt.date.min, truth.currency).date, truth.date) for truth, x in read]
+    yield _share("Dates read rightly", [bool(x and x.value == true) for x, true in days])
+    yield _share("Dates unread", [x is None for x, _ in days])
+
+
 def _raised(truth: Truth, receipt: Receipt, amount: Decimal, date: dt.date) -> frozenset[str]:
+    return _objections(_checked(truth, receipt, amount, date))
+
+
+def _objections(result: Result) -> frozenset[str]:
+    """To say that a receipt is unread is true, and catches nothing."""
+    return frozenset(each.check for each in result.findings if "unread" not in each.details)
+
+
+def _checked(
+    truth: Truth | RealReceipt, receipt: Receipt, amount: Decimal, date: dt.date
+) -> Result:
     line = {
         "date": date,
         "category": "travel",
@@ -97,7 +125,7 @@ def _raised(truth: Truth, receipt: Receipt, amount: Decimal, date: dt.date) -> f
     }
     terms = {
         "matter": "MTR-1",
-        "start": "2025-01-01",
+        "start": "2000-01-01",
         "end": "2026-12-31",
         "currency": truth.currency,
         "receipt_threshold": "0",
@@ -106,5 +134,4 @@ def _raised(truth: Truth, receipt: Receipt, amount: Decimal, date: dt.date) -> f
     }
     claim = {"claim_id": "R-1", "currency": truth.currency, "engagement": terms, "lines": [line]}
     pipeline = Pipeline(ColumnsReader(), read_receipt=lambda _: receipt)
-    result = pipeline.check(json.dumps(claim, default=str).encode())
-    return frozenset(finding.check for finding in result.findings)
+    return pipeline.check(json.dumps(claim, default=str).encode())

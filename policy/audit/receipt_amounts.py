@@ -1,9 +1,12 @@
-"""A line's amount in the currency of its receipt, and the way back."""
+"""A line's amount in the currency of its receipt, and the way back, or the lack of one."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 
+from policy.audit.findings import Found
 from policy.audit.subject import Spend, Subject
 from policy.claims.receipt import Receipt
+from policy.text import line_numbers
 
 _TOO_LARGE = Decimal(10) ** 20
 
@@ -34,3 +37,13 @@ def in_terms_currency(
             converted = printed * spend.amount / stated
             return converted if converted < _TOO_LARGE else None
     return None
+
+
+def unchecked(lines: Sequence[int], files: Sequence[str]) -> Found:
+    """A finding and not a warning, since a person has to make the check instead."""
+    return Found(
+        lines=lines,
+        message=f"No total could be read from {', '.join(files)}, so {line_numbers(lines)} "
+        "must be compared with it by eye.",
+        details={"unread": files},
+    )

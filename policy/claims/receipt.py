@@ -13,6 +13,7 @@ from policy.results.result import PrintedValue, ReceiptResult
 Value = TypeVar("Value")
 
 _MOST_SUMS = 10_000
+_NEAR = dt.timedelta(days=7)
 
 
 class Printed(Frozen, Generic[Value]):
@@ -46,10 +47,25 @@ class Receipt(Frozen):
     """What else may lie between subtotal and total: discounts, fees, deposits and rounding."""
     other_dates: tuple[dt.date, ...] = ()
     """The other reading of a date such as 03/04/2026, and the days of a stay or a journey."""
+    day_first_date: dt.date | None = None
+    """What `date` is outside the United States, if it was read with the month first."""
 
     @classmethod
     def unread(cls, why: str, *, may_change: bool = False) -> "Receipt":
         return cls(remark=why, may_change=may_change)
+
+    def settled_by(self, day: dt.date, currency: str) -> "Receipt":
+        """With 03/04 in the order that its line's date shows, or else the line's currency."""
+        if self.date is None:
+            return self
+        read = self.date.value
+        is_foreign = currency != "USD" and self.currencies != ("USD",)
+        likeliest = self.day_first_date if self.day_first_date and is_foreign else read
+        swapped = (x for x in self.other_dates if (x.year, x.day, x.month) == read.timetuple()[:3])
+        chosen = next((x for x in (read, *swapped) if abs(x - day) <= _NEAR), likeliest)
+        others = tuple(sorted({read, *self.other_dates} - {chosen}))
+        date = self.date.model_copy(update={"value": chosen})
+        return self.model_copy(update={"date": date, "other_dates": others})
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from policy.claims.receipt import Attachment, Receipt
 from policy.recheck import Run, recheck
 from policy.results.result import Cause, ExchangeRate, Result
 from policy.review.answer import LineStatement, apply_answers
-from policy.rules.case import open_case
+from policy.rules.case import Case, open_case
 from policy.rules.reference import RateBook, Reference
 from policy.terms.engagement import Engagement
 from policy.terms.extending import FindGuidelines
@@ -75,7 +75,7 @@ class Pipeline:
             # Answered lines are read too: an unchanged request finds its saved reply, and is free.
             read = self.reader.read(case.texts, case.categories)
             case, readings = apply_answers(case, read.readings, context.answers)
-            attachments = list(self._attachments(case.claim)) if needs_receipts(case.terms) else []
+            attachments = list(self._attachments(case)) if needs_receipts(case.terms) else []
         run = Run(
             input_sha256=hashlib.sha256(payload).hexdigest(),
             reader=self.reader.name,
@@ -91,9 +91,10 @@ class Pipeline:
             )
             return recheck(case, readings, sources, run)
 
-    def _attachments(self, claim: Claim) -> Iterator[Attachment]:
-        for line in claim.lines:
+    def _attachments(self, case: Case) -> Iterator[Attachment]:
+        for line in case.claim.lines:
             for name in line.attachments:
-                sha256 = claim.sha256_of(name)
+                sha256 = case.claim.sha256_of(name)
                 receipt = self.read_receipt(sha256) if sha256 else _NOT_RECEIVED
-                yield Attachment(line.line, name, sha256, receipt)
+                currency = line.original_currency or case.currency_of(line).code
+                yield Attachment(line.line, name, sha256, receipt.settled_by(line.date, currency))

@@ -16,7 +16,7 @@ with from_extra("ocr"):
 
 Array = NDArray[Any]
 
-_MOST_INK = 20_000
+_MOST_INK = 8_000
 _SLOPES = sorted(np.linspace(-0.052, 0.052, 27), key=abs)
 _OWN_WEIGHT = 6
 _BANDS = 256

@@ -1,9 +1,12 @@
 """What kind of file this is, by its first bytes and never by its name."""
 
+import re
+
 PDF = "application/pdf"
 
 _READABLE = {PDF, "image/png", "image/jpeg", "image/tiff", "image/webp"}
 _OPENING_BYTES = 1024
+_HEIC = re.compile(rb"....ftyp(?:....){0,8}?he(?:i[cxms]|v[cx])", re.DOTALL)
 
 
 def media_type(content: bytes) -> str | None:
@@ -14,6 +17,9 @@ def media_type(content: bytes) -> str | None:
     # Some programs write a byte-order mark or blank lines ahead of a PDF, which puremagic misses.
     if opening.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"%PDF-"):
         return PDF
+    # puremagic knows only the first of a file's brands, and some phones name HEIC second.
+    if _HEIC.match(opening):
+        return "image/heic"
     try:
         matches = puremagic.magic_string(opening)
     except (puremagic.PureError, ValueError):

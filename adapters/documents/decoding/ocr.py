@@ -26,8 +26,8 @@ with from_extra("ocr"):
     import onnxruntime
     from rapidocr import RapidOCR
 
-_PIXELS_READ = 5_000_000
-_PIXELS_SEARCHED = 1_500_000
+PIXELS_READ = 5_000_000
+_PIXELS_SEARCHED = 750_000
 _LEAST_TILT = 1.0
 _LEGIBLE = 0.5
 _CLEAR = 0.95
@@ -43,7 +43,7 @@ class _Reading(NamedTuple):
 
 
 def recognise(page: Array) -> list[PrintedWord]:
-    given = shrunk(page, _PIXELS_READ)
+    given = shrunk(page, PIXELS_READ)
     page, boxes, degrees = _upright(given)
     if not len(boxes):
         return []
@@ -136,6 +136,8 @@ def _engine() -> RapidOCR:
             "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
             "Det.limit_side_len": 320,
             "Rec.rec_batch_num": 1,
+            # Each cutting is padded to this width. The default of 320 triples the cost of a figure.
+            "Rec.rec_img_shape": [3, 48, 64],
             "Global.return_word_box": True,  # For each letter's confidence.
             "Global.use_preprocess_img": False,
             "Global.use_vertical_padding": False,

@@ -1,50 +1,59 @@
-"""PNG, JPEG, TIFF and WebP files. Importing this needs the `ocr` extra."""
+"""PNG, JPEG, HEIC, TIFF and WebP files. Importing this needs the `ocr` extra."""
 
 import io
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
 
-from adapters.documents.decoding.ocr import recognise
+from adapters.documents.decoding.geometry import Array, shrunk
+from adapters.documents.decoding.ocr import PIXELS_READ, recognise
 from adapters.documents.decoding.pages import Pages, PixelLimit, UnreadableError
-from adapters.documents.decoding.rows import PrintedWord
 from policy.extras import from_extra
 
 with from_extra("ocr"):
+    from pi_heif import register_heif_opener
     from PIL import Image, ImageOps
 
 Image.MAX_IMAGE_PIXELS = None  # The user's own limit is applied below.
+register_heif_opener(thumbnails=False, decode_threads=1)
 
 
 def open_picture(content: bytes, limits: PixelLimit) -> Pages:
-    with _decoding():
-        picture = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "TIFF", "WEBP"))
+    with _opened(content) as picture:
         # In other formats, further frames are previews or an animation.
         count = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
+    return Pages(count, lambda index: recognise(_page(content, index, limits)))
 
-    def words_on(index: int) -> list[PrintedWord]:
-        with _decoding():
+
+def _page(content: bytes, index: int, limits: PixelLimit) -> Array:
+    """Small and grey, so that the photograph is out of memory before OCR needs the room."""
+    with _opened(content) as picture:
+        if index:
             picture.seek(index)
-            limits.require_size(*picture.size)
-            grey = _grey(ImageOps.exif_transpose(picture))
-        return recognise(np.asarray(grey))
-
-    return Pages(count, words_on)
+        limits.require_size(*picture.size)
+        scale = math.sqrt(PIXELS_READ / math.prod(picture.size))
+        picture.draft("L", (math.ceil(picture.width * scale), math.ceil(picture.height * scale)))
+        grey = _grey(picture)
+        grey.info = picture.info
+        ImageOps.exif_transpose(grey, in_place=True)
+    return shrunk(np.asarray(grey), PIXELS_READ)
 
 
 def _grey(picture: Image.Image) -> Image.Image:
     if picture.mode.startswith("I;16"):
         return Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    if picture.has_transparency_data:
-        paper = Image.new("RGBA", picture.size, "white")
-        picture = Image.alpha_composite(paper, picture.convert("RGBA"))
-    return picture.convert("L")
+    if not picture.has_transparency_data:
+        return picture.convert("L")
+    ink, paper = picture.convert("LA"), Image.new("L", picture.size, "white")
+    paper.paste(ink.getchannel("L"), mask=ink.getchannel("A"))
+    return paper
 
 
 @contextmanager
-def _decoding() -> Iterator[None]:
+def _opened(content: bytes) -> Iterator[Image.Image]:
     try:
-        yield
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
+        yield Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "TIFF", "WEBP", "HEIF"))
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:
         raise UnreadableError("the picture is damaged") from error

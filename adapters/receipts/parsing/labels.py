@@ -41,7 +41,9 @@ _VOCABULARY = tomllib.loads((files(__package__) / "labels.toml").read_text(encod
 _RULES = [(LabelKind(rule["kind"]), _pattern(rule["phrases"])) for rule in _VOCABULARY["rule"]]
 _INCLUSION = _pattern(_VOCABULARY["inclusions"])
 _INCLUDED = _pattern(_VOCABULARY["included"])
-_MISREAD_TOTAL = re.compile(r"t[o0]ta[l1i|](?![a-df-z])")
+_MISREAD_TOTAL = re.compile(
+    r"(?:t[o0]ta[l1i|]|(?<![a-z])(?:[1i7f]?otal|t[a-z]tal|to[fil1r]al|tot[eo]l))(?![a-df-z])"
+)
 _COUNT = re.compile(r"\d+ ?(?:items?|arti\w+|nights?|days?|guests?|tickets?|passengers?)")
 _BRACKETED_INCLUSION = re.compile(r"\([^)]*in[ck]l[^)]*\)")
 _MARK = re.compile(RECEIPT_CURRENCY)

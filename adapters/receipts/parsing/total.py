@@ -8,6 +8,7 @@ from decimal import Decimal
 from adapters.receipts.parsing.bill import PAYMENTS, Bill
 from adapters.receipts.parsing.entries import CHARGES, TOTALS, LabelledAmount
 from adapters.receipts.parsing.labels import LabelKind, is_included
+from adapters.receipts.parsing.rounding import after_rounding, before_rounding
 from policy.claims.receipt import possible_sums
 
 _ADDITIONS = (LabelKind.TAX, LabelKind.TIP, LabelKind.FEE)
@@ -17,7 +18,7 @@ def find_total(bill: Bill, *, is_whole: bool) -> LabelledAmount | None:
     total = _labelled_total(bill) if bill.of(*TOTALS) else _implied_total(bill)
     if total is None:
         return None
-    total = _with_later_additions(bill, total)
+    total = after_rounding(bill, _with_later_additions(bill, total))
     if bill.is_confirmed(total):
         return total
     return total if is_whole and not total.in_doubt and not _is_disputed(bill, total) else None
@@ -26,6 +27,7 @@ def find_total(bill: Bill, *, is_whole: bool) -> LabelledAmount | None:
 def other_totals(bill: Bill, total: LabelledAmount) -> Iterator[Decimal]:
     tips = [each.size for each in bill.of(LabelKind.TIP)]
     yield from (each.size for each in bill.of(*TOTALS))
+    yield from before_rounding(bill, total)
     yield from (total.size + each.size for each in bill.after(total) if each.kind is LabelKind.TIP)
     yield from (total.size - tip for tip in tips if tip < total.size)
     yield from (
@@ -43,7 +45,7 @@ def _labelled_total(bill: Bill) -> LabelledAmount | None:
             contenders = [each if _repeats(bill, x, each) else x for x in contenders]
         elif each.size == sum(other.size for other in contenders):
             contenders = [each]
-        elif _replaces(bill, contenders[-1], each):
+        elif _replaces(bill, contenders[-1], each) or after_rounding(bill, contenders[-1]) is each:
             contenders[-1] = each
         elif not _follows_from(bill, contenders[-1], each):
             contenders.append(each)
@@ -88,7 +90,9 @@ def _implied_total(bill: Bill) -> LabelledAmount | None:
     """With no label that says so: the last amount that stands where a total would."""
     named = bill.of(LabelKind.PAID) or bill.of(LabelKind.CARD)
     fitting = (x for x in reversed(bill.entries) if x.value and _acts_as_total(bill, x))
-    return next((x for x in fitting if all(each.size == x.size for each in named)), None)
+    likely = [x for x in fitting if all(each.size == x.size for each in named)]
+    # A table of taxes often follows the bill, and its net amounts add up too.
+    return next(filter(bill.is_paid, likely), likely[0]) if likely else None
 
 
 def _acts_as_total(bill: Bill, entry: LabelledAmount) -> bool:
@@ -100,6 +104,10 @@ def _acts_as_total(bill: Bill, entry: LabelledAmount) -> bool:
     is_added_to = grows or bool(added - {LabelKind.TAX} if bill.holds_tax(entry) else added)
     is_largest = all(each.size <= entry.size for each in before)
     match entry.kind:
+        case LabelKind.OTHER if any(_is_net_total(bill, x) and x.size > entry.size for x in before):
+            return False
+        case LabelKind.SUBTOTAL if _is_net_total(bill, entry):
+            return True
         case LabelKind.PAID:
             return not bill.of(LabelKind.CASH, LabelKind.CHANGE) or bill.is_confirmed(entry)
         case LabelKind.CARD | LabelKind.SUM:
@@ -116,6 +124,23 @@ def _acts_as_total(bill: Bill, entry: LabelledAmount) -> bool:
             return False
         case _:
             return not is_added_to and _closes_bill(bill, entry)
+
+
+def _is_net_total(bill: Bill, entry: LabelledAmount) -> bool:
+    """In much of Asia, "Net total" is what is left to pay once the tax has been added."""
+    earlier = [x for x in bill.before(entry) if x.kind is LabelKind.SUBTOTAL]
+    return (
+        entry.kind is LabelKind.SUBTOTAL
+        and not any(
+            each.size > entry.size and bill.leads_to(entry, each) for each in bill.after(entry)
+        )
+        and any(
+            x.size < entry.size
+            and bill.leads_to(x, entry)
+            and any(step.kind is LabelKind.TAX and step.value for step in bill.between(x, entry))
+            for x in earlier
+        )
+    )
 
 
 def _closes_bill(bill: Bill, entry: LabelledAmount) -> bool:

@@ -3,15 +3,15 @@
 from decimal import Decimal
 
 from policy.audit.findings import Found, Gap, Outcomes
-from policy.audit.receipt_amounts import in_terms_currency, may_be_in, stated_amounts
+from policy.audit.receipt_amounts import in_terms_currency, may_be_in, stated_amounts, unchecked
 from policy.audit.subject import Spend, Subject
 from policy.claims.receipt import Attachment, Printed, Receipt, either_way, possible_sums
 from policy.terms.parameters import Rounding
 
 # Where smaller coins are out of use, a till rounds without saying so.
-_SMALLEST_COINS = dict.fromkeys(("CHF", "CAD", "AUD", "NZD"), Decimal("0.05")) | dict.fromkeys(
-    ("INR", "PKR", "SEK", "NOK", "CZK"), Decimal(1)
-)
+_SMALLEST_COINS = dict.fromkeys(
+    ("CHF", "CAD", "AUD", "NZD", "MYR", "SGD"), Decimal("0.05")
+) | dict.fromkeys(("INR", "PKR", "SEK", "NOK", "CZK"), Decimal(1))
 
 
 def receipt_arithmetic(subject: Subject, rule: Rounding) -> Outcomes:
@@ -21,7 +21,9 @@ def receipt_arithmetic(subject: Subject, rule: Rounding) -> Outcomes:
         by_file.setdefault(each.identity, []).append(each)
     for uses in by_file.values():
         lines, receipt = sorted({each.line for each in uses}), uses[0].receipt
-        if receipt.total is None:
+        if receipt.total is None and "receipt-match" not in subject.terms.audit:
+            yield unchecked(lines, [uses[0].file])
+        elif receipt.total is None:
             yield from (Gap("no total could be read from the receipt", line) for line in lines)
         elif receipt.has_doubtful_sum:
             yield from (Gap("the rows above the receipt's total are unclear", x) for x in lines)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from policy.audit.findings import Found, Gap, Outcomes
-from policy.audit.receipt_amounts import in_terms_currency, may_be_in, stated_amounts
+from policy.audit.receipt_amounts import in_terms_currency, may_be_in, stated_amounts, unchecked
 from policy.audit.subject import Spend, Subject
 from policy.claims.receipt import Attachment, Receipt, possible_sums
 from policy.terms.parameters import DateLeeway
@@ -71,7 +71,7 @@ def _compare_totals(subject: Subject, bundle: _Bundle) -> Outcomes:
     if receipts and any(x in supported or (x < 0 and -x in supported) for x in claimed):
         return
     if len(receipts) < len(bundle.files):
-        yield from bundle.gaps("no total could be read from the receipt")
+        yield unchecked(bundle.lines, [x.file for x in bundle.files if not x.receipt.total])
     elif not claimed:
         yield from bundle.gaps("the line states no amount in the currency of its receipt")
     else:

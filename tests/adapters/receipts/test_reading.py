@@ -2,6 +2,7 @@
 
 import io
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pypdfium2 as pdfium
 import pytest
@@ -94,8 +95,8 @@ def test_a_text_layer_is_read_whichever_way_it_runs_and_from_many_threads():
 @pytest.mark.parametrize(
     ("content", "limits", "remark", "may_change"),
     [
-        (b"", {}, "it is not a PDF, PNG, JPEG, TIFF or WebP file", False),
-        (b"<html>%PDF-1.4", {}, "it is not a PDF, PNG, JPEG, TIFF or WebP file", False),
+        (b"", {}, "it is not a PDF, PNG, JPEG, HEIC, TIFF or WebP file", False),
+        (b"<html>%PDF-1.4", {}, "it is not a PDF, PNG, JPEG, HEIC, TIFF or WebP file", False),
         (text_pdf(BILL)[:200], {}, "the PDF is damaged", False),
         (text_pdf(BILL, password="x"), {}, "the PDF needs a password", False),
         (text_pdf([]), {}, "no text was found in it", False),
@@ -150,6 +151,47 @@ def test_a_decoder_is_not_given_the_environment(shadow, monkeypatch):
     remark = read(text_pdf(BILL)).remark
     assert "PYTHONPATH" in remark
     assert "EXPENSECHECK" not in remark
+
+
+_NAMES_ITS_PROCESS = """
+import os, time
+from adapters.documents.decoding.pages import UnreadableError
+raw = PdfPage = PdfObject = PdfBitmap = None
+class PdfiumError(Exception): pass
+def PdfDocument(content):
+    print("a library's chatter", flush=True)
+    if b"crash" in content: os._exit(1)
+    if b"stall" in content: time.sleep(600)
+    raise UnreadableError(str(os.getpid()))
+"""
+
+
+@pytest.mark.parametrize(
+    ("fault", "remark"),
+    [(b"crash", "stopped early"), pytest.param(b"stall", "took over", marks=pytest.mark.heavy)],
+)
+def test_a_process_is_kept_until_a_file_ends_it(shadow, fault, remark):
+    shadow("pypdfium2", _NAMES_ITS_PROCESS)
+    first, second, failed, third = (
+        read(b"%PDF-1.4 " + each, max_receipt_seconds=8).remark for each in (b"", b"", fault, b"")
+    )
+    assert remark in failed
+    assert int(first) == int(second) != int(third)
+
+
+@pytest.mark.parametrize(
+    ("brands", "kind"),
+    [(b"heix....mif1", "image/heic"), (b"mif1....mif1heic", "image/heic"), (b"mp42....isom", None)],
+)
+def test_heic_is_known_by_any_of_its_brands(brands, kind):
+    assert media_type(b"\0\0\0\x18ftyp" + brands) == kind
+
+
+@pytest.mark.heavy
+def test_a_heic_photo_is_read_unless_it_is_damaged():
+    photo = Path(__file__).with_name("bill.heic").read_bytes()
+    assert figures(read(photo)) == FIGURES
+    assert read(photo[:2000]).remark == "the picture is damaged"
 
 
 @pytest.mark.heavy

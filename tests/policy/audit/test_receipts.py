@@ -101,8 +101,6 @@ def test_dates(printed, changes, parameters, differs):
     ("line", "why"),
     [
         (spent("5.00"), "no receipt file is attached"),
-        (spent("5.00", UNREAD), "no total could be read from the receipt"),
-        (spent("9.00", bill("5.00"), UNREAD), "no total could be read from the receipt"),
         (spent("5.00", "Total  5.00"), "no date could be read from the receipt"),
         (spent("5.50", bill("€5.00")), "the line states no amount in the currency of its receipt"),
     ],
@@ -144,7 +142,6 @@ def test_arithmetic(rows, difference):
     ("text", "expected"),
     [
         ("Total  6.00 | VAT  1.00", []),
-        (UNREAD, ["line 1: no total could be read from the receipt."]),
         (
             "Subtotal  5.00 | Tax | Total  6.00",
             ["line 1: the rows above the receipt's total are unclear."],
@@ -178,3 +175,37 @@ def test_terms_may_allow_for_rounding(total, expected):
 def test_unprinted_cash_rounding_is_allowed_only_in_a_currency_that_has_it(changes, expected):
     line = spent("54.05", "Subtotal  $50.00 | Tax  $4.04 | Total  $54.05", **changes)
     assert len(checked("receipt-arithmetic", line).findings) == expected
+
+
+@pytest.mark.parametrize("check", ["receipt-match", "receipt-arithmetic"])
+@pytest.mark.parametrize("files", [[UNREAD], [DAY], [bill("5.00"), UNREAD]])
+def test_a_receipt_with_no_readable_total_needs_review(check, files):
+    result = checked(check, spent("9.00", *files))
+    (finding,) = result.findings
+    assert (finding.lines, finding.amount, finding.details) == ((1,), None, {"unread": files[-1:]})
+    assert result.needs_review
+
+
+@pytest.mark.parametrize("amount", ["21.22", "21.20"])
+@pytest.mark.parametrize("check", ["receipt-match", "receipt-arithmetic"])
+def test_a_line_may_state_the_total_before_or_after_cash_rounding(check, amount):
+    rows = (
+        "Subtotal  20.02 | Tax  1.20 | Total  21.22 | Rounding  0.02 | Cash  30.00 | Change  8.80"
+    )
+    assert found(checked(check, spent(amount, f"{DAY} | {rows}"))) == []
+
+
+@pytest.mark.parametrize(
+    ("printed", "changes", "day"),
+    [
+        ("10/02/2026 | Total  5.00", {}, "2026-02-10"),
+        ("02/10/2026 | Total  €5.00", IN_EUROS, "2026-02-10"),
+        ("05/06/2026 | Total  5.00", {}, "2026-05-06"),
+        ("05/06/2026 | Total  5.00", IN_EUROS, "2026-06-05"),
+        ("05/06/2026 | Total  $5.00", IN_EUROS | {"original_currency": "AUD"}, "2026-06-05"),
+        ("05/06/2026 | Total  USD 5.00", IN_EUROS, "2026-05-06"),
+    ],
+)
+def test_the_lines_date_or_else_its_currency_settles_day_and_month(printed, changes, day):
+    (receipt,) = checked("receipt-match", spent("5.00", printed, **changes)).receipts
+    assert receipt.printed["date"].value == day

@@ -1,0 +1,54 @@
+"""Cash rounding: where small coins are out of use, the total is what was asked for after it."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+
+from adapters.receipts.parsing.bill import Bill
+from adapters.receipts.parsing.entries import TOTALS, LabelledAmount
+from adapters.receipts.parsing.labels import LabelKind, folded
+
+_ROUNDING = re.compile(r"(?<![bgu])r[o0]?u?nd|\badj|arrond|redond|arroton|afrond")
+_NO_TOTALS = (LabelKind.CHANGE, LabelKind.TAX, LabelKind.DISCOUNT, LabelKind.PREPAID)
+_COIN = Decimal("0.05")
+
+
+def after_rounding(bill: Bill, total: LabelledAmount) -> LabelledAmount:
+    """The later row that is the total once rounded, or the total itself."""
+    return next((x for x in bill.after(total) if _is_rounded(bill, total, x)), total)
+
+
+def as_paid(bill: Bill, total: LabelledAmount) -> LabelledAmount:
+    """Where no row states the rounded total, the rounding and the change may still agree on it."""
+    for step in _steps(bill):
+        row = replace(total.row, text=f"{total.row.text}; {step.row.text}")
+        for value in (total.value + step.size, total.value - step.size):
+            rounded = replace(total, value=value, row=row)
+            if total.size % _COIN and not value % _COIN and bill.is_paid(rounded):
+                return rounded
+    return total
+
+
+def _is_rounded(bill: Bill, total: LabelledAmount, later: LabelledAmount) -> bool:
+    """Two of these must agree: its own row, the row of the rounding, the payment."""
+    step = abs(later.size - total.size)
+    is_tendered = later.kind is LabelKind.CASH and bool(bill.of(LabelKind.CHANGE))
+    if not step or later.size % _COIN or is_tendered or later.kind in _NO_TOTALS:
+        return False
+    if any(each.size == step for each in _steps(bill) if each.position > total.position):
+        return True
+    is_named = later.kind in (*TOTALS, LabelKind.SUM) or _says_rounding(later)
+    return step < _COIN and is_named and bill.is_paid(later)
+
+
+def before_rounding(bill: Bill, total: LabelledAmount) -> list[Decimal]:
+    steps = {each.size for each in _steps(bill)}
+    return [each.size for each in bill.entries if abs(each.size - total.size) in steps]
+
+
+def _steps(bill: Bill) -> list[LabelledAmount]:
+    return [each for each in bill.entries if 0 < each.size < 1 and _says_rounding(each)]
+
+
+def _says_rounding(entry: LabelledAmount) -> bool:
+    return bool(_ROUNDING.search(folded(entry.row.text)))
