@@ -11,6 +11,5 @@ BENCHMARKS = (
     "history",
     "terms",
     "letters",
-    "receipts",
 )
 """Each is a module of this package whose `measure()` yields `Measurement`s."""

@@ -30,15 +30,19 @@ def as_paid(bill: Bill, total: LabelledAmount) -> LabelledAmount:
 
 
 def _is_rounded(bill: Bill, total: LabelledAmount, later: LabelledAmount) -> bool:
-    """Two of these must agree: its own row, the row of the rounding, the payment."""
+    """It is shown by the row of the rounding, by a plain label, or by the payment."""
     step = abs(later.size - total.size)
     is_tendered = later.kind is LabelKind.CASH and bool(bill.of(LabelKind.CHANGE))
     if not step or later.size % _COIN or is_tendered or later.kind in _NO_TOTALS:
         return False
     if any(each.size == step for each in _steps(bill) if each.position > total.position):
         return True
+    if step >= _COIN:
+        return False
+    if later.kind in (*TOTALS, LabelKind.SUBTOTAL) and not later.in_doubt:
+        return True
     is_named = later.kind in (*TOTALS, LabelKind.SUM) or _says_rounding(later)
-    return step < _COIN and is_named and bill.is_paid(later)
+    return is_named and bill.is_paid(later)
 
 
 def before_rounding(bill: Bill, total: LabelledAmount) -> list[Decimal]:

@@ -19,9 +19,16 @@ def find_total(bill: Bill, *, is_whole: bool) -> LabelledAmount | None:
     if total is None:
         return None
     total = after_rounding(bill, _with_later_additions(bill, total))
+    if total.in_doubt and _is_gainsaid(bill, total):
+        return None
     if bill.is_confirmed(total):
         return total
-    return total if is_whole and not total.in_doubt and not _is_disputed(bill, total) else None
+    if total.in_doubt:
+        twins = (
+            x for x in bill.of(LabelKind.SUBTOTAL, LabelKind.SUM) if _one_digit_apart(total, x)
+        )
+        return next((x for x in twins if not x.in_doubt and bill.is_paid(x)), None)
+    return total if is_whole and not _is_disputed(bill, total) else None
 
 
 def other_totals(bill: Bill, total: LabelledAmount) -> Iterator[Decimal]:
@@ -66,6 +73,10 @@ def _replaces(bill: Bill, earlier: LabelledAmount, later: LabelledAmount) -> boo
     kinds = {each.kind for each in bill.between(earlier, later) if each.value}
     if _in_other_currency(earlier, later):
         return False
+    if any(
+        x.kind is LabelKind.SUM and earlier.size + x.size == later.size for x in bill.before(later)
+    ):
+        return True  # They are the totals of two parts of the bill.
     if later.size > earlier.size:
         is_same_bill = kinds.isdisjoint({LabelKind.OTHER, LabelKind.SUBTOTAL, *TOTALS})
         return bool(kinds & set(_ADDITIONS)) and (is_same_bill or bill.leads_to(earlier, later))
@@ -179,6 +190,15 @@ def _with_later_additions(bill: Bill, total: LabelledAmount) -> LabelledAmount:
             if each.size - total.size in (added, added + unnamed):
                 return each
     return total
+
+
+def _is_gainsaid(bill: Bill, total: LabelledAmount) -> bool:
+    """Whether net and tax come to it but for one digit. A worn printer spoils each 8 alike."""
+    nets, taxes = bill.of(LabelKind.SUBTOTAL), bill.of(LabelKind.TAX)
+    sums = [replace(total, value=net.size + tax.size) for net in nets for tax in taxes]
+    return not (bill.adds_up(total) or any(x.size == total.size for x in sums)) and any(
+        abs(x.size - total.size) >= 1 and _one_digit_apart(total, x) for x in sums
+    )
 
 
 def _is_disputed(bill: Bill, total: LabelledAmount) -> bool:

@@ -20,6 +20,8 @@ def parsed(text):
         ("Total  41.32 | Total rounded  41.30 | Cash  41.30", "41.30"),
         ("Total  41.32 | Cash  41.35 | Change  0.03", "41.32"),
         ("Total  41.32 | Cash  50.00 | Change  8.70", "41.32"),
+        ("Grand total  41.32 | Rounding  002 | Net total  41.30", "41.30"),
+        ("Total incl. GST  10.60 | Total exempt goods  5.11 | Total payable  15.71", "15.71"),
         ("Tatal sales (inclusive of GST)  21.20 | Total GST  1.20", "21.20"),
         ("Subtotal  80.00 | Service  8.00 | GST  5.28 | Nett total  93.28 | SR  88.00", "93.28"),
         (
@@ -45,3 +47,19 @@ def test_a_code_that_is_also_a_word_is_a_currency_only_beside_an_amount(text, cu
     receipt = parsed(text)
     assert receipt.currencies == currencies
     assert receipt.total
+
+
+@pytest.mark.parametrize(("printed", "is_read"), [("58.30", True), ("56.30", False)])
+def test_a_doubtful_total_that_net_and_tax_gainsay_is_unread_however_often_printed(
+    printed, is_read
+):
+    doubtful = [f"Total  {printed}", f"Visa  {printed}"]
+    texts = [*doubtful, "Amt paid excl. GST  55.00", "GST  3.30"]
+    receipt = parse([PrintedRow(x, by_ocr=True, in_doubt=x in doubtful) for x in texts])
+    assert bool(receipt.total) == is_read
+
+
+def test_a_smudged_total_gives_way_to_the_sum_that_was_paid():
+    texts = ["Subtotal  7.00", "Total  7.80", "Cash  10.00", "Change  3.00"]
+    receipt = parse([PrintedRow(x, by_ocr=True, in_doubt="7.80" in x) for x in texts])
+    assert str(receipt.total.value) == "7.00"

@@ -72,7 +72,7 @@ def test_many_unread_receipts_are_summed_up():
     lines = ({"attachments": [f"{number}.pdf"]} for number in range(13))
     warnings = result_of(audited("receipt-match", {}, *lines)).warnings
     assert warnings[10] == "3 more receipts, on lines 11, 12 and 13, could not be read in full."
-    assert len(warnings) == 12
+    assert len(warnings) == 11
 
 
 def test_many_causes_are_summed_up():

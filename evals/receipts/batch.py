@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from evals.bench.figures import AtMost, Measurement
+from evals.bench.figures import AtMost, Measurement, print_figures
 from evals.receipts.real import FOLDER, real_receipts
 from evals.release import FIRST_RELEASE, Release
 
@@ -52,3 +52,9 @@ def _cost(code: Release, files: Sequence[Path]) -> tuple[float, float, int]:
     """Processor seconds, the peak megabytes of the largest child, and how many were read."""
     seconds, kibibytes, read = json.loads(code.python("-c", _PROGRAM, *map(str, files)))
     return seconds, kibibytes * 1024 / 1e6, read
+
+
+if __name__ == "__main__":
+    figures = list(measure())
+    print_figures(figures)
+    raise SystemExit(any(figure.missed for figure in figures))
