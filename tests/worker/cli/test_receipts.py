@@ -66,7 +66,8 @@ def test_submit_uploads_and_nobody_fetches_a_url(cli, march, store, redis_server
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
-    assert [each["check"] for each in results(store)[0]["findings"]] == ["receipt-match"]
+    mismatch, unread = (each["details"] for each in results(store)[0]["findings"])
+    assert (mismatch["differs"], unread) == ("total", {"unread": [url]})
 
 
 def test_a_dry_run_stores_nothing_and_a_kept_receipt_is_not_left_out(

@@ -40,7 +40,8 @@ def test_an_uploaded_receipt_is_read_once_and_a_path_never(serve, store, start_w
     [first] = eventually(lambda: results(store))
     assert name == f"sha256:{sha256(RECEIPT)}"
     assert [each["read_by"] for each in first["receipts"]] == ["text", None, None]
-    assert [each["check"] for each in first["findings"]] == ["receipt-match"]
+    unread = [each["details"].get("unread") for each in first["findings"]]
+    assert unread == [None, ["a.pdf"], [str(tmp_path / "a.pdf")]]
 
     # A second reading would now give another total.
     store.redis.hset(keys.receipt(sha256(RECEIPT)), "content", OTHER)
