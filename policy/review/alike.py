@@ -5,9 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from policy.results.result import LineResult, Result
+from policy.results.verdicts import Clause
 from policy.review.concerns import Concern, concerns_among
 from policy.review.items import ItemKind
 from policy.review.marks import MarkedItem, Review
+
+_OF_A_CATEGORY = frozenset({Clause.CATEGORY_SCHEDULE, Clause.PER_UNIT_CAP})
 
 
 class Likeness(NamedTuple):
@@ -16,7 +19,9 @@ class Likeness(NamedTuple):
     concern: Concern | None
     """None for a rule that could not be checked."""
     subject: str
-    """A line's category, or a finding's check."""
+    """A line's category, or a finding's check. Empty if the category has no bearing."""
+    skipped: tuple[Clause, ...] = ()
+    """The rules that could not be checked, where that is the whole concern."""
 
 
 class ClaimItem(NamedTuple):
@@ -44,4 +49,7 @@ def _likeness(each: ClaimItem) -> Likeness:
     category = item.about.true_category or item.about.coded_category
     if item.kind is ItemKind.QUESTION:
         return Likeness(*whose, "question", category)
-    return Likeness(*whose, item.verdict if item.kind is ItemKind.QUERY else None, category)
+    if item.kind is ItemKind.QUERY:
+        return Likeness(*whose, item.verdict, category)
+    skipped = item.about.unchecked
+    return Likeness(*whose, None, category if _OF_A_CATEGORY.intersection(skipped) else "", skipped)

@@ -56,6 +56,8 @@ class FilePreview:
     unknown_engagements: list[str] = field(default_factory=list)
     unknown_codes: dict[str, list[str]] = field(default_factory=dict)
     """By engagement."""
+    not_supplied: list[str] = field(default_factory=list)
+    """Fields that a rule needs and the file has no column for."""
 
 
 def without_keeping(attacher: Attacher) -> Attacher:
@@ -151,5 +153,6 @@ def _note_unknown(shown: FilePreview, planner: Planner, claims: Sequence[Claim])
             engagements.add(claim.engagement_id)
         else:
             shown.claims_without_terms += 1
+    shown.not_supplied = sorted({name for claim in claims for name in claim.not_supplied})
     shown.unknown_engagements = sorted(engagements)
     shown.unknown_codes = {name: sorted(each) for name, each in codes.items()}

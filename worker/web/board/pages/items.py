@@ -11,6 +11,7 @@ from policy.review.alike import like_items
 from policy.review.marks import Mark
 from policy.text import counted
 from tasks.review.answer import InvalidAnswerError
+from tasks.review.claim import RULES
 from tasks.review.marks import Marked, mark_many
 from tasks.review.queue import reviews_of
 from worker.web.board.queue_view import View, WithView
@@ -87,6 +88,7 @@ def _page(
         status,
         view=view,
         groups=like_items(reviews_of(context.store, page.records).values(), view.verdict),
+        rules=RULES,
         cursor=cursor,
         next_cursor=page.next_cursor,
         most_claims=MOST_CLAIMS,

@@ -17,7 +17,7 @@ from worker.web.board.labels import sentence
 from worker.web.board.rendering import link, redirect, render
 from worker.web.board.terms.draft import DraftId, DraftRevision, draft_url, fault_of
 from worker.web.context import Context, WithContext
-from worker.web.sessions import Admin, Reviewer
+from worker.web.sessions import GIVEN_NAME, Admin, Reviewer
 
 router = APIRouter()
 
@@ -51,6 +51,8 @@ def confirm(
         )
     except (DraftError, CheckError) as error:
         return _page(request, context, caller, draft_id, sentence(str(error)))
+    if caller.name is None:
+        request.session[GIVEN_NAME] = by.strip()
     claims = done.woken + done.rechecked
     checking = f" {counted(claims, 'claim')} will be checked against them." if claims else ""
     url = link("/terms/engagement", id=done.engagement_id)
@@ -78,4 +80,5 @@ def _page(
         tried=what_if(store, [terms], context.limits, wiring.reference(context.settings)()),
         may_confirm=caller.role.includes(Role.ADMIN),
         problem=problem,
+        answers_as=request.session.get(GIVEN_NAME, ""),
     )
