@@ -203,3 +203,16 @@ def test_an_engagements_month_adds_up_and_counts_every_spelling(board, store):
     assert latest["open"] == {"claims": 1, "lines": 1, "amounts": {"USD": "260.00"}}
     assert board.get("/engagement?id=ENG-0").status_code == 404
     assert board.get("/engagement?id=ENG-77&month=March").status_code == 422
+
+
+def test_lines_that_are_not_fully_checked_are_grouped_by_the_cause(board, store):
+    register(store, unlisted="ask")
+    lunch = line(category="meals", amount="20.00", description="Lunch")
+    wine = line(category="alcohol", amount="20.00", description="Wine")
+    submit(store, under("ENG-77", "A", line(), lunch, wine, not_supplied=["surcharge"]))
+    drain(store)
+
+    page = words(board.get("/items").text)
+
+    assert "Not fully checked ENG-77 2 items The input has no field for: surcharge." in page
+    assert "Alcohol ENG-77 1 item The terms do not list this category." in page

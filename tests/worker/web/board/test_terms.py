@@ -18,6 +18,8 @@ from tasks.terms.editing import edit, part_of
 from tasks.terms.fields import value_at
 from tasks.terms.forms import FORMS
 from tests.support.attached import pdf
+from tests.support.claims import claim
+from tests.support.ledger import drain, submit
 
 LETTER = b"""# Engagement letter ENG-5
 
@@ -226,3 +228,13 @@ def test_saving_each_form_untouched_changes_no_registered_term(desk, store):
 
         assert proposed_terms(draft).sha256 == terms.sha256
         assert desk.client.get("/terms/engagement", params={"id": terms.engagement_id}).is_success
+
+
+def test_the_name_that_confirmed_the_terms_is_offered_for_the_hand_over(desk):
+    desk.type_in()
+    desk.add_row(cap="240")
+    desk.confirm()
+    submit(desk.store, claim(engagement=None, engagement_id="ENG-5"))
+    drain(desk.store)
+
+    assert 'value="Ines"' in desk.client.get("/handover?engagement=ENG-5").text

@@ -211,3 +211,11 @@ def test_a_file_is_mapped_mended_and_stored_and_what_waits_is_withdrawn(serve, s
             expect(listed).to_be_hidden()
             assert store.claims.get(claim_id).state is State.WITHDRAWN
         assert visitor.faults == []
+
+
+def test_the_preview_names_the_columns_that_a_rule_needs_and_the_file_lacks(board):
+    lacking = start(board, ("m.csv", HEADINGS + HOTEL))
+    whole = start(board, ("m.csv", f"markup,receipt,approval,{HEADINGS},yes,,{HOTEL}"))
+
+    assert "No column for approval, receipt, surcharge" in words(lacking)
+    assert "No column for" not in words(whole)

@@ -13,7 +13,7 @@ from tasks.replay import WrongStateError
 from worker.web.board.rendering import link, redirect, render
 from worker.web.context import WithContext
 from worker.web.downloads import download
-from worker.web.sessions import Reviewer
+from worker.web.sessions import GIVEN_NAME, Reviewer
 
 router = APIRouter()
 
@@ -41,6 +41,8 @@ def record_handover(
         made = hand_over(*subject, by=user.name or by, fingerprint=fingerprint).handover
     except WrongStateError as error:
         return _page(request, context, engagement_id, problem=str(error), by=by)
+    if user.name is None:
+        request.session[GIVEN_NAME] = by.strip()
     done = f"Hand-over {made.handover_id} is recorded. Download it below." if made.rows else None
     return redirect(request, link("/handover", engagement=engagement_id), done)
 
@@ -87,5 +89,5 @@ def _page(
         proposal=propose(context.store, context.limits, engagement_id),
         recorded=handed_over(context.store, engagement_id).handovers[::-1],
         problem=problem,
-        by=by,
+        by=by or request.session.get(GIVEN_NAME, ""),
     )
