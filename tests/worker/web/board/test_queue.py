@@ -206,13 +206,14 @@ def test_an_engagements_month_adds_up_and_counts_every_spelling(board, store):
 
 
 def test_lines_that_are_not_fully_checked_are_grouped_by_the_cause(board, store):
-    register(store, unlisted="ask")
+    schedule = [{"category": x, "reimbursable": True, "cap": None} for x in ("hotel", "meals")]
+    register(store, unlisted="ask", schedule=schedule, firm_policy=[])
     lunch = line(category="meals", amount="20.00", description="Lunch")
-    wine = line(category="alcohol", amount="20.00", description="Wine")
-    submit(store, under("ENG-77", "A", line(), lunch, wine, not_supplied=["surcharge"]))
+    taxi = line(category="ground-transport", amount="20.00", description="Taxi")
+    submit(store, under("ENG-77", "A", line(), lunch, taxi, not_supplied=["surcharge"]))
     drain(store)
 
     page = words(board.get("/items").text)
 
     assert "Not fully checked ENG-77 2 items The input has no field for: surcharge." in page
-    assert "Alcohol ENG-77 1 item The terms do not list this category." in page
+    assert "Ground transport ENG-77 1 item The terms do not list this category." in page

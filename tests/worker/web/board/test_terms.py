@@ -232,7 +232,7 @@ def test_saving_each_form_untouched_changes_no_registered_term(desk, store):
 
 def test_the_name_that_confirmed_the_terms_is_offered_for_the_hand_over(desk):
     desk.type_in()
-    desk.add_row(cap="240")
+    desk.add_row(cap="280")
     desk.confirm()
     submit(desk.store, claim(engagement=None, engagement_id="ENG-5"))
     drain(desk.store)

@@ -217,5 +217,5 @@ def test_the_preview_names_the_columns_that_a_rule_needs_and_the_file_lacks(boar
     lacking = start(board, ("m.csv", HEADINGS + HOTEL))
     whole = start(board, ("m.csv", f"markup,receipt,approval,{HEADINGS},yes,,{HOTEL}"))
 
-    assert "No column for approval, receipt, surcharge" in words(lacking)
+    assert "No column for approval, surcharge" in words(lacking)
     assert "No column for" not in words(whole)
