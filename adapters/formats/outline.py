@@ -10,8 +10,9 @@ from adapters.formats.grids import Sheet, cell_text, read_sheets
 from adapters.formats.source import InputFile, ReadOptions
 from adapters.formats.tables import FORMAT
 from adapters.formats.tables.header import Header
+from adapters.formats.tables.layout import MOST_TITLE_ROWS, ROWS_LOOKED_AT, find_header
 from adapters.formats.tables.mappings import chosen_mapping
-from adapters.formats.tables.table import MOST_TITLE_ROWS, filled, place_of
+from adapters.formats.tables.table import filled, place_of
 from policy.errors import CheckError, UsageError
 
 _SAMPLE_ROWS = 5
@@ -32,26 +33,26 @@ def outline_tables(
     file: InputFile, options: ReadOptions, places: Container[str] = ()
 ) -> list[TableOutline]:
     """The likeliest table first. None for another format. Reading the file reports its faults."""
-    found: list[tuple[bool, TableOutline]] = []
+    found: list[tuple[Header, TableOutline]] = []
     if format_of(file) is FORMAT:
         with suppress(CheckError, UsageError):
             for sheet in read_sheets(file, options):
                 found += _outline(sheet, options, places)
-    return [each for is_complete, each in found if is_complete] or [
-        each for _, each in sorted(found, key=lambda x: -len(x[1].columns))
-    ]
+    complete = [(header, each) for header, each in found if header.is_complete]
+    chosen = [(header, each) for header, each in complete if header.is_plain] or complete
+    return [each for _, each in chosen or sorted(found, key=lambda x: -len(x[1].columns))]
 
 
 def _outline(
     sheet: Sheet, options: ReadOptions, places: Container[str]
-) -> Iterator[tuple[bool, TableOutline]]:
+) -> Iterator[tuple[Header, TableOutline]]:
     rows, mapping = filter(filled, sheet.rows), chosen_mapping(options)
-    top = [Header(row, options.columns, mapping) for row in islice(rows, MOST_TITLE_ROWS + 1)]
-    nearest = max(top, key=lambda each: each.likeness, default=None)
-    header = next((each for each in top if each.is_complete), nearest)
+    top = [Header(row, options.columns, mapping) for row in islice(rows, ROWS_LOOKED_AT)]
+    nearest = max(top[: MOST_TITLE_ROWS + 1], key=lambda each: each.likeness, default=None)
+    header = find_header(top) or nearest
     if header is None or not (header.is_complete or header.likeness):
         return
-    below = chain((each.row for each in top if each.row.number > header.row.number), rows)
+    below = chain(header.around([each.row for each in top])[1], rows)
     samples = list(islice(below, _SAMPLE_ROWS))
     placed = ((place_of(sheet.name, row), row) for row in chain(samples, below if places else ()))
     columns = header.columns(audit=False) | header.columns(audit=True)
@@ -62,4 +63,4 @@ def _outline(
         [list(map(cell_text, row.cells)) for row in samples],
         {place: list(map(cell_text, row.cells)) for place, row in placed if place in places},
     )
-    yield header.is_complete, outline
+    yield header, outline

@@ -1,9 +1,9 @@
-"""CSV, TSV and XLSX as rows of cells. Nothing here knows what the columns mean."""
+"""CSV, TSV and workbooks as rows of cells. Nothing here knows what the columns mean."""
 
 from collections.abc import Iterator
 
 from adapters.formats.encoding import file_text
-from adapters.formats.grids.cells import BadCell, Cell, Row, Sheet, cell_text
+from adapters.formats.grids.cells import XLS_SIGNATURE, BadCell, Cell, Row, Sheet, cell_text
 from adapters.formats.grids.delimited import read_delimited
 from adapters.formats.source import InputFile, ReadOptions
 
@@ -11,8 +11,8 @@ __all__ = ["BadCell", "Cell", "Row", "Sheet", "cell_text", "is_workbook", "read_
 
 
 def is_workbook(file: InputFile) -> bool:
-    """Whether the file is a ZIP archive, as every XLSX is. Reading it tells the rest."""
-    return file.content.startswith(b"PK\x03\x04")
+    """Whether the file starts as an XLSX, ODS or XLS does. Reading it tells the rest."""
+    return file.content.startswith((b"PK\x03\x04", XLS_SIGNATURE))
 
 
 def read_sheets(file: InputFile, options: ReadOptions) -> Iterator[Sheet]:

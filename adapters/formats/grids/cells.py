@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
 
 @dataclass(frozen=True, slots=True)
 class BadCell:

@@ -19,7 +19,8 @@ from openpyxl.reader.workbook import WorkbookParser
 from openpyxl.xml.functions import fromstring
 
 from adapters.formats.grids.archive import GuardedZip, damaged
-from adapters.formats.grids.cells import Row, Sheet
+from adapters.formats.grids.calamine import read_other_workbook
+from adapters.formats.grids.cells import XLS_SIGNATURE, Row, Sheet
 from adapters.formats.grids.worksheet import RowReader
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
@@ -27,6 +28,20 @@ from policy.errors import CheckError, ErrorCode
 
 
 def read_workbook(file: InputFile, options: ReadOptions) -> Iterator[Sheet]:
+    with _refusing(file.name):
+        is_other = file.content.startswith(XLS_SIGNATURE) or _is_open_document(file, options.limits)
+    return (read_other_workbook if is_other else _read_xlsx)(file, options)
+
+
+def _is_open_document(file: InputFile, limits: Limits) -> bool:
+    """One that would inflate past the limits is refused here, before it is parsed."""
+    archive = GuardedZip(file.content, limits)
+    if is_one := "content.xml" in archive:
+        archive.read("content.xml")
+    return is_one
+
+
+def _read_xlsx(file: InputFile, options: ReadOptions) -> Iterator[Sheet]:
     with _refusing(file.name):
         archive = GuardedZip(file.content, options.limits)
         book = WorkbookParser(cast(ZipFile, archive), _main_part(archive), keep_links=False)
@@ -70,8 +85,6 @@ def _main_part(archive: GuardedZip) -> str:
         kind = "a binary Excel workbook (.xlsb)"
     elif "workbook" in part.lower():
         return part
-    elif "content.xml" in archive:
-        kind = "an OpenDocument file (.ods)"
     else:
         kind = "a ZIP archive or a document, not a workbook"
     raise CheckError(ErrorCode.MALFORMED, f"this is {kind}; save the table as XLSX or CSV")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from adapters.formats.grids import Row
@@ -38,6 +38,10 @@ class Header:
     """From `--column`."""
     chosen: TableMapping | None
     """From `--mapping`."""
+    parts: tuple[Row, ...] = ()
+    """The rows that were joined to make it, if there are several."""
+    inferred: Mapping[str, int] = field(default_factory=dict)
+    """The columns that were told by their contents."""
 
     @cached_property
     def headings(self) -> list[str]:
@@ -56,6 +60,11 @@ class Header:
     @property
     def is_complete(self) -> bool:
         return not self._missing
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its first row alone names the date and the amount."""
+        return replace(self, row=(*self.parts, self.row)[0], inferred={}).is_complete
 
     @property
     def likeness(self) -> int:
@@ -93,7 +102,8 @@ class Header:
 
     def currencies(self, name: str = "amount") -> Currencies:
         """What a heading such as "Amount (GBP)" says."""
-        return _split_currency(self.headings[self._candidates[name][0]])[1]
+        positions = self._candidates.get(name)
+        return _split_currency(self.headings[positions[0]])[1] if positions else ()
 
     @property
     def headed_quantity(self) -> list[int]:
@@ -110,9 +120,16 @@ class Header:
         """Whether the totals depend on a column that is surely this field's."""
         if not fields()[name].in_totals:
             return False
-        return self.is_named(name) or _known(
+        return self.is_named(name) or known_heading(
             self.headings[self._candidates[name][0]]
         ) == heading_key(name)
+
+    def around(self, rows: list[Row]) -> tuple[list[Row], list[Row]]:
+        """Those of a sheet's rows that are above it, and those below."""
+        last = (self.row, *self.parts)[-1].number
+        own = {row.number for row in self.parts or [self.row] if row.text}
+        above = [row for row in rows if row.number <= last and row.number not in own]
+        return above, [row for row in rows if row.number > last]
 
     def is_same_as(self, other: "Header") -> bool:
         return self._positions == other._positions
@@ -142,7 +159,7 @@ class Header:
         synonyms: dict[str, list[int]] = {}
         stand_ins: dict[str, list[int]] = {}
         for position, heading in enumerate(self.headings):
-            if not (known := _known(heading)):
+            if not (known := known_heading(heading)):
                 continue
             name = fields_by_synonym()[known]
             other = fields()[name].stands_in_for
@@ -153,6 +170,7 @@ class Header:
             if other and (position not in taken or position in found.get(name, ())):
                 stand_ins.setdefault(other, []).append(position)
         best = {name: each for name, each in (stand_ins | synonyms | own | found).items() if each}
+        best |= {name: [position] for name, position in self.inferred.items()}
         spare = [at for at in synonyms.get("units", ()) if at not in best.get("units", ())]
         if "quantity" not in found and (spare := [x for x in spare if x in self.headed_quantity]):
             best.setdefault("quantity", spare)
@@ -164,7 +182,7 @@ class Header:
 
     @property
     def _missing(self) -> list[str]:
-        required = (name for name, field in fields().items() if field.required)
+        required = (name for name, each in fields().items() if each.required)
         return [name for name in required if name not in self._candidates]
 
     def _find(self, *headings: str) -> list[int]:
@@ -188,7 +206,7 @@ class Header:
         return f'{first!r} and {second!r} could both be the {name}; choose with --column {name}="…"'
 
 
-def _known(heading: str) -> str | None:
+def known_heading(heading: str) -> str | None:
     """The name or synonym that the heading spells, less a hint or an amount's currency."""
     plain = heading_key(_HINT.sub("", heading))
     if name := fields_by_synonym().get(plain):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import cast
 
 from adapters.formats.grids import BadCell, Cell, Row, read_sheets
 from adapters.formats.packed import Packed
@@ -12,19 +13,32 @@ from adapters.formats.tables.audit.values import AuditValues
 from adapters.formats.tables.cells import read_name
 from adapters.formats.tables.fields import fields
 from adapters.formats.tables.grouping import OWNERS, Group, Groups, Owner, filled_down
+from adapters.formats.tables.inference import with_inferences
+from adapters.formats.tables.inference.counts import is_mileage
 from adapters.formats.tables.mappings import chosen_mapping
 from adapters.formats.tables.mends import citation, mended
 from adapters.formats.tables.rows import RowKind
-from adapters.formats.tables.table import NoTableError, Table, find_table, is_blank, readers
-from adapters.formats.tables.values import WrittenAmount
+from adapters.formats.tables.table import (
+    NoTableError,
+    Table,
+    find_table,
+    is_blank,
+    readers,
+    why_passed_over,
+)
+from adapters.formats.tables.values import WrittenAmount, looks_like_a_date
+from adapters.parsing.currencies import Currencies
 from policy.errors import CheckError, ErrorCode
+from policy.money import currency
 
 _FORMATS = (
-    "the formats read are JSON and text claims, CSV, TSV and XLSX tables with a date and an amount"
-    " column, LEDES 1998B and 98BI, Concur JSON and extracts, and Harvest JSON"
+    "the formats read are JSON and text claims, CSV, TSV, XLSX, XLS and ODS tables with a date and"
+    " an amount column, LEDES 1998B, 98BI and XML, Concur JSON and extracts, and Harvest JSON"
 )
+_CENT = Decimal("0.01")
 _FEW_ROWS = 500
 _MISSHAPEN = "the cells do not line up with the headings; quote a cell that holds a separator"
+_NOT_PLAIN = "sheet passed over: no heading says date or amount; read it alone with --sheet"
 _PASSED_OVER = {
     RowKind.TOTAL: "passed over: a total",
     RowKind.HEADER: "passed over: the header again",
@@ -38,7 +52,13 @@ def read_tables(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     groups = Groups()
     remarks: list[Remark] = []
     other_sheets: list[NoTableError] = []
+    doubtful: list[Table] = []
     has_table = False
+
+    def read(table: Table) -> None:
+        table = with_inferences(table)
+        remarks.extend([*table.remarks(), *_TableReader(table, groups, options).read()])
+
     for sheet in read_sheets(file, options):
         try:
             table = find_table(mended(sheet, options.mends), options, mapping)
@@ -46,11 +66,23 @@ def read_tables(file: InputFile, options: ReadOptions) -> Iterator[Item]:
             other_sheets.append(error)
             remarks.append(Remark(error.path, f"sheet passed over: {error.message}"))
             continue
-        has_table = True
-        remarks += [*table.remarks(), *_TableReader(table, groups, options).read()]
-    if not has_table:
+        if table.header.is_plain:
+            has_table = True
+            read(table)
+        else:
+            doubtful.append(table)
+    if not (has_table or doubtful):
         raise _no_table(other_sheets)
+    for table in doubtful:
+        if has_table:  # Beside a plain table, dates and figures may be rates or payments.
+            remarks.append(Remark(table.place(table.header.row), _NOT_PLAIN))
+        else:
+            read(table)
     yield from remarks
+    yield from _claims(groups, file, options)
+
+
+def _claims(groups: Groups, file: InputFile, options: ReadOptions) -> Iterator[Item]:
     if not any(groups):
         raise CheckError(ErrorCode.MALFORMED, "the table has a header, but no expense below it")
     for group in groups:
@@ -77,7 +109,6 @@ class _RunningTotal:
 
 class _TableReader:
     def __init__(self, table: Table, groups: Groups, options: ReadOptions) -> None:
-        rows.refuse_stacked_headings(table)
         self._table = table
         self._groups = groups
         self._most_lines = options.limits.max_lines
@@ -89,6 +120,7 @@ class _TableReader:
         self._audit = AuditValues(table, with_values, options)
         self._currencies = table.currencies()
         self._amounts_are_in = table.header.currencies()
+        self._rounded: list[Remark] = []
         self._owner: Owner = {}
         self._group_above: tuple[list[Cell], Group] | None = None
         self._all, self._since_total, self._since_subtotal = (
@@ -101,7 +133,7 @@ class _TableReader:
         misshapen = []
         for row, kind in self._rows():
             if kind is RowKind.POSSIBLE_TOTAL:
-                kind = RowKind.TOTAL if self._adds_up(row) else RowKind.EXPENSE
+                kind = self._total_or_expense(row)
             match kind:
                 case RowKind.EXPENSE:
                     self._add_line(row)
@@ -111,16 +143,22 @@ class _TableReader:
                     self._add_total(row)
                 case RowKind.CLAIM_HEADING:
                     self._add_heading(row)
-                case RowKind.LEFT_OUT:
-                    self._group_of(row)  # The rows below may take their claim from this one.
-                    place = self._table.place(row)
-                    yield Remark(place, f"passed over: left out by {self._mends[place].by}")
+                case RowKind.LEFT_OUT | RowKind.NO_EXPENSE:
+                    yield self._leave_out(row, kind)
             if kind in _PASSED_OVER:
                 yield Remark(self._table.place(row), _PASSED_OVER[kind])
         for row, owner_above in misshapen:
             self._refuse_misshapen(row, owner_above)
         self._refuse_if_cut_short()
+        yield from self._rounded
         yield from self._audit.remarks()
+
+    def _leave_out(self, row: Row, kind: RowKind) -> Remark:
+        place, is_by_hand = self._table.place(row), kind is RowKind.LEFT_OUT
+        if is_by_hand or looks_like_a_date(self._table.cell(row, "date")):
+            self._group_of(row)  # The rows below may take their claim from this one.
+        why = f"left out by {self._mends[place].by}" if is_by_hand else why_passed_over(row)
+        return Remark(place, f"passed over: {why}")
 
     def _kind_of(self, row: Row) -> RowKind:
         mend = self._mends.get(self._table.place(row))
@@ -142,12 +180,29 @@ class _TableReader:
         details = self._audit.take(row, values, group)
         group.describe(place, {}, self._currencies)
         source = citation(place, row, self._mends.get(place))
-        group.add(source, values, self._amounts_are_in, details)
+        group.add(
+            source, values | {"amount": self._payable(row, values)}, self._amounts_are_in, details
+        )
         if isinstance(amount := values["amount"], WrittenAmount):
             for run in (self._all, self._since_total, self._since_subtotal):
                 run.sum += amount.number
                 run.lines += 1
                 run.groups.add(group)
+
+    def _payable(self, row: Row, values: dict[str, object]) -> WrittenAmount:
+        """A worked-out amount is rounded. Elsewhere a third decimal may be a slip, and is kept."""
+        amount = cast("WrittenAmount", values["amount"])
+        if not amount.number % _CENT:
+            return amount
+        stated = (amount.currencies, cast("Currencies", values.get("currency")), *self._currencies)
+        money = currency(next(filter(None, stated), ("USD",))[0])
+        has_miles = is_mileage(self._table, row) or not is_blank(self._table.cell(row, "miles"))
+        if money.holds(amount.number) or not (has_miles or amount.number * 10 % _CENT):
+            return amount
+        rounded = money.round(amount.number)
+        message = f"the amount {amount.number} is rounded to {rounded}"
+        self._rounded.append(Remark(self._table.place(row), message))
+        return amount._replace(number=rounded)
 
     def _add_heading(self, row: Row) -> None:
         values, group = self._values(row)[0], self._group_of(row)
@@ -162,7 +217,14 @@ class _TableReader:
         if len(run.groups) == 1 and (total := self._amount(row)):
             (group,) = run.groups
             group.describe(self._table.place(row), {}, [total.currencies])
-            group.total = (total, run.lines)
+            is_payable = not (self._rounded and total.number % _CENT)
+            group.total = (total, run.lines) if is_payable else None
+
+    def _total_or_expense(self, row: Row) -> RowKind:
+        kind = RowKind.TOTAL if self._adds_up(row) else RowKind.EXPENSE
+        if is_blank(self._table.cell(row, "date")):
+            self._since_subtotal = _RunningTotal()  # A wrong subtotal must not spoil the next.
+        return kind
 
     def _adds_up(self, row: Row) -> bool:
         total = self._amount(row)

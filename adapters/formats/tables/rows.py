@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from adapters.formats.grids import BadCell, Row
 from adapters.formats.tables.fields import fields
-from adapters.formats.tables.table import Table, filled, is_blank, label
+from adapters.formats.tables.table import Table, filled, is_blank, label, why_passed_over
 from adapters.formats.tables.values import looks_like_a_date, looks_like_an_amount
 from policy.errors import CheckError, ErrorCode
 
@@ -34,6 +34,8 @@ class RowKind(Enum):
     CLAIM_HEADING = auto()
     """Names the claim of the rows below it."""
     NOTE = auto()
+    NO_EXPENSE = auto()
+    """By an inference, such as a balance."""
     LEFT_OUT = auto()
     """By a person."""
 
@@ -42,6 +44,8 @@ def kind_of(table: Table, row: Row) -> RowKind:
     date, amount = table.cell(row, "date"), table.cell(row, "amount")
     if _is_misshapen(table, row):
         return RowKind.MISSHAPEN
+    if why_passed_over(row):
+        return RowKind.NO_EXPENSE
     if looks_like_a_date(date):
         is_doubtful = is_blank(table.cell(row, "category")) and _says(_TOTAL, row)
         return RowKind.POSSIBLE_TOTAL if is_doubtful else RowKind.EXPENSE
@@ -61,21 +65,6 @@ def possible_claim_names(row: Row) -> set[str]:
     """Whatever in a misshapen row might be the name of its claim."""
     parts = (part.strip('" ') for part in _SEPARATOR.split(row.text))
     return set(map(label, (*row.cells, *parts)))
-
-
-def refuse_stacked_headings(table: Table) -> None:
-    """Under headings that span columns, one row may hold several expenses."""
-    first = next(iter(table.rows), None)
-    if first is None or _DIGIT.search("".join(map(str, first.cells))):
-        return
-    headings = table.header.headings
-    unheaded = (cell for cell, heading in zip(first.cells, headings, strict=False) if not heading)
-    if len(filled(first)) > 1 and not all(map(is_blank, unheaded)):
-        message = (
-            f"the headings of row {table.header.row.number} go on here, as where each category has"
-            " a column of its own; save it with one header row, and one row for each expense"
-        )
-        raise CheckError(ErrorCode.MALFORMED, message, path=table.place(first))
 
 
 def _says(pattern: re.Pattern[str], row: Row) -> bool:
@@ -111,9 +100,9 @@ def _kind_of_undated(table: Table, row: Row) -> RowKind:
 
 
 def _is_a_header(table: Table, row: Row) -> bool:
-    header = replace(table.header, row=row)
+    header = replace(table.header, row=row, inferred={})
     if not header.is_complete:
-        return False
+        return header.is_same_as(table.header)
     if not header.is_same_as(table.header):
         message = (
             "another table starts here, with other headings; give it a sheet or file of its own"

@@ -2,10 +2,13 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
+from itertools import chain, islice
+from typing import Any
 
 from adapters.formats.grids import BadCell, Cell, Row, Sheet
 from adapters.formats.packed import Packed
@@ -13,13 +16,15 @@ from adapters.formats.source import ReadOptions, Remark
 from adapters.formats.tables import cells, values
 from adapters.formats.tables.fields import FieldType, fields
 from adapters.formats.tables.header import Header
+from adapters.formats.tables.layout import MOST_TITLE_ROWS, ROWS_LOOKED_AT, find_header
 from adapters.formats.tables.mappings import TableMapping
 from adapters.parsing.amounts import DecimalMark
 from adapters.parsing.currencies import Currencies, currencies_of
 from policy.errors import CheckError, ErrorCode
 from policy.text import folded
 
-MOST_TITLE_ROWS = 50
+_NO_COLUMN = sys.maxsize
+_MOST_ROWS_LISTED = 10
 _STATED_CURRENCY = re.compile(
     r"\b(?:currency|amounts (?:are )?in)[:= (]+([^\s).,]+)", re.IGNORECASE
 )
@@ -35,6 +40,29 @@ class NoTableError(CheckError):
 
 
 @dataclass(frozen=True, slots=True)
+class InferredRow(Row):
+    """A row with what the rest of its table says of it."""
+
+    implied: Mapping[str, Cell]
+    """By field, what is read in place of the row's own cell."""
+    passed_over: str
+    """Why it is no expense, if it is none."""
+
+    def __reduce__(self) -> Any:
+        return InferredRow, (self.number, self.cells, self.text, self.implied, self.passed_over)
+
+
+def implying(row: Row, cells: Mapping[str, Cell] | None = None, *, passed_over: str = "") -> Row:
+    implied = {**(row.implied if isinstance(row, InferredRow) else {}), **(cells or {})}
+    why = why_passed_over(row) or passed_over
+    return InferredRow(row.number, row.cells, row.text, implied, why)
+
+
+def why_passed_over(row: Row) -> str:
+    return row.passed_over if isinstance(row, InferredRow) else ""
+
+
+@dataclass(frozen=True, slots=True)
 class Table:
     sheet: str | None
     titles: list[Row]
@@ -44,22 +72,73 @@ class Table:
     """Kept apart, since they have no say in what kind of row a row is."""
     rows: Packed[Row]
     """Those below the header that are not empty."""
+    inferences: tuple[Remark, ...] = ()
+    also_read: frozenset[int] = frozenset()
+    """The columns that an inference drew on."""
 
     def place(self, row: Row) -> str:
         return place_of(self.sheet, row)
 
     def cell(self, row: Row, name: str) -> Cell:
-        position = self.columns.get(name, self.audit_columns.get(name, len(row.cells)))
-        return row.cells[position] if position < len(row.cells) else ""
+        if isinstance(row, InferredRow) and name in row.implied:
+            return row.implied[name]
+        return cell_at(row, self.columns.get(name, self.audit_columns.get(name, _NO_COLUMN)))
+
+    def expenses(self) -> Iterator[Row]:
+        """The dated rows, which are the evidence for an inference."""
+        kept = (row for row in self.rows if not why_passed_over(row))
+        return (row for row in kept if values.looks_like_a_date(self.cell(row, "date")))
+
+    def unread(self) -> list[int]:
+        read = {*self.columns.values(), *self.audit_columns.values(), *self.also_read}
+        return [at for at, each in enumerate(self.header.headings) if each and at not in read]
+
+    def inferring(
+        self,
+        message: str,
+        rows: Iterable[Row] | None = None,
+        *,
+        fills: Sequence[str] = (),
+        uses: Iterable[int] = (),
+    ) -> "Table":
+        """With other rows. `fills` names the fields that they imply, which may have no column."""
+        said = [Remark(self.place(self.header.row), message)] if message else []
+        main, audit = (
+            {name: _NO_COLUMN for name in fills if fields()[name].audit == is_audit}
+            for is_audit in (False, True)
+        )
+        return replace(
+            self,
+            rows=self.rows if rows is None else Packed(rows),
+            columns={**main, **self.columns},
+            audit_columns={**audit, **self.audit_columns},
+            inferences=(*self.inferences, *said),
+            also_read=self.also_read.union(uses),
+        )
+
+    def noting(self, rows: Sequence[Row], message: str) -> "Table":
+        """With one remark for all these rows."""
+        if not rows:
+            return self
+        first, *others = rows
+        if others:
+            numbers = ", ".join(str(row.number) for row in others[:_MOST_ROWS_LISTED])
+            more = " and more" if others[_MOST_ROWS_LISTED:] else ""
+            message += f" (also {'rows' if others[1:] else 'row'} {numbers}{more})"
+        return replace(self, inferences=(*self.inferences, Remark(self.place(first), message)))
 
     def remarks(self) -> Iterator[Remark]:
         for row in self.titles:
             yield Remark(self.place(row), "passed over: it is above the header")
         for tie in self.header.ties():
             yield Remark(self.place(self.header.row), tie)
-        read = {*self.columns.values(), *self.audit_columns.values()}
-        unread = [each for at, each in enumerate(self.header.headings) if each and at not in read]
-        if unread:
+        for row in self.header.parts[1:]:
+            yield Remark(self.place(row), "read as part of the header")
+        for name, at in self.header.inferred.items():
+            message = f"{self.header.headings[at]!r} is read as the {name}, from what it holds"
+            yield Remark(self.place(self.header.row), message)
+        yield from self.inferences
+        if unread := [self.header.headings[at] for at in self.unread()]:
             listed = ", ".join(map(repr, unread))
             yield Remark(self.place(self.header.row), f"columns not read: {listed}")
 
@@ -73,18 +152,14 @@ class Table:
 
 def find_table(sheet: Sheet, options: ReadOptions, mapping: TableMapping | None) -> Table:
     rows = (row for row in sheet.rows if not all(map(is_blank, row.cells)))
-    above: list[Header] = []
-    for row in rows:
-        header = Header(row, options.columns, mapping)
-        if header.is_complete:
-            if problem := header.shortfall():
-                raise CheckError(ErrorCode.MALFORMED, problem, path=place_of(sheet.name, row))
-            titles = [each.row for each in above]
-            columns = header.columns(audit=False), header.columns(audit=True)
-            return Table(sheet.name, titles, header, *columns, Packed(rows))
-        above.append(header)
-        if len(above) > MOST_TITLE_ROWS:
-            break
+    top = [Header(row, options.columns, mapping) for row in islice(rows, ROWS_LOOKED_AT)]
+    if header := find_header(top):
+        if problem := header.shortfall():
+            raise CheckError(ErrorCode.MALFORMED, problem, path=place_of(sheet.name, header.row))
+        titles, below = header.around([each.row for each in top])
+        columns = header.columns(audit=False), header.columns(audit=True)
+        return Table(sheet.name, titles, header, *columns, Packed(chain(below, rows)))
+    above = top[: MOST_TITLE_ROWS + 1]
     nearest = max(above, key=lambda each: each.likeness, default=None)
     if nearest is None or not nearest.likeness:
         raise NoTableError("no row is a header", path=sheet.name or "", likeness=0)
@@ -123,6 +198,10 @@ def readers(
     return by_name
 
 
+def cell_at(row: Row, position: int) -> Cell:
+    return row.cells[position] if position < len(row.cells) else ""
+
+
 def is_blank(cell: Cell) -> bool:
     return isinstance(cell, str) and not cells.read_prose(cell)
 
@@ -137,7 +216,8 @@ def label(cell: Cell) -> str:
 
 
 def place_of(sheet: str | None, row: Row) -> str:
-    return f"{sheet} row {row.number}" if sheet else f"row {row.number}"
+    number = row.number or 1  # A header that was supplied stands above the first row.
+    return f"{sheet} row {number}" if sheet else f"row {number}"
 
 
 def _read_category(cell: Cell, categories: Mapping[str, str]) -> str:

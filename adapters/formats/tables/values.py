@@ -14,10 +14,11 @@ from typing import NamedTuple
 from adapters.formats.grids import Cell
 from adapters.formats.grids.cells import ShownWithSign
 from adapters.formats.tables.cells import read_text
-from adapters.parsing.amounts import DecimalMark, parse_amount
+from adapters.parsing.amounts import DecimalMark, ParsedAmount, parse_amount
 from adapters.parsing.currencies import Currencies, currencies_of
 from adapters.parsing.dates import ORDERS, DateOrder, DateReadings, parse_date
 from policy.errors import CheckError, ErrorCode
+from policy.money import currency
 
 _AS_EXCEL_SHOWS = Context(prec=15)
 _MOST_WHOLE_DIGITS = 15
@@ -36,21 +37,37 @@ class WrittenAmount(NamedTuple):
 
 def decimal_mark_of(column: Iterable[tuple[str, Cell]], remedy: str = "") -> DecimalMark:
     proofs: dict[DecimalMark, str] = {}
+    likely: set[DecimalMark] = set()
     doubt = None
     for place, cell in column:
         if not isinstance(cell, str) or not (written := parse_amount(read_text(cell))):
             continue
         if len(written.by_mark) == 1:
             proofs.setdefault(next(iter(written.by_mark)), f"{cell!r} ({place})")
+        elif mark := _mark_beside_thousands(written):
+            likely.add(mark)
+            doubt = doubt or f"{cell!r} ({place}) may have thousands or decimals"
         elif written.by_mark["."] != written.by_mark[","]:
             doubt = doubt or f"{cell!r} ({place}) may have thousands or decimals"
     if len(proofs) == 1:
         return next(iter(proofs))
+    if not proofs and len(likely) == 1:
+        return likely.pop()
     if proofs:
         doubt = f"{proofs['.']} has a decimal point, but {proofs[',']} has a decimal comma"
     if doubt:
         raise _undecided(doubt, remedy or "say which with --decimal-mark . or --decimal-mark ,")
     return "."
+
+
+def _mark_beside_thousands(written: ParsedAmount) -> DecimalMark | None:
+    """Pounds have no third decimal, so "£6,755" is thousands. "$3.499" may be a price of fuel."""
+    if not written.currencies or currency(written.currencies[0]).holds(Decimal("0.001")):
+        return None
+    if abs(written.by_mark["."]) > abs(written.by_mark[","]):
+        return "."
+    is_grouped = written.by_mark["."] != written.by_mark[","]
+    return "," if is_grouped and written.currencies == ("EUR",) else None
 
 
 def read_amount(cell: Cell, mark: DecimalMark) -> WrittenAmount:

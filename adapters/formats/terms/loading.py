@@ -12,6 +12,7 @@ from adapters.formats.encoding import decode, file_text
 from adapters.formats.grids import is_workbook
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
+from adapters.parsing.dates import parse_date
 from adapters.parsing.json_spans import TERMS_TABLES, cite_rows, items, members, next_token
 from adapters.parsing.strict_json import MOST_DEPTH, TOO_DEEP, load_json
 from policy.errors import CheckError, ErrorCode
@@ -97,7 +98,22 @@ def _yaml_entries(text: str, file_name: str) -> list[Any]:
     if _BRACKET_RUN.search(text):
         raise CheckError(ErrorCode.MALFORMED, TOO_DEEP)
     documents = load_yaml(text, file_name)
-    return [entry for each in documents for entry in (each if isinstance(each, list) else [each])]
+    entries = [x for each in documents for x in (each if isinstance(each, list) else [each])]
+    for entry in entries:
+        _spell_out_dates(entry)
+    return entries
+
+
+def _spell_out_dates(terms: object) -> None:
+    """A person may type "1 Jan 2026". A date with two readings is left, to be refused."""
+    if not isinstance(terms, dict):
+        return
+    tables = (terms[key] for key in TERMS_TABLES if isinstance(terms.get(key), list))
+    for row in (terms, *(row for table in tables for row in table if isinstance(row, dict))):
+        for key in ("start", "end", "from", "until"):
+            text = row.get(key)
+            if isinstance(text, str) and len(days := set(parse_date(text).values())) == 1:
+                row[key] = days.pop().isoformat()
 
 
 def _json_line(text: str, engagement: int, table: str, row: int) -> int:

@@ -1,5 +1,6 @@
 """What converting any vendor's file involves: drafts, faults, remarks and the chosen columns."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,6 +13,12 @@ from policy.claims.claim import Suppliable
 from policy.errors import CheckError, ErrorCode
 from policy.terms.categories import DEFAULT_MAP, STANDARD
 from policy.text import normalise
+
+CASH_ADVANCE = re.compile(
+    r"(?:less:? )?(?:cash|travel) advance(?: (?:return(?:ed)?|issued|received|repaid|repayment))?",
+    re.IGNORECASE,
+)
+"""Money lent to the claimant or handed back, which some systems list among the expenses."""
 
 _CHOOSABLE = ("matter", "engagement_id")
 _OPENING_BYTES = 65_536

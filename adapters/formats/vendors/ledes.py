@@ -51,11 +51,11 @@ def _read(conversion: VendorImport) -> None:
                 f"the record has {len(cells)} fields and the header has {len(headings)}; "
                 "look for a | in a description, or a missing []",
             )
-        draft = _invoice(row, source, conversion)
+        draft = invoice_of(row, source, conversion)
         kind = row[_KIND].upper()
         with draft.reading_row(source.place):
             if kind == "E":
-                _add_expense(draft, row, source, columns, conversion)
+                add_expense(draft, row, source, columns, conversion)
                 continue
             draft.header["stated_total"] = None  # It covers more than the expenses.
             if kind == "IE":
@@ -97,7 +97,7 @@ def _headings(records: Iterator[Source]) -> list[str]:
     return headings
 
 
-def _invoice(row: Row, source: Source, conversion: VendorImport) -> Draft:
+def invoice_of(row: Row, source: Source, conversion: VendorImport) -> Draft:
     if not row["INVOICE_NUMBER"]:
         raise unreadable(source.place, "INVOICE_NUMBER is blank")
     claim_id = "-".join(filter(None, [row.get("LAW_FIRM_ID"), row["INVOICE_NUMBER"]]))
@@ -117,7 +117,7 @@ def _invoice(row: Row, source: Source, conversion: VendorImport) -> Draft:
     return draft
 
 
-def _add_expense(
+def add_expense(
     draft: Draft, row: Row, source: Source, columns: Row, conversion: VendorImport
 ) -> None:
     draft.require_one_currency(row.get("INVOICE_CURRENCY", "").upper() or None)

@@ -275,10 +275,19 @@ def test_winnipeg_is_read_with_column_options_alone():
     )
 
 
-def test_the_department_for_education_file_is_refused_with_the_cause():
+def test_winnipeg_needs_no_options():
+    path = shared("exports/winnipeg_council_member_expenses.csv")
+    published = csv.DictReader(path.read_text("utf-8").splitlines())
+    assert Read(content=path.read_bytes()).amounts == [[Decimal(x["Amount"]) for x in published]]
+
+
+def test_the_department_for_education_file_adds_up_to_its_totals():
     content = shared("exports/uk_dfe_expenses_apr-jun_2012.csv").read_bytes()
-    with pytest.raises(CheckError, match=r"row 6: .*each category has a column"):
-        Read(content=content, date_order="dmy")
+    rows = csv.reader(content.decode().split("\n"))
+    totals = [Decimal(row[8]) for row in rows if row and row[8][:1].isdigit()]
+    read = Read(content=content)
+    assert (read.refusals, len(read.lines)) == ({}, 16)
+    assert sum(line.amount for line in read.lines) == sum(totals)
 
 
 CELLS = st.sampled_from(["", "", "A", "B", "2026-03-02", "5.00", "€1", "Total", "date", "amount"])

@@ -96,7 +96,7 @@ def test_a_workbook_with_an_engagement_on_each_sheet(tmp_path):
         ("Firm cap", "Frim cap", "row 9: unknown column 'Frim cap'"),
         ("Firm cap", "Client cap", "more than one cap column"),
         ("50 €", "50 £", "row 10, cap: .* currency, EUR"),
-        ("1.280,50", "1.280", "thousands or decimals; write amounts as"),
+        ("1.280,50 €", "1.280", "thousands or decimals; write amounts as"),
         ("31.08", "03.08", "write dates as YYYY-MM-DD"),
         ("threshold;none", "threshold;", 'receipt_threshold is required; write "none"'),
         ("Schedule E", "Matter;MTR-2", "row 3, matter: MTR-1 differs from MTR-2 in row 1"),

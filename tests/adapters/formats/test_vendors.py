@@ -124,7 +124,15 @@ def harvest(*rows, **page):
     return dumps({"expenses": rows, "total_entries": len(rows), **page})
 
 
+LEDES_XML = """<?xml version="1.0"?>
+<ledesxml><firm><lf_id>F1</lf_id><client><invoice><inv_id>7</inv_id><matter>
+<lf_matter_id>M1</lf_matter_id><fee><total_amount>900.00</total_amount></fee>
+<expense><charge_date>2026-03-02</charge_date><charge_desc>Lunch</charge_desc>
+<expense_code>E111</expense_code><units>2</units><rate>20</rate>
+<total_amount>40.00</total_amount></expense>
+</matter></invoice></client></firm></ledesxml>"""
 FILES = {
+    "ledes-xml": LEDES_XML,
     "ledes": ledes(ledes_row(units="2", price="20"), ledes_row(kind="F"), ledes_row(kind="IE")),
     "concur-extract": sae(sae_row(journal="60"), sae_row(journal="30"), sae_row(entry="2")),
     "concur": dumps([concur_row(), concur_row("B", attendeeCount=2)]),
@@ -234,6 +242,13 @@ class TestEveryFormat:
 
 
 class TestLedes:
+    def test_xml_gives_the_expenses_and_counts_the_fees(self):
+        outcome = read(LEDES_XML)
+        [line] = outcome.lines
+        assert (str(line.date), line.amount, line.units, line.matter) == ("2026-03-02", 40, 2, "M1")
+        assert outcome.claims[0].claim_id == "F1-7"
+        assert "fee lines passed over: 1" in outcome.remarks[0]
+
     @pytest.mark.parametrize(("total", "amount"), [("1250.", "1250.00"), ("-.5", "-0.50")])
     def test_numbers_as_billing_systems_write_them(self, total, amount):
         assert read(ledes(ledes_row(total=total))).amounts == [amount]

@@ -14,6 +14,7 @@ from adapters.formats.vendors.concur.journal import (
     journal_rows,
 )
 from adapters.formats.vendors.conversion import (
+    CASH_ADVANCE,
     VendorImport,
     ascii_start,
     attendees_as_units,
@@ -81,10 +82,12 @@ def _describe_report(draft: Draft, row: JournalRow, conversion: VendorImport) ->
 def _add_entry(draft: Draft, rows: list[JournalRow], conversion: VendorImport) -> None:
     entry = rows[0]
     amount = entry.number(JournalColumn.APPROVED_AMOUNT)
-    if entry[JournalColumn.PERSONAL].upper() == "Y":
+    is_personal = entry[JournalColumn.PERSONAL].upper() == "Y"
+    if is_personal or CASH_ADVANCE.fullmatch(entry[JournalColumn.TYPE]):
         draft.header["stated_total"] = None
+        kind = "personal expense" if is_personal else "cash advance"
         for row in rows:
-            conversion.remark(row.source.place, "passed over a row of a personal expense")
+            conversion.remark(row.source.place, f"passed over a row of a {kind}")
         return
     journal = _journal_total(rows)
     if amount > 0 and journal == -amount:

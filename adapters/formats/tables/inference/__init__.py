@@ -1,0 +1,26 @@
+"""What a table's contents say that its headings do not.
+
+A step looks at the whole table, and returns it with what it has worked out: cells that a row
+implies, and a remark that says so. The file's own cells and text stay as they are, to be cited.
+"""
+
+from adapters.formats.tables.inference import amounts, counts, dates, wording
+from adapters.formats.tables.table import Table
+
+_STEPS = (
+    wording.other_tables,
+    dates.whole_dates,
+    wording.account_entries,
+    amounts.columns_of_categories,
+    amounts.column_of_credits,
+    amounts.signs,
+    counts.miles_as_quantity,
+    counts.units,
+    wording.approvals,
+)
+
+
+def with_inferences(table: Table) -> Table:
+    for step in _STEPS:
+        table = step(table)
+    return table

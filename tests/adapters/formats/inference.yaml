@@ -1,0 +1,154 @@
+# Each case is a sheet, some fields of its lines, and words from the remark that says why.
+# A case with no remark must have none.
+- name: unknown headings are told by their contents
+  sheet: |
+    Posted,Trans. date,Ref no,Billed value,Balance
+    2026-05-03,2026-05-01,881,12.40,112.40
+  lines: {date: ["2026-05-01"], amount: ["12.40"]}
+  remark: "'Billed value' is read as the amount"
+- name: a file with no header keeps its first row
+  sheet: |
+    Bus to the mill,2026-05-01,3.10
+    Tea at the mill,2026-05-02,2.00
+  lines: {amount: ["3.10", "2.00"], description: [Bus to the mill, Tea at the mill]}
+  remark: "'Column 2' is read as the date"
+- name: headings broken over two rows
+  sheet: |
+    Purchase,Expense,Claimed
+    date,type,amount
+    2026-05-01,Taxi,9.00
+  lines: {category: [Taxi], amount: ["9.00"]}
+  remark: part of the header
+- name: a column for each category
+  sheet: |
+    Date,Hotel,Meals,Total
+    2026-05-01,90.00,11.00,101.00
+    2026-05-02,-,8.00,8.00
+  lines: {category: [Hotel, Meals, Meals], amount: ["90.00", "11.00", "8.00"]}
+  remark: a line of that category
+- name: columns of categories with no total
+  sheet: |
+    Date,Taxi,Meals
+    2026-05-01,7.00,11.00
+    2026-05-02,,8.00
+  lines: {category: [Taxi, Meals, Meals], amount: ["7.00", "11.00", "8.00"]}
+  remark: a line of that category
+- name: a row whose categories do not add up stays whole
+  sheet: |
+    Date,Hotel,Meals,Total
+    2026-05-01,90.00,11.00,101.00
+    2026-05-02,80.00,8.00,98.00
+  lines: {amount: ["90.00", "11.00", "98.00"]}
+  remark: do not add up
+- name: money out and money in
+  sheet: |
+    Date,Paid out,Paid in,Balance
+    2026-05-01,30.00,,70.00
+    2026-05-02,0.00,4.00,74.00
+  lines: {amount: ["30.00", "-4.00"]}
+  remark: "'Paid in' are read as refunds"
+- name: a flag gives the sign
+  sheet: |
+    Date,Amount,D/C
+    2026-05-01,30.00,D
+    2026-05-02,4.00,C
+  lines: {amount: ["30.00", "-4.00"]}
+  remark: which amounts are refunds
+- name: a kind of card is no sign
+  sheet: |
+    Date,Amount,Card type
+    2026-05-01,30.00,Debit
+    2026-05-02,4.00,Credit
+  lines: {amount: ["30.00", "4.00"]}
+  remark: columns not read
+- name: negative purchases, a refund and a payment
+  sheet: |
+    Date,Description,Amount
+    2026-05-01,Ferry,-30.00
+    2026-05-02,Lunch,(8.00)
+    2026-05-03,Tram,-£2.50
+    2026-05-04,Ferry refund,30.00
+    2026-05-05,ONLINE PAYMENT - THANK YOU,10.50
+  lines: {amount: ["30.00", "8.00", "2.50", "-30.00"]}
+  remark: sign turned
+- name: a sheet of refunds keeps its signs
+  sheet: |
+    Date,Description,Amount
+    2026-05-01,Ferry refund,-30.00
+    2026-05-02,Cancelled room,-80.00
+    2026-05-03,Fare reversed,-2.50
+  lines: {amount: ["-30.00", "-80.00", "-2.50"]}
+- name: balances and advances are no expenses, but a hotel's balance is
+  sheet: |
+    Date,Category,Description,Amount
+    2026-05-01,,Balance brought forward,50.00
+    2026-05-02,Hotel,Closing balance,80.00
+    2026-05-03,Cash advance,For the trip,200.00
+  lines: {amount: ["80.00"]}
+  remark: a balance, which is no expense
+- name: counts go to the categories that are capped by them
+  sheet: |
+    Date,Category,No. of nights,Attendees,Amount
+    2026-05-01,Hotel,4,Ann Roe; Bo Li,400.00
+    2026-05-02,Meals,,Ann Roe; Bo Li,40.00
+    2026-05-03,Meals,,5,90.00
+    2026-05-04,Taxi,4,Ann Roe; Bo Li,20.00
+  lines: {units: ["4", "2", "5", "1"]}
+  remark: units are counted
+- name: whole miles are no units
+  sheet: |
+    Date,Category,Quantity,Amount
+    2026-05-01,Mileage,60,27.00
+    2026-05-02,Hotel,3,300.00
+  lines: {units: ["1", "3"], quantity: ["60", None]}
+  remark: read as the distance
+- name: an approval that was only asked for is none
+  sheet: |
+    Date,Approval,Amount
+    2026-05-01,Requested 2 May,1.00
+    2026-05-01,Still waiting for Jo,1.00
+    2026-05-01,Declined by Jo,1.00
+    2026-05-01,To be approved,1.00
+    2026-05-01,Asked and approved,1.00
+    2026-05-01,Will Chase,1.00
+  lines: {approval: [None, None, None, None, Asked and approved, Will Chase]}
+  remark: no approval
+- name: the title gives the year, and December is before January
+  sheet: |
+    Claim for January 2027
+    Date,Amount
+    29 Dec,1.00
+    Jan 4,2.00
+  lines: {date: ["2026-12-29", "2027-01-04"]}
+  remark: has no year
+- name: a period is dated by its first day
+  sheet: |
+    Date,Amount
+    3-5 May 2026,1.00
+    2026-05-07 to 2026-05-09,2.00
+    Jan - Mar 2026,3.00
+  lines: {date: ["2026-05-03", "2026-05-07", "2026-01-01"]}
+  remark: first day
+- name: worked-out amounts are rounded
+  sheet: |
+    Date,Category,Amount
+    2026-05-01,Mileage,38.025
+    2026-05-02,Meals,3.33333
+  lines: {amount: ["38.03", "3.33"]}
+  remark: rounded to 38.03
+- name: whole dollars with a thousands comma
+  sheet: |
+    Date,Amount
+    2026-05-01,"$2,140"
+    2026-05-02,$15
+  lines: {amount: ["2140", "15"]}
+- name: a wrong subtotal refuses only its own claim
+  sheet: |
+    Claim,Date,Amount
+    A,2026-05-01,5.00
+    ,,6.00
+    B,2026-05-02,7.00
+    ,,7.00
+  lines: {amount: ["7.00"]}
+  remark: a total
+  refused: [A]

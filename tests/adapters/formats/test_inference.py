@@ -1,0 +1,85 @@
+import datetime as dt
+import io
+import zipfile
+from decimal import Decimal
+from pathlib import Path
+
+import openpyxl
+import pytest
+import yaml
+
+from adapters.formats import Limits, load_terms, parse_claim
+from adapters.formats.documents import read_file
+from adapters.formats.source import Document, InputFile, ReadOptions, Refusal, Remark
+from policy.errors import CheckError
+from tests.support.shared import shared
+
+CASES = yaml.safe_load(Path(__file__).with_name("inference.yaml").read_bytes())
+OPEN_DOCUMENT = """<office:document-content xmlns:office="o" xmlns:table="t" xmlns:text="x">
+<office:body><office:spreadsheet><table:table table:name="May"><table:table-row>\
+<table:table-cell office:value-type="string"><text:p>Date</text:p></table:table-cell>\
+<table:table-cell office:value-type="string"><text:p>Amount</text:p></table:table-cell>\
+</table:table-row><table:table-row>\
+<table:table-cell office:value-type="date" office:date-value="2026-05-01"/>\
+<table:table-cell office:value-type="float" office:value="12.1"/>\
+</table:table-row></table:table></office:spreadsheet></office:body></office:document-content>"""
+
+
+def read(content):
+    items = list(read_file(InputFile("may", content), ReadOptions()))
+    claims = [parse_claim(x.payload, Limits()) for x in items if isinstance(x, Document)]
+    remarks = "\n".join(x.message for x in items if isinstance(x, Remark))
+    refused = [x.claim_id for x in items if isinstance(x, Refusal)]
+    return [line for claim in claims for line in claim.lines], remarks, refused
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_what_the_contents_say(case):
+    lines, remarks, refused = read(case["sheet"].encode())
+    assert refused == case.get("refused", [])
+    assert {name: [str(getattr(x, name)) for x in lines] for name in case["lines"]} == case["lines"]
+    assert case["remark"] in remarks if "remark" in case else not remarks
+
+
+def test_two_columns_that_fit_equally_are_not_guessed_between():
+    with pytest.raises(CheckError, match="no heading says amount"):
+        read(b"Date,Ours,Theirs\n2026-05-01,4.00,5.00\n")
+
+
+def test_a_sheet_of_rates_beside_a_plain_table_is_passed_over():
+    book = openpyxl.Workbook()
+    book.active.append(["From", "Per mile"])
+    book.active.append([dt.date(2026, 1, 1), 0.45])
+    expenses = book.create_sheet("May")
+    expenses.append(["Date", "Amount"])
+    expenses.append([dt.date(2026, 5, 1), 9])
+    book.save(saved := io.BytesIO())
+    lines, remarks, _ = read(saved.getvalue())
+    assert [line.amount for line in lines] == [9]
+    assert "sheet passed over" in remarks
+
+
+def test_an_open_document_sheet():
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", OPEN_DOCUMENT)
+    [line], _, _ = read(saved.getvalue())
+    assert (line.date, line.amount) == (dt.date(2026, 5, 1), Decimal("12.10"))
+
+
+def test_an_old_excel_workbook():
+    lines, _, _ = read(shared("awkward/old-xls/claim.xls").read_bytes())
+    assert [str(line.amount) for line in lines] == ["377.9", "249.99", "14.2", "31"]
+
+
+def test_terms_may_spell_out_a_date_but_not_leave_it_open(tmp_path):
+    terms = (
+        "engagement_id: E\ncurrency: GBP\nreceipt_threshold: null\nstart: {}\n"
+        "schedule: [{{category: hotel, reimbursable: true, cap: 90}}]"
+    )
+    (path := tmp_path / "terms.yaml").write_text(terms.format("3 Feb 2026"))
+    assert load_terms(path, Limits())[0].start == dt.date(2026, 2, 3)
+    path.write_text(terms.format("03/02/2026"))
+    with pytest.raises(CheckError, match="start"):
+        load_terms(path, Limits())
