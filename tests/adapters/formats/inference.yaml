@@ -14,8 +14,8 @@
   remark: "'Column 2' is read as the date"
 - name: headings broken over two rows
   sheet: |
-    Purchase,Expense,Claimed
-    date,type,amount
+    Date,Type of,Sum
+    incurred,expense,claimed
     2026-05-01,Taxi,9.00
   lines: {category: [Taxi], amount: ["9.00"]}
   remark: part of the header

@@ -352,6 +352,11 @@ class TestConcurExtract:
         assert outcome.amounts == ["90.00"]
         assert "add up to 0.00" in outcome.remarks[0]
 
+    def test_an_advance_handed_back_is_no_expense(self):
+        outcome = read(sae(sae_row(), sae_row({63: "Cash Advance Return"}, entry="2")))
+        assert outcome.amounts == ["90.00"]
+        assert outcome.remarks == ["f: line 3: passed over a row of a cash advance"]
+
     def test_personal_expenses_and_advances_are_remarked_on(self):
         rows = sae_row({32: "180"}), sae_row({68: "Y"}, entry="2"), sae_row({64: ""}, entry="")
         outcome = read(sae(*rows))

@@ -13,7 +13,7 @@ from adapters.parsing.dates import MONTH_NAME, parse_date
 _TO = r" ?(?:[-–—\x96]|to) ?"  # The last is a dash of Windows-1252, converted as Latin-1.
 _DAYS = re.compile(rf"(\d\d?){_TO}(\d\d?)((?:[./]| ?(?={MONTH_NAME})).+)")
 _MONTHS = re.compile(rf"({MONTH_NAME}){_TO}({MONTH_NAME}) (\d\d|\d{{4}})")
-_TWO_DATES = re.compile(rf"(.{{6,20}}?){_TO}(.{{6,20}})")
+_LONGEST_PERIOD = 60
 _YEAR = re.compile(rf"(?:({MONTH_NAME})\W{{1,2}})?\b(20\d\d)\b")
 
 
@@ -62,8 +62,9 @@ def _first_day(text: str) -> str:
     elif months := _MONTHS.fullmatch(text):
         start, end = (parse_date(f"1 {months[x]} {months[3]}").get("dmy") for x in (1, 2))
         first = str(start) if start and end and start < end else ""
-    elif (both := _TWO_DATES.fullmatch(text)) and parse_date(both[2]):
-        first = both[1]
+    elif len(text) <= _LONGEST_PERIOD:
+        halves = ((text[: x.start()], text[x.end() :]) for x in re.finditer(_TO, text))
+        first = next((start for start, end in halves if parse_date(start) and parse_date(end)), "")
     return first if parse_date(first) else ""
 
 
