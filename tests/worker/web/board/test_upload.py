@@ -172,7 +172,9 @@ def test_a_file_is_mapped_mended_and_stored_and_what_waits_is_withdrawn(serve, s
             tab.get_by_role("button", name=name, exact=True).click()
 
         def preview():
-            chosen = {"name": "march.csv", "mimeType": "text/csv", "buffer": MARCH.encode()}
+            # With a second column of money, only a person can say which is the amount.
+            sheet = MARCH.replace("\n", ",500.00\n").replace("500.00", "Budget", 1)
+            chosen = {"name": "march.csv", "mimeType": "text/csv", "buffer": sheet.encode()}
             tab.get_by_label("Files of claims").set_input_files(chosen)
             click("Preview")
 
