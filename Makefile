@@ -33,7 +33,7 @@ test: install ## Run the tests, except the heavy ones
 	$(BIN)/pytest -n 2 -m "not heavy"
 
 test-heavy: install ## Run only the heavy tests, which need Debian's packages (see .ci/run) and download a model
-	$(BIN)/pytest -m heavy
+	$(BIN)/pytest -n 2 -m heavy
 
 test-full: test test-heavy ## Run every test
 
