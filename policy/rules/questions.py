@@ -11,8 +11,9 @@ from policy.results.wording import REASONS
 from policy.rules.allowance import allowance_for
 from policy.rules.case import Case
 from policy.rules.expense import Expense
-from policy.rules.rulebook import Ruling, rule_on
+from policy.rules.rulebook import Ruling, rule_on, rule_under_another_cap
 from policy.terms.categories import OTHER, TREE, lineage
+from policy.terms.rows import ScheduleRow
 from policy.terms.when import PLACE_FACTS
 from policy.text import counted, listed, normalise
 
@@ -72,7 +73,8 @@ def _which_row(case: Case, expense: Expense, ruling: Ruling) -> Iterator[Questio
     outcomes = []
     for choice in expense.choices.others:
         supposed = expense.supposing(choice)
-        other = rule_on(supposed)
+        is_alike = _differ_only_in_cap(case, choice.rows, expense.chosen.rows)
+        other = (is_alike and rule_under_another_cap(supposed, ruling)) or rule_on(supposed)
         if not other.same_outcome_as(ruling) or _doubts(other) != _doubts(ruling):
             facts.update(dict.fromkeys(choice.turns_on))
             rows = dict.fromkeys(str(row.when) for row in choice.rows if row)
@@ -84,6 +86,16 @@ def _which_row(case: Case, expense: Expense, ruling: Ruling) -> Iterator[Questio
         asked = [fact for fact in facts if fact not in wider]
         text = " ".join([*map(_ASKING.__getitem__, asked), *(_told(case, x) for x in shown)])
         yield _question(case, expense, shown[0], text, asked, shown)
+
+
+def _differ_only_in_cap(
+    case: Case, rows: Sequence[ScheduleRow | None], others: Sequence[ScheduleRow | None]
+) -> bool:
+    """The first night's row decides all but the cap. A firm's own cap could make a conflict."""
+    row, other = rows[0], others[0]
+    if row is None or other is None or row.category in case.terms.firm_caps:
+        return False
+    return row.apart_from_cap == other.apart_from_cap
 
 
 def _which_cap(case: Case, expense: Expense, ruling: Ruling) -> Iterator[Question]:

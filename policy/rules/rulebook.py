@@ -130,6 +130,15 @@ CONFLICT = Rule(
     _caps_differ,
     basis=_basis_of_cap,
 )
+OVER_CAP = Rule(
+    "E-6",
+    Verdict.OVER_CAP,
+    Clause.PER_UNIT_CAP,
+    Disposition.DISALLOWED,
+    _over_cap,
+    at_issue=_excess,
+    basis=_basis_of_cap,
+)
 BREACHES = (
     CONFLICT,
     Rule(
@@ -158,15 +167,7 @@ BREACHES = (
         needs="surcharge",
         basis=lambda expense: expense.limits(MARKUP_KEYS).basis_for("markup"),
     ),
-    Rule(
-        "E-6",
-        Verdict.OVER_CAP,
-        Clause.PER_UNIT_CAP,
-        Disposition.DISALLOWED,
-        _over_cap,
-        at_issue=_excess,
-        basis=_basis_of_cap,
-    ),
+    OVER_CAP,
     Rule(
         "E-7",
         Verdict.RECEIPT_REQUIRED,
@@ -230,6 +231,20 @@ def rule_on(expense: Expense) -> Ruling:
         unchecked=tuple(rule.clause for rule in BREACHES if is_unchecked(rule)),
         uncertain=None in outcomes.values(),
     )
+
+
+def rule_under_another_cap(expense: Expense, ruling: Ruling) -> Ruling | None:
+    """A short cut for a row that differs only in its cap from the one that gave `ruling`.
+
+    None if there is none, because more than the cap bears on the line.
+    """
+    is_plain = ruling.rule is ALLOWED or ruling.rule is OVER_CAP
+    if not is_plain or ruling.also_breaches or ruling.unchecked or expense.line.amount <= 0:
+        return None
+    allowance = allowance_for(expense)
+    if allowance is None or allowance.excess <= 0:
+        return NOTHING_TO_CHECK
+    return Ruling(OVER_CAP, allowance.excess, (), (), False) if allowance.is_settled else None
 
 
 def at_issue_once_mended(expense: Expense, ruling: Ruling) -> Decimal | None:

@@ -45,7 +45,6 @@ MOST_ROWS = 2_000
 _MOST_PLACES = 10_000
 _MOST_CHOICES_TRIED = 8
 _LIFTED_BY_NULL = RECEIPT_KEYS | APPROVAL_KEYS | {"markup_up_to", "caps_exclude_tax"}
-_NOT_IN_THE_OUTCOME = {"when", "cap", "basis", "basis_of", "source", "definition"}
 
 
 class Engagement(SharedLimits):
@@ -222,8 +221,7 @@ class Engagement(SharedLimits):
         for index, choice in enumerate(choices):
             row = choice.row if len(choice.rows) == 1 else None
             if row and isinstance(row.cap, Decimal) and row.category not in self.firm_caps:
-                others = row.model_dump_json(exclude=_NOT_IN_THE_OUTCOME, exclude_unset=True)
-                alike.setdefault(others, []).append((row.cap, index))
+                alike.setdefault(row.apart_from_cap, []).append((row.cap, index))
             else:
                 kept.append(index)
         kept += [extreme(caps)[1] for caps in alike.values() for extreme in (min, max)]

@@ -1,6 +1,7 @@
 """The rows of a schedule, and the limits that a row may take over from the engagement."""
 
 from decimal import Decimal
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
@@ -36,6 +37,7 @@ Term = Literal[
 ]
 """What a clause can be the basis of."""
 
+_NOT_IN_THE_OUTCOME = {"when", "cap", "basis", "basis_of", "source", "definition"}
 RECEIPT_KEYS = frozenset({"receipt_threshold", "receipt_from"})
 APPROVAL_KEYS = frozenset({"approval_above", "approval_from"})
 
@@ -143,6 +145,11 @@ class ScheduleRow(SharedLimits, TermsRow):
     def turns_on_place(self) -> bool:
         when = self.when
         return bool(when.city or when.state or when.country) or isinstance(self.cap, TableCap)
+
+    @cached_property
+    def apart_from_cap(self) -> str:
+        """The same for two rows that decide a line alike, but for their caps."""
+        return self.model_dump_json(exclude=_NOT_IN_THE_OUTCOME, exclude_unset=True)
 
     @property
     def measure(self) -> Measure | None:

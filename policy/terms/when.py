@@ -144,6 +144,10 @@ class When(Frozen):
                 yield fact, Interval(least, _ENDLESS)
 
     def __str__(self) -> str:
+        return self._in_words
+
+    @cached_property
+    def _in_words(self) -> str:
         """Such as "in London or New York, from 2026-04-01". Empty if it always holds."""
         places = [listed(each, "or") for each in (self.city, self.state, self.country) if each]
         over, at_least = self.flight_hours_over, self.flight_hours_at_least
