@@ -82,6 +82,7 @@ def test_killing_a_worker_loses_nothing(store, start_worker, provider):
     assert_published_once(store, claims)
 
 
+@pytest.mark.heavy
 def test_killing_redis_loses_nothing(store, redis_server, start_worker, provider):
     provider.delay = 0.2
     claims = distinct_claims(100)
@@ -97,6 +98,7 @@ def test_killing_redis_loses_nothing(store, redis_server, start_worker, provider
     assert worker.alive
 
 
+@pytest.mark.heavy
 def test_a_frozen_worker_cannot_publish_what_another_took_over(store, start_worker, provider):
     provider.delay = 1
     frozen = start_worker(**hosted(provider))
@@ -111,6 +113,7 @@ def test_a_frozen_worker_cannot_publish_what_another_took_over(store, start_work
     assert_published_once(store, [claim()])
 
 
+@pytest.mark.heavy
 def test_sigterm_finishes_a_call_that_outlasts_the_lease(store, start_worker, provider):
     provider.delay = 3
     worker = start_worker(**hosted(provider))
@@ -123,6 +126,7 @@ def test_sigterm_finishes_a_call_that_outlasts_the_lease(store, start_worker, pr
     assert len(provider.requests) == 1
 
 
+@pytest.mark.heavy
 def test_sigterm_hands_back_a_call_that_outlasts_the_grace(store, start_worker, provider):
     provider.script(hang())
     worker = start_worker(**hosted(provider, shutdown_seconds=0.2, lease_seconds=600))
@@ -134,6 +138,7 @@ def test_sigterm_hands_back_a_call_that_outlasts_the_grace(store, start_worker, 
     assert store.claims.get("EX-1").state is State.QUEUED
 
 
+@pytest.mark.heavy
 def test_two_workers_share_one_budget_and_the_rest_wait_for_the_next_day(
     store, start_worker, provider
 ):
@@ -158,6 +163,7 @@ def test_two_workers_share_one_budget_and_the_rest_wait_for_the_next_day(
 
 
 @pytest.mark.parametrize(("reader", "status"), [("openai", 503), ("anthropic", 401)])
+@pytest.mark.heavy
 def test_an_outage_or_a_rejected_key_fails_no_claim(store, start_worker, provider, reader, status):
     provider.respond = lambda _: http_error(status)
     claims = distinct_claims(30)

@@ -83,6 +83,7 @@ def test_a_vast_amount_leaves_no_trace_in_the_totals(store):
     assert store.listings.totals()[None] == {"USD": Total(1, 1, 1)}
 
 
+@pytest.mark.heavy
 def test_totals_equal_the_results_after_any_series_of_changes(store):
     rng = random.Random(6)
     for _ in range(150):

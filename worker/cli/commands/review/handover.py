@@ -109,7 +109,10 @@ def _tell(made: "Proposal", summary: "HandoverSummary", file: Path, *, dry_run: 
         )
         say(f"{code}: {amount}, of which {upheld} is upheld and {clear} is clear.")
     for line in made.handover.with_more_upheld:
-        say(f"Upheld, but not taken off {line.claim_id} line {line.line}: {line.also_upheld}")
+        say(
+            f"Before you bill {line.claim_id} line {line.line}: "
+            f"nothing was taken off it for {line.also_upheld}, which was upheld."
+        )
     if summary.claims_gone:
         say(f"It lacks {counted(summary.claims_gone, 'claim')}, since erased or past retention.")
     for held in made.held_back:
