@@ -17,7 +17,7 @@ groups:
   - record: expensecheck:band:high
     labels:
       band: latency
-    expr: vector(0.28) and on () expensecheck_worker_info{reader="embedded", model="ngram-23ca26d48244", prompt_version="2"}
+    expr: vector(0.279) and on () expensecheck_worker_info{reader="embedded", model="ngram-23ca26d48244", prompt_version="2"}
   - record: expensecheck:band:measured
     labels:
       band: latency
@@ -29,7 +29,7 @@ groups:
       severity: warning
     annotations:
       summary: The latency band is breached
-      description: '{{ $value | printf "%.3g" }} seconds a claim over the last 1h; the band is 0 to 0.28.'
+      description: '{{ $value | printf "%.3g" }} seconds a claim over the last 1h; the band is 0 to 0.279.'
       runbook_url: docs/operator/runbook.md#expensechecklatencyoutofband
   - record: expensecheck:band:observed
     labels:
@@ -54,11 +54,11 @@ groups:
   - record: expensecheck:band:low
     labels:
       band: query_rate
-    expr: vector(0.334) and on () expensecheck_worker_info{reader="embedded", model="ngram-23ca26d48244", prompt_version="2"}
+    expr: vector(0.343) and on () expensecheck_worker_info{reader="embedded", model="ngram-23ca26d48244", prompt_version="2"}
   - record: expensecheck:band:high
     labels:
       band: query_rate
-    expr: vector(0.636) and on () expensecheck_worker_info{reader="embedded", model="ngram-23ca26d48244", prompt_version="2"}
+    expr: vector(0.647) and on () expensecheck_worker_info{reader="embedded", model="ngram-23ca26d48244", prompt_version="2"}
   - record: expensecheck:band:measured
     labels:
       band: query_rate
@@ -70,7 +70,7 @@ groups:
       severity: warning
     annotations:
       summary: The query rate band is breached
-      description: '{{ $value | printf "%.3g" }} queries a claim over the last 1h; the band is 0.334 to 0.636.'
+      description: '{{ $value | printf "%.3g" }} queries a claim over the last 1h; the band is 0.343 to 0.647.'
       runbook_url: docs/operator/runbook.md#expensecheckqueryrateoutofband
   - record: expensecheck:band:observed
     labels:
@@ -79,11 +79,11 @@ groups:
   - record: expensecheck:band:low
     labels:
       band: override_rate
-    expr: vector(0.0275) and on () expensecheck_worker_info{reader="embedded", model="ngram-23ca26d48244", prompt_version="2"}
+    expr: vector(0.0242) and on () expensecheck_worker_info{reader="embedded", model="ngram-23ca26d48244", prompt_version="2"}
   - record: expensecheck:band:high
     labels:
       band: override_rate
-    expr: vector(0.0949) and on () expensecheck_worker_info{reader="embedded", model="ngram-23ca26d48244", prompt_version="2"}
+    expr: vector(0.0882) and on () expensecheck_worker_info{reader="embedded", model="ngram-23ca26d48244", prompt_version="2"}
   - record: expensecheck:band:measured
     labels:
       band: override_rate
@@ -95,7 +95,7 @@ groups:
       severity: warning
     annotations:
       summary: The override rate band is breached
-      description: '{{ $value | printf "%.3g" }} overrides a line over the last 1h; the band is 0.0275 to 0.0949.'
+      description: '{{ $value | printf "%.3g" }} overrides a line over the last 1h; the band is 0.0242 to 0.0882.'
       runbook_url: docs/operator/runbook.md#expensecheckoverriderateoutofband
   - record: expensecheck:band:observed
     labels:

@@ -11,8 +11,11 @@ from policy.review.marks import Review
 def reviews_of(store: Store, records: Sequence[ClaimRecord]) -> dict[str, Review]:
     """By claim id, for those that have a result."""
     markings = store.listings.markings([record.claim_id for record in records])
-    results = filter(None, (record.result for record in records))
-    return {result.claim_id: Review.of(result, markings[result.claim_id]) for result in results}
+    return {
+        record.claim_id: Review.of(result, markings[record.claim_id])
+        for record in records
+        if (result := record.result)
+    }
 
 
 def find_reviews(store: Store, wanted: ClaimFilter) -> Iterator[Review]:
