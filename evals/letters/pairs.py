@@ -1,11 +1,11 @@
 """Decide each pair of claims under given terms: the breach must be flagged, and only the breach.
 
-Run as `python -m evals.letters.pairs LETTERS TERMS...`, where the folders TERMS hold SET.yaml.
+Run as `python -m evals.letters.pairs LETTERS`. A set's terms are evals/data/letter-terms/SET.yaml.
 """
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -22,7 +22,7 @@ from tasks.terms import read_terms
 
 _DATA = Path(__file__).parents[1] / "data"
 WRITTEN_SETS = _DATA / "letters" / "written"
-WRITTEN_TERMS = _DATA / "letter-terms"
+_TERMS = _DATA / "letter-terms"
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,18 +119,13 @@ def decide_pairs(letters: LetterSet, terms: Engagement) -> list[DecidedPair]:
     ]
 
 
-def terms_for(letters: LetterSet, folders: Iterable[Path]) -> Engagement:
-    name = f"{letters.name}.yaml"
-    for folder in folders:
-        if (folder / name).exists():
-            [terms] = read_terms([folder / name], Limits())
-            return terms
-    raise FileNotFoundError(f"no folder of terms holds {name}")
+def terms_for(letters: LetterSet) -> Engagement:
+    [terms] = read_terms([_TERMS / f"{letters.name}.yaml"], Limits())
+    return terms
 
 
-def decide_sets(folder: Path, terms_folders: Sequence[Path]) -> list[DecidedPair]:
-    sets = read_sets(folder)
-    return [pair for each in sets for pair in decide_pairs(each, terms_for(each, terms_folders))]
+def decide_sets(folder: Path) -> list[DecidedPair]:
+    return [pair for each in read_sets(folder) for pair in decide_pairs(each, terms_for(each))]
 
 
 def _flags(result: Result) -> list[str]:
@@ -145,8 +140,8 @@ def _told(outcome: Result | Failure) -> str:
     return ", ".join(dict.fromkeys(_flags(outcome))) or "not flagged"
 
 
-def main(letters: str, *terms_folders: str) -> None:
-    pairs = decide_sets(Path(letters), [*map(Path, terms_folders), WRITTEN_TERMS])
+def main(letters: str) -> None:
+    pairs = decide_sets(Path(letters))
     faults = [pair for pair in pairs if not pair.is_right or pair.has_wrong_amount]
     sys.stdout.writelines(f"{each}\n" for each in (*faults, score_pairs(pairs)))
 
