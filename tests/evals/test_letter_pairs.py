@@ -90,10 +90,9 @@ def all_pairs():
 @pytest.mark.heavy
 def test_the_published_score_on_all_sets(all_pairs):
     wrong = [str(pair) for pair in all_pairs if not pair.is_right]
-    assert score_pairs(all_pairs) == PairScore(135, 123, 12, 0, 46, 44), wrong
+    assert score_pairs(all_pairs) == PairScore(135, 126, 9, 0, 46, 46), wrong
 
 
 @pytest.mark.heavy
-@pytest.mark.xfail(strict=True, reason="missed by two: see docs/contributor/evaluation.md")
 def test_the_target_on_all_sets(all_pairs):
     assert score_pairs(all_pairs).right >= 125

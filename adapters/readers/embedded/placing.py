@@ -108,11 +108,10 @@ class CategoryPlacer:
 
     def _beyond_the_nine(self, wording: LineWording, coded: str | None) -> KindFound | None:
         is_coded = coded not in (None, OTHER)
-        own = own_category_named(wording, self._own) if self._own else None
+        own = own_category_named(wording, self._own, coded) if self._own else None
         root = root_named(wording, is_coded=is_coded) if self._uses_the_tree else None
         if own and (own.kind == coded or not (root and root.sure and root.kind in self._named)):
-            # Shared words are too slight to overturn a claimant's choice.
-            return own._replace(sure=own.sure and (not is_coded or own.kind == coded))
+            return own
         if root and is_coded and root.kind != coded and lineage(coded)[-1] not in STANDARD:
             return root._replace(sure=False) if root.kind in self._named else None
         return root

@@ -15,7 +15,7 @@ from adapters.readers.embedded.lexicon import (
 )
 from policy.terms.categories import OTHER
 
-_KINDS = {
+KINDS = {
     "air-economy": "air",
     "air-premium": "air",
     "hotel": "bed",
@@ -72,7 +72,7 @@ class Support(Enum):
 
 
 def are_confusable(one: str, another: str) -> bool:
-    return one != another and one in _KINDS and _KINDS[one] == _KINDS.get(another)
+    return one != another and one in KINDS and KINDS[one] == KINDS.get(another)
 
 
 def names_a_purchase(description: str) -> bool:
@@ -98,7 +98,7 @@ def _with_roles(description: str, words: Sequence[Word]) -> Iterator[tuple[Menti
 
 
 def support_for(description: str, suggested: str, coded: str | None) -> Support:
-    if suggested not in _KINDS:  # The lexicon has no words for a firm's own categories.
+    if suggested not in KINDS:  # The lexicon has no words for a firm's own categories.
         return Support.MIXED if coded else Support.UNCODED
 
     words = words_of(description)
@@ -108,7 +108,7 @@ def support_for(description: str, suggested: str, coded: str | None) -> Support:
     affirmed = named[WordRole.SUBJECT] | named[WordRole.SETTING]
     terse = (length := sum(word.text.isalpha() for word in words)) <= _TERSE_WORDS
 
-    is_named = suggested == OTHER or _KINDS[suggested] in _kinds(affirmed)
+    is_named = suggested == OTHER or KINDS[suggested] in _kinds(affirmed)
     if coded is None:
         is_told = suggested != "staff-entertainment" or _names(affirmed) & _OUR_OWN_EVENT
         return Support.UNCODED if is_named and is_told else Support.UNCODED_UNNAMED
@@ -122,8 +122,8 @@ def support_for(description: str, suggested: str, coded: str | None) -> Support:
     if not is_named:
         return Support.UNNAMED
     bought = _kinds(named[WordRole.SUBJECT]) or _kinds(affirmed)
-    unopposed = coded in _KINDS and _KINDS[coded] not in bought
-    return Support.FIRM if unopposed and _KINDS[suggested] in bought else Support.MIXED
+    unopposed = coded in KINDS and KINDS[coded] not in bought
+    return Support.FIRM if unopposed and KINDS[suggested] in bought else Support.MIXED
 
 
 def _between_alike(

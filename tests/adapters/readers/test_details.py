@@ -122,6 +122,26 @@ def test_a_client_s_own_category_is_read_by_its_definition(description, coded, c
     assert (said.true_category, said.doubt and said.doubt.true_category) == (category, doubted)
 
 
+@pytest.mark.parametrize(
+    ("description", "coded", "category"),
+    [
+        ("Scooter to the depot and back", "mileage", "two-wheels"),
+        ("Scooter mileage, 40 miles", "mileage", "two-wheels"),
+        ("Mileage to the depot", "mileage", "mileage"),
+        ("Mileage to the scooter dealer", "mileage", "mileage"),
+        ("Seaplane to the island", "air-economy", "small-aircraft"),
+        ("Flight to Oslo", "air-economy", "air-economy"),
+    ],
+)
+def test_a_client_s_own_kind_of_the_coded_category_narrows_it(description, coded, category):
+    offered = TREE | {
+        "two-wheels": Category("two-wheels", "mileage on a moped or scooter", "mile"),
+        "small-aircraft": Category("small-aircraft", "a flight by seaplane or glider", None),
+    }
+    said = read(description, coded, offered)
+    assert (said.true_category, said.doubt) == (category, None)
+
+
 def test_a_count_is_in_the_unit_of_the_category_that_the_terms_name():
     by_day = STANDARD | {"car-hire": replace(TREE["car-hire"], unit="day")}
     assert read("Car hire, 3 days", GROUND, by_day).covered_units == 3

@@ -1,12 +1,13 @@
 """Expenses that are none of the nine: the tree's other roots, and a client's own categories."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
 from adapters.readers.embedded.details.wording import KindFound, KindMention, LineWording, Strength
 from adapters.readers.embedded.features import WordRole
 from adapters.readers.embedded.lexicon import Mention
+from adapters.readers.embedded.support import KINDS
 from policy.terms.categories import OTHER, Category, lineage
 
 _A_LIST = re.compile(r"[,;&+/\d]|\b(?:and|with|plus)\b", re.IGNORECASE)
@@ -43,21 +44,56 @@ def root_named(wording: LineWording, *, is_coded: bool) -> KindFound | None:
     )
 
 
-def own_category_named(wording: LineWording, own: Sequence[Category]) -> KindFound | None:
-    """The category whose name and definition share most words with what was bought."""
-    shared = {each.name: found for each in own if (found := list(_shared_words(wording, each)))}
+def own_category_named(
+    wording: LineWording, own: Sequence[Category], coded: str | None
+) -> KindFound | None:
+    """The category whose name and definition share most words with what was bought.
+
+    Shared words are too slight to overturn a claimant's choice, but enough to narrow it: "mileage
+    on a motorcycle" is a kind of mileage, which a line must name by more than the word "mileage".
+    """
+    narrower = [each for each in own if coded and _opens_by_naming(each.definition, coded)]
+    if coded and narrower:
+        found = _best_match(wording, narrower, _positions_naming(wording, coded))
+        if found:
+            return found
+    found = _best_match(wording, [each for each in own if each not in narrower], ())
+    return found and found._replace(sure=found.sure and coded in (None, OTHER, found.kind))
+
+
+def _best_match(
+    wording: LineWording, own: Sequence[Category], ignored: Container[int]
+) -> KindFound | None:
+    shared = {
+        each.name: found
+        for each in own
+        if (found := [at for at in _shared_words(wording, each) if at not in ignored])
+    }
     scores = {name: len({wording.texts[at] for at in found}) for name, found in shared.items()}
     for name in sorted(scores, key=scores.__getitem__, reverse=True):
         subject = [at for at in shared[name] if wording.roles[at] is WordRole.SUBJECT]
         if not subject:
             continue
         mention = KindMention(name, Strength.NAMES, subject[0], subject[-1])
-        if _describes_something_else(wording, mention):
+        if _describes_something_else(wording, mention, ignored):
             continue
         unrivalled = sum(score >= scores[name] for score in scores.values()) == 1
-        alone = not _other_purchases(wording, mention)
+        alone = all(each.first in ignored for each in _other_purchases(wording, mention))
         return KindFound(name, wording.span(mention), unrivalled and alone)
     return None
+
+
+@lru_cache(maxsize=4096)
+def _opens_by_naming(definition: str, category: str) -> bool:
+    wording = LineWording(definition)
+    return any(not wording.word_before(at) for at in _positions_naming(wording, category))
+
+
+def _positions_naming(wording: LineWording, category: str) -> set[int]:
+    kind = KINDS.get(category)
+    named: list[KindMention | Mention] = [each for each in wording.kinds if each.kind == category]
+    named += [each for each in wording.concepts if kind and each.concept.kind == kind]
+    return {at for each in named for at in range(each.first, each.last + 1)}
 
 
 def _is_an_occasion(wording: LineWording, mention: KindMention) -> bool:
@@ -76,9 +112,12 @@ def _other_purchases(wording: LineWording, mention: KindMention) -> list[Mention
     ]
 
 
-def _describes_something_else(wording: LineWording, mention: KindMention) -> bool:
+def _describes_something_else(
+    wording: LineWording, mention: KindMention, ignored: Container[int] = ()
+) -> bool:
     end = wording.span(mention).end
-    following = (wording.span(each).start for each in _other_purchases(wording, mention))
+    others = (each for each in _other_purchases(wording, mention) if each.first not in ignored)
+    following = (wording.span(each).start for each in others)
     return bool(_NOT_BOUGHT.match(wording.description, end)) or any(
         wording.description[end:start].isspace() for start in following
     )
