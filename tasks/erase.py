@@ -9,6 +9,7 @@ import re
 from dataclasses import dataclass
 
 from adapters.archive.records import EntryKind
+from adapters.documents import DocumentLimits
 from adapters.formats import Limits, identify
 from adapters.formats.encoding import encoding_of
 from adapters.formats.identity import claimant_of
@@ -16,6 +17,7 @@ from adapters.ledger import Store, keys
 from policy.claims.claimant import ClaimantName
 from policy.errors import UsageError
 from tasks.replay import WrongStateError
+from tasks.terms.erasing import discard_drafts_naming, terms_naming
 
 _DIGEST = re.compile(r"[0-9a-f]{64}")
 _JSON_KEY = re.compile(r'"\w+"\s*:')
@@ -30,10 +32,21 @@ class Erasure:
     """Kept, because another person's claim cites them."""
     still_named_in: list[str]
     """Other people's claims that hold the name, such as among a dinner's attendees."""
+    drafts: int
+    """Drafts of terms that held the name, and were discarded with their documents."""
+    still_in_terms: list[str]
+    """Registered versions of terms, and the documents kept with them, that hold the name."""
     redis_file_rewritten: bool
 
 
-def erase(store: Store, limits: Limits, claimant: str, *, by: str) -> Erasure:
+def erase(
+    store: Store,
+    limits: Limits,
+    claimant: str,
+    *,
+    by: str,
+    document_limits: DocumentLimits | None = None,
+) -> Erasure:
     name = ClaimantName(claimant)
     if not by.strip() or name.is_in(by):
         raise UsageError("say who erases: it is recorded, so it cannot be the claimant's own name")
@@ -54,6 +67,9 @@ def erase(store: Store, limits: Limits, claimant: str, *, by: str) -> Erasure:
     # A reply belongs to no claim, and quotes only a few words. Any can be bought again.
     store.eraser.drop_replies(lambda reply: name.is_partly_in(_JSON_KEY.sub("", _text(reply))))
 
+    document_limits = document_limits or DocumentLimits()
+    drafts = discard_drafts_naming(store, name, document_limits)
+
     store.eraser.drop_remnants(name.is_in)  # An id is often made from a file's name.
     store.archiver.sweep()
     store.journal.trim(older_than_seconds=0)
@@ -64,6 +80,8 @@ def erase(store: Store, limits: Limits, claimant: str, *, by: str) -> Erasure:
         receipts=len(noted - shared),
         shared_receipts=len(shared),
         still_named_in=sorted(still_named_in),
+        drafts=drafts,
+        still_in_terms=list(terms_naming(store, name, document_limits)),
         redis_file_rewritten=store.eraser.rewrite_own_records(),
     )
 

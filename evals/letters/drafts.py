@@ -33,14 +33,14 @@ class LetterMeasure(StrEnum):
     STRAYS_USED = "strays used"
     OTHERS_USED = "other documents used"
     MISSING_NAMED = "missing documents named"
-    PARTICULARS_RIGHT = "ids, matters and dates right"
-    PARTICULARS_WRONG = "ids, matters and dates wrong"
+    KEYS_RIGHT = "ids, matters and dates right"
+    KEYS_WRONG = "ids, matters and dates wrong"
     PASSAGE_FOUND = "passages in the first three"
     ABSTAINED = "abstentions with no answer"
 
     @property
     def counts_faults(self) -> bool:
-        return self in (self.SOUND_FLAGGED, self.STRAYS_USED, self.PARTICULARS_WRONG)
+        return self in (self.SOUND_FLAGGED, self.STRAYS_USED, self.KEYS_WRONG)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,8 +87,8 @@ def mark_draft(letters: LetterSet, draft: TermsDraft) -> Iterator[LetterMark]:
     for key, labelled in stated.items():
         drafted = draft.terms.get(key)
         about = f"{key} is {labelled}, drafted as {drafted or 'nothing'}"
-        yield LetterMark(LetterMeasure.PARTICULARS_RIGHT, drafted == labelled, about)
-        yield LetterMark(LetterMeasure.PARTICULARS_WRONG, drafted not in (None, labelled), about)
+        yield LetterMark(LetterMeasure.KEYS_RIGHT, drafted == labelled, about)
+        yield LetterMark(LetterMeasure.KEYS_WRONG, drafted not in (None, labelled), about)
 
 
 def _values(letters: LetterSet, draft: TermsDraft) -> Iterator[LetterMark]:

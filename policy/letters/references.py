@@ -23,16 +23,19 @@ _DATE_OR_SECTION = re.compile(
     r"(?:19|20)\d\d(?:[-/–]\d\d(?:\d\d)?|[-/.]\d\d?[-/.]\d\d?)?|\d\d?(?:[-/.]\d\d?){1,2}"
     r"|\d\d?[-/.]\d\d?[-/.]\d{4}|.{1,3}"
 )
+_YEAR_AND_SERIAL = re.compile(r"20\d\d[-/]\d\d")
+_CALLED_A_NUMBER = re.compile(r"(?:\b(?:no|number)\b|#)\W*$", re.IGNORECASE)
 _FILLER = r"(?:\W+(?:no|nr|number|id|code|ref|reference|is))*\W*$"
 _LABELS: dict[NumberRole, str] = {
-    "own": r"amendment|variation|addendum|modification|change(?: \w+)?(?<! to)|notice|form|document"
-    r"|policy|version|supplier|vendor|invoice|company|vat|tax|registration|executive order|box"
-    r"|suite|tel|phone|fax|exhibit|account",
-    "uncertain": r"client|customer|purchase order|po|your",
+    "own": r"amendment|variation|addendum|modification|change(?: \w+)?(?<! to)|notice"
+    r"|(?<!order )form|document|policy|version|supplier|vendor|invoice|company|vat|tax"
+    r"|registration|executive order|box|suite|tel|phone|fax|exhibit|account",
+    "uncertain": r"client|customer|purchase order|po|your|(?:prime|federal) (?:award|contract)",
     "matter": r"matter(?:\W+(?:project|file))?",
     "project": r"project|file|case|job",
     "contract": r"engagement(?: letter)?|contract|agreement|retention|retainer|authori[sz]ation"
     r"|order|sow|statement of work|call-off|appointment|assignment|instruction|amends"
+    r"|order form|sub-?(?:award|contract|grant)|letter of engagement"
     r"|(?:amendment|variation|addendum)(?: \S+){0,2} to",
     "reference": r"ref|reference|re|subject",
 }
@@ -74,16 +77,17 @@ class ReferenceNumber:
 def reference_numbers(document: ClientDocument) -> list[ReferenceNumber]:
     """In the order in which they are printed."""
     opening = document.passages[:_OPENING_PASSAGES]
-    return [number for passage in opening for number in _numbers_of(passage)]
+    return [number for passage in opening for number in numbers_in(passage)]
 
 
-def _numbers_of(passage: Passage) -> Iterator[ReferenceNumber]:
+def numbers_in(passage: Passage) -> Iterator[ReferenceNumber]:
     columns = {cell.text: cell.column for cell in passage.cells}
     role: NumberRole | None = None
     end = 0
     for match in _NUMBER.finditer(passage.text):
         text, before = match[0], passage.text[max(0, match.start() - _LABEL_CHARS) : match.start()]
-        if _DATE_OR_SECTION.fullmatch(text):
+        is_serial = _YEAR_AND_SERIAL.fullmatch(text) and _CALLED_A_NUMBER.search(before)
+        if _DATE_OR_SECTION.fullmatch(text) and not is_serial:
             continue
         is_listed = role in ("matter", "project") and _AND.fullmatch(
             passage.text, end, match.start()

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from adapters.documents import DocumentLimits
-from adapters.letters.particulars import Particular, currency_of, particulars
+from adapters.letters.engagement.currency import currency_of
+from adapters.letters.engagement.keys import engagement_keys
+from adapters.letters.engagement.stated import StatedKey
 from policy.letters.classify import ON_EXPENSES
 from policy.letters.clauses import Extractor, FoundClause
 from policy.letters.complete import assemble_valid, given_keys, unsaid, with_given
@@ -14,7 +16,7 @@ from policy.letters.resolve import ClassifiedDocument
 from policy.letters.rows import Keys
 from tasks.letters.gather import GatheredDocuments, gather
 
-_TERM_OF = {"matter": "matter", "start": "period"}
+_TERM_OF = {"matter": "matter", "end": "period", "start": "period"}
 
 
 def draft_terms(
@@ -55,10 +57,10 @@ def draft_from(gathered: GatheredDocuments, extractor: Extractor, given: Keys) -
     everything = [passage for each in readable for passage in each.document.passages]
     limiting = [clause.passage for clause in clauses if clause.question != INSTRUCTS_SOFTWARE]
     currency = currency_of(limiting, everything)
-    stated = [*particulars(readable), *([currency] if currency else [])]
+    stated = [*engagement_keys(readable), *([currency] if currency else [])]
     code = given.get("currency") or (str(currency.value) if currency else None)
     assembled = assemble_valid(clauses, code)
-    terms = with_given(_with_particulars(assembled.terms, stated), given)
+    terms = with_given(_with_stated(assembled.terms, stated), given)
     return TermsDraft(
         terms=terms,
         documents=reports,
@@ -75,10 +77,10 @@ def _is_on_expenses(clause: FoundClause) -> bool:
     return clause.status != "not-checkable" or bool(ON_EXPENSES.search(clause.passage.text))
 
 
-def _with_particulars(terms: Keys, stated: Sequence[Particular]) -> Keys:
+def _with_stated(terms: Keys, stated: Sequence[StatedKey]) -> Keys:
     bases = {
         _TERM_OF[each.key]: each.passage.basis.model_dump(exclude_none=True)
-        for each in stated
+        for each in reversed(stated)
         if each.key in _TERM_OF
     }
     keys = {each.key: each.value for each in stated}
@@ -86,11 +88,16 @@ def _with_particulars(terms: Keys, stated: Sequence[Particular]) -> Keys:
 
 
 def _warnings(
-    used: Sequence[ClassifiedDocument], stated: Sequence[Particular], given: Keys
+    used: Sequence[ClassifiedDocument], stated: Sequence[StatedKey], given: Keys
 ) -> Iterator[str]:
-    for key, value, passage in stated:
+    for key, value, passage, inference in stated:
         if given.get(key, value) != value:
-            yield f"{key} was set to {given[key]}, but {passage.basis.place} has {value}."
+            has = "suggests" if inference else "has"
+            yield f"{key} was set to {given[key]}, but {passage.basis.place} {has} {value}."
+        elif inference and key not in given:
+            yield inference
+    if {*given, *(each.key for each in stated)} & {"start", "end"} == {"end"}:
+        yield "No first day is plainly stated, so no line is too early."
     if all(each.kind == "amendment" for each in used):
         yield "Only amendments were read. Add the document that they amend."
     for each in used[1:]:

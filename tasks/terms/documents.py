@@ -57,11 +57,12 @@ def read_each(
     return read
 
 
-def forget_unused(store: Store, digests: Iterable[str]) -> None:
-    """Delete those that no draft and no version of any terms holds."""
+def forget_unused(store: Store, digests: Iterable[str], but_for: str | None = None) -> None:
+    """Delete those that no version of any terms holds, and no draft but for the one named."""
     unused = set(digests)
     for draft in store.drafts.all() if unused else ():
-        unused -= {*draft.documents.values(), *draft.unread.values()}
+        if draft.id != but_for:
+            unused -= {*draft.documents.values(), *draft.unread.values()}
     for engagement_id in store.terms.ids() if unused else ():
         for entry in store.terms.history(engagement_id):
             unused -= set(documents_in(entry.data).values())

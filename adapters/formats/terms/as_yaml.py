@@ -59,7 +59,7 @@ def draft_as_yaml(draft: TermsDraft) -> str:
     parts.append("\n")
     unset = dict.fromkeys(key for key in REQUIRED_KEYS if key not in draft.terms)
     for key, value in _in_order(unset | to_jsonable_python(draft.terms)).items():
-        if key in draft.stated_in and key in ("engagement_id", "client", "currency"):
+        if key in draft.stated_in and key in ("engagement_id", "client", "end", "currency"):
             parts.append(_comment(str(draft.stated_in[key].basis)))
         if key in unset:
             parts.append(f"# {key}: (required: fill this in)\n")

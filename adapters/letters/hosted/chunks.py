@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from adapters.letters.hosted.quoting import NumberedPassages
 from adapters.parsing.dates import find_dates
+from adapters.readers.hosted.runs import runs
 from policy.letters.document import ClientDocument, Passage, sections_named
 
 CHUNK_PASSAGES = 25
@@ -35,7 +36,8 @@ class PassageChunk:
 def chunks_of(documents: Sequence[ClientDocument]) -> Iterator[PassageChunk]:
     for document in documents:
         relations = _Relations(document, documents)
-        for run in _runs([each for each in document.passages if each.kind != "heading"]):
+        asked = (each for each in document.passages if each.kind != "heading")
+        for run in runs(asked, lambda each: each.text, CHUNK_PASSAGES, _CHUNK_CHARACTERS):
             related = [list(relations.of(passage)) for passage in run]
             sent = list(dict.fromkeys([*run, *(x for each in related for x in each)]))
             numbers = {x: n for n, x in enumerate(sent[: len(run) + _MOST_IN_CONTEXT], start=1)}
@@ -70,16 +72,3 @@ class _Relations:
         for number in sections_named(f"{passage.lead_in or ''}\n{passage.text}"):
             for document in self._documents:
                 yield from document.section(number)[:_MOST_OF_A_SECTION]
-
-
-def _runs(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
-    run: list[Passage] = []
-    characters = 0
-    for passage in passages:
-        characters += len(passage.text)
-        if run and (len(run) == CHUNK_PASSAGES or characters > _CHUNK_CHARACTERS):
-            yield run
-            run, characters = [], len(passage.text)
-        run.append(passage)
-    if run:
-        yield run

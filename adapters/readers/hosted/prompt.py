@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 from adapters.readers.hosted.provider import Prompt, closed_object, data_turn
+from adapters.readers.hosted.runs import runs
 from policy.claims.reading import LineText
 from policy.quoted import DetailName
 from policy.terms.categories import OTHER, TREE, Category
@@ -64,17 +65,7 @@ def detail_names(categories: Sequence[Category]) -> list[str]:
 
 
 def chunks(lines: Sequence[LineText]) -> Iterator[list[LineText]]:
-    """Runs of lines, each small enough for one call."""
-    chunk: list[LineText] = []
-    characters = 0
-    for text in lines:
-        characters += len(text.description)
-        if chunk and (len(chunk) == CHUNK_LINES or characters > CHUNK_CHARACTERS):
-            yield chunk
-            chunk, characters = [], len(text.description)
-        chunk.append(text)
-    if chunk:
-        yield chunk
+    return runs(lines, lambda line: line.description, CHUNK_LINES, CHUNK_CHARACTERS)
 
 
 def _define(category: Category) -> str:

@@ -7,6 +7,7 @@ from tasks.erase import Erasure, erase
 from worker.web.access import ApiAdmin
 from worker.web.api.routing import RawBody, api_router, parse_body, takes
 from worker.web.context import WithContext
+from worker.wiring import document_limits
 
 router = api_router("claims")
 
@@ -21,4 +22,10 @@ def erase_claimant(caller: ApiAdmin, body: RawBody, context: WithContext) -> Era
     """Remove a claimant's claims, results and receipts for good. It is safe to repeat."""
     wanted = parse_body(ErasureRequest, body)
     by = caller.name or wanted.by or ""
-    return erase(context.store, context.limits, wanted.claimant, by=by)
+    return erase(
+        context.store,
+        context.limits,
+        wanted.claimant,
+        by=by,
+        document_limits=document_limits(context.settings),
+    )
