@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import model_validator
 
+from policy.distances import KM_IN_A_MILE
 from policy.fields import Frozen
 from policy.letters.document import Passage
 from policy.money import CurrencyCode, NonNegative
@@ -37,7 +38,7 @@ _IN_THE_TERMS_UNITS: dict[FigureUnit, Decimal] = {
     "percent": Decimal("0.01"),
     "weeks": Decimal(7),
     "months": Decimal(30),
-    "km": Decimal("0.621371"),
+    "km": round(1 / KM_IN_A_MILE, 6),
 }
 
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from policy.claims.claim import Line, Suppliable
 from policy.claims.details import Trip
 from policy.dates import days_from
+from policy.distances import KM_IN_A_MILE
 from policy.quoted import DetailName
 from policy.rules.tables import OutsideTables
 from policy.terms.choosing import RowChoice, RowChoices
@@ -17,7 +18,6 @@ from policy.terms.rows import Measure, ScheduleRow, SharedLimits
 from policy.terms.when import PLACE_FACTS, Fact, Facts, Value, grade_key
 from policy.text import folded
 
-_KM_IN_A_MILE = Decimal("1.609344")
 _LONGEST_STAY = 366
 """A longer one is held to the cap of its first night."""
 
@@ -139,4 +139,4 @@ _QUANTITIES_READ: dict[DetailName, Measure] = {"miles": "mile", "km": "km", "pag
 def _converted(quantity: Decimal, stated: Measure, wanted: Measure) -> Decimal:
     if stated == wanted:
         return quantity
-    return quantity * _KM_IN_A_MILE if wanted == "km" else quantity / _KM_IN_A_MILE
+    return quantity * KM_IN_A_MILE if wanted == "km" else quantity / KM_IN_A_MILE

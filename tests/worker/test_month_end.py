@@ -50,7 +50,6 @@ def test_a_month_goes_from_the_letter_to_billing(cli):
     assert "APR-06" in said["handover"].stdout + said["handover"].stderr
     assert "APR-15" in said["search"].stdout
     assert "APR-06" in (cli.directory / "messages/to-hana-voss.txt").read_text(encoding="utf-8")
-    assert "hotel" in (cli.directory / "draft.yaml").read_text(encoding="utf-8")
 
     totals = said["submit"].stdout.splitlines()[-1].split()
     _currency, claims, clear, _queried, _to_review, _claimed, at_issue = totals

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from adapters.letters.keyless.grammar.conditions import doubts, grades_of
+from adapters.letters.keyless.grammar.conditions import condition_doubts, doubts, grades_of
 from adapters.letters.keyless.grammar.mentions import Quantity
 from adapters.letters.keyless.grammar.surroundings import ExpenseSet, Sense, Surroundings, sense
 from adapters.letters.keyless.grammar.wording import ClauseWording
@@ -32,7 +32,8 @@ def read_cabin(wording: ClauseWording, around: Surroundings) -> Sense:
         return Sense(stated, next(doubts(wording, hours, ()), None), besides=narrowing)
     if wording.says("longer") and any(x.counting("hours") for x in _before(wording, around)):
         return Sense()
-    questions = list(doubts(wording, cues=["narrowing", "condition"]))
+    questions = list(doubts(wording, cues=["narrowing"]))
+    questions += doubts(wording) if names_higher else condition_doubts(wording)
     if grades_of(wording):
         questions.append("Which grades may travel in a higher class?")
     if wording.says("approval"):

@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from adapters.letters.keyless.grammar.conditions import doubts, place_doubts, whens
+from adapters.letters.keyless.grammar.conditions import (
+    condition_doubts,
+    doubts,
+    place_doubts,
+    whens,
+)
+from adapters.letters.keyless.grammar.mentions import Quantity
 from adapters.letters.keyless.grammar.subjects import every_subject, subject_around, unknown_subject
 from adapters.letters.keyless.grammar.surroundings import (
     ExpenseSet,
@@ -40,13 +46,16 @@ def read_cap(amount: Sum, around: Surroundings) -> Sense:
     units = [x for each in scopes for x in each.names("unit") if fits(amount.named, x)]
     units += ["km" if each.unit == "km" else "mile" for each in first]
     units += ["km"] * ("kilomet" in part.text.lower())
+    units += ["person-day"] * (part.says("per-diem") and amount.named == ExpenseSet(("meals",)))
     unit = amount.unit or next(iter(units), None)
     subject = _capped(amount, unit, around)
     if subject is None:
-        return _of_no_expense(amount)
+        return _of_no_expense(amount, around)
+    is_daily = unit in ("night", "person-day")
+    longest = [x for x in part.quantities if is_daily and _is_longest_stay(part, x)]
     questions = [
-        *doubts(part, [*part.sums, *first], ("narrowing", "relative", "example")),
-        *(() if amount.named and unit in ("mile", "km") else _conditions(part)),
+        *doubts(part, [*part.sums, *first, *longest], ("narrowing", "relative", "example")),
+        *(() if amount.named and unit in ("mile", "km") else condition_doubts(part)),
         *place_doubts(part, around),
         *_unit_doubts(amount, subject, unit),
     ]
@@ -57,17 +66,13 @@ def read_cap(amount: Sum, around: Surroundings) -> Sense:
     taxes = [name for each in (part, amount.whole, around.lead_in) for name in each.names("tax")]
     if taxes and unit not in ("mile", "km", "page"):
         stated.append(subject.stated("net-of-tax" if taxes[0] == "net-of-tax" else "with-tax"))
-    return sense(stated, questions)
+    besides = "This limits the nights too. How are they to be counted?" if longest else None
+    return replace(sense(stated, questions), besides=besides)
 
 
-def _conditions(part: ClauseWording) -> Iterator[str]:
-    """ "Where an overnight stay is required" only says when there is such an expense."""
-    for cue in part.cues("condition"):
-        comma = part.whole.find(",", cue.end, part.end)
-        clause = part.part(cue.start, part.end if comma < 0 else comma)
-        is_exception = part.printed(cue).lower() in ("unless", "except", "until")
-        if clause.unread() or is_exception or any(x.bound == "over" for x in clause.sums):
-            yield from doubts(clause, clause.quantities)
+def _is_longest_stay(part: ClauseWording, count: Quantity) -> bool:
+    """As in "up to three nights", which leaves the cap for each as it is."""
+    return count.bound == "up-to" and part.whole.startswith(" night", count.end)
 
 
 def _unit_doubts(amount: Sum, subject: ExpenseSet, unit: str | None) -> Iterator[str]:
@@ -86,10 +91,16 @@ def _unit_doubts(amount: Sum, subject: ExpenseSet, unit: str | None) -> Iterator
         yield f"How is {value} shared between lodging and the rest?"
 
 
-def _of_no_expense(amount: Sum) -> Sense:
+def _of_no_expense(amount: Sum, around: Surroundings) -> Sense:
     """ "Expenses shall not exceed $5,000" is a ceiling."""
     whole, figure = amount.whole, amount.figure
     is_limit = whole.all("expenses", "travel") and whole.says("negation", "limit")
+    is_plain = len(whole.sums) == 1 and not whole.all(*PLACES, "grade", "elsewhere")
+    if amount.subject and amount.unit == "person" and is_plain and whole.says("limit"):
+        fares = ExpenseSet(("air-economy", "rail")).stated("cap", figure=figure, unit="person")
+        cues = ("condition", "narrowing", "example", "relative")
+        read = sense([fares], [*doubts(whole, whole.sums, cues), *place_doubts(whole, around)])
+        return replace(read, besides=f"What else counts towards this {figure.value}?")
     if amount.unit or figure.unit != "money" or not is_limit:
         return Sense(question=f"Which expense is {figure.value} the limit for?")
     questions = list(doubts(amount.part, amount.part.sums, ("condition", "narrowing", "example")))

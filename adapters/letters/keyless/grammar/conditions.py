@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from adapters.letters.keyless.grammar.mentions import ClauseMention
+from adapters.letters.keyless.grammar.mentions import ClauseMention, Quantity
 from adapters.letters.keyless.grammar.surroundings import Surroundings
 from adapters.letters.keyless.grammar.wording import PLACES, ClauseWording
 from policy.terms.when import When
@@ -16,8 +16,12 @@ _GIVES_APPROVAL = re.compile(
 _AND_ABOVE = re.compile(
     r"\b(?:and|or) (?:above|higher|below|more senior)\b(?!\s\W?\d)", re.IGNORECASE
 )
-_LOCATED = re.compile(r"\bin ((?:[A-Z][a-z]+ ?)+)")
-_NOT_A_PLACE = re.compile(r"Sec|Cla|Para|Art|Sched|Annex|Exh|App|Table|Part|Att")
+_LOCATED = re.compile(r"\b(?:in|within|inside) ((?:[A-Z][a-z]+ ?)+)")
+_NOT_A_PLACE = re.compile(r"Sec|Cla|Para|Art|Sched|Annex|Exh|App|Table|Part|Att|Agree")
+_TO_PAY_OR_BOOK = re.compile(
+    r"\s(?:in advance|ahead|prior to|before|(?:of|after|from|following) (?:\S+ ){0,4}"
+    r"(?:recei(?:pt|v)|invoice|submi|present|deliver))"
+)
 _QUOTED = 70
 
 
@@ -58,7 +62,7 @@ def doubts(
 ) -> Iterator[str]:
     """A question for each number that was not read, and for each of the cues that is there."""
     for number in wording.quantities:
-        if number not in read and not number.is_former:
+        if number not in read and not (number.is_former or is_a_time_limit(wording, number)):
             yield f"What does “{_from(wording, number)}” limit?"
     for each in wording.cues(*cues):
         is_approval = wording.part(each.start, wording.end).says("approval")
@@ -66,6 +70,22 @@ def doubts(
             yield f"This says “{_from(wording, each)}”. When does it hold?"
     if grades_of(wording) and (more := _AND_ABOVE.search(wording.text)):
         yield f"Which grades are meant by “{grades_of(wording)[-1]} {more[0]}”?"
+
+
+def is_a_time_limit(wording: ClauseWording, number: Quantity) -> bool:
+    """The time to pay an invoice or to book a trip narrows no term."""
+    is_time = number.unit in ("days", "weeks")
+    return is_time and bool(_TO_PAY_OR_BOOK.match(wording.whole, number.end))
+
+
+def condition_doubts(wording: ClauseWording) -> Iterator[str]:
+    """ "Where an overnight stay is required" only says when there is such an expense."""
+    for cue in wording.cues("condition"):
+        comma = wording.whole.find(",", cue.end, wording.end)
+        clause = wording.part(cue.start, wording.end if comma < 0 else comma)
+        is_exception = wording.printed(cue).lower() in ("unless", "except", "until")
+        if clause.unread() or is_exception or any(x.bound == "over" for x in clause.sums):
+            yield from doubts(clause, clause.quantities)
 
 
 def place_doubts(wording: ClauseWording, around: Surroundings) -> Iterator[str]:

@@ -28,6 +28,7 @@ from policy.terms.when import When
 _FROM_BASE = re.compile(r"\b(?:from|of|radius|away)\b")
 _TURNED = re.compile(r"\b(?:unless|except|until)\b")
 _NAMES_WHO = re.compile(r"\s(?:of|from|by|in)\s")
+_PURPOSE = re.compile(r"[\W\d]*To\s")
 _LONGEST_ITEM = 14
 _MOST_UNREAD = 3
 
@@ -79,7 +80,7 @@ def read_approval(wording: ClauseWording, around: Surroundings) -> Sense | None:
         subject = subject_around(around) or subject
         suggested = (subject.stated("approval"),) if subject.categories else ()
         return Sense(suggested, "Which expenses need this approval?")
-    if subject.categories == TRAVEL and wording.joins_other_expenses:
+    if set(subject.categories) >= set(TRAVEL) and wording.joins_other_expenses:
         subject = ExpenseSet()
     notice = wording.counting("days", "weeks") if wording.says("booking") else []
     cues = ["narrowing", "condition", "exception", "hedge", "excess", "nothing-else"]
@@ -90,26 +91,42 @@ def read_approval(wording: ClauseWording, around: Surroundings) -> Sense | None:
     return sense((subject.stated("approval", when=x) for x in whens(wording, around)), questions)
 
 
+def read_beside_a_rule(wording: ClauseWording, around: Surroundings) -> list[Sense]:
+    """What a sentence on receipts, markups or deadlines says of approval and payment as well."""
+    is_lacking = any(
+        wording.follows(each, "absence") or wording.follows(each, "negation")
+        for each in wording.cues("receipt", "markup")
+    )
+    is_way_out = wording.says("lost", "markup") or bool(wording.counting("days", "months"))
+    if wording.says("approval"):
+        is_separate = wording.says("in-advance") and not (is_lacking or is_way_out)
+        found = read_approval(wording, around) if is_separate else None
+    else:
+        found = read_allowance(wording, around) if wording.says("at-cost") else None
+    return [found] if found else []
+
+
 def _asks_approval(wording: ClauseWording) -> bool:
     return wording.says("approval") and wording.says("beforehand")
 
 
 def _about(wording: ClauseWording) -> ClauseWording:
-    """Without the words that say who approves."""
+    """Without the words that say who pays and who approves."""
     approvals, things = wording.cues("approval"), wording.all(*EXPENSES, "expenses")
     if not approvals:
         return wording
     if not things or things[0].start < approvals[0].start:
-        return wording.part(wording.start, approvals[0].start)
+        verbs = [x.end for x in wording.cues("payment") if things and x.end <= things[0].start]
+        return wording.part(verbs[-1] if verbs else wording.start, approvals[0].start)
     names_who = _NAMES_WHO.match(wording.whole, approvals[0].end)
     return wording.part(things[0].start if names_who else approvals[0].end, wording.end)
 
 
 def read_nothing_else(wording: ClauseWording, _: Surroundings) -> Sense | None:
-    is_general = wording.all("expenses") or "nothing" in wording.text.lower()
+    is_general = wording.all("expenses") or re.search("nothing|thing else", wording.text.lower())
     if not (wording.says("nothing-else") and wording.refuses and is_general):
         return None
-    if wording.says("approval") or wording.all(*EXPENSES):
+    if wording.says("approval") or {*wording.names(*EXPENSES)} - {"admin-recovery"}:
         return Sense(question="Is an expense that the documents do not list refused?")
     return sense([Statement(kind="nothing-else")], doubts(wording))
 
@@ -154,7 +171,7 @@ def read_allowance(wording: ClauseWording, around: Surroundings) -> Sense | None
     is_listed = around.passage.kind == "item" and around.lead_in.says("payment")
     if not (wording.says("payment") or is_listed) or around.kind == "judgment":
         return None
-    if wording.says("negation", "condition", "hedge", "limit") or wording.quantities:
+    if wording.says("negation", "refusal", "condition", "hedge", "limit") or wording.quantities:
         return None
     subject = every_subject(wording, any_cabin=False)
     names = tuple(name for name in subject.categories if name != "air-premium")
@@ -166,7 +183,8 @@ def read_allowance(wording: ClauseWording, around: Surroundings) -> Sense | None
 def _item(wording: ClauseWording, around: Surroundings) -> ExpenseSet:
     """A short item of a list is itself the name of an expense."""
     is_short = len(wording.whole.split()) <= _LONGEST_ITEM and not wording.says("negation")
-    return (unknown_subject(wording.text, around.encoder) if is_short else None) or ExpenseSet()
+    is_name = is_short and not _PURPOSE.match(wording.text)
+    return (unknown_subject(wording.text, around.encoder) if is_name else None) or ExpenseSet()
 
 
 def _narrowed(

@@ -2,15 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from adapters.letters.keyless.grammar import permissions, rules
 from adapters.letters.keyless.grammar.cabins import read_cabin
+from adapters.letters.keyless.grammar.subjects import excepted, named
 from adapters.letters.keyless.grammar.sums import read_sums
-from adapters.letters.keyless.grammar.surroundings import Sense, Surroundings
+from adapters.letters.keyless.grammar.surroundings import ExpenseSet, Sense, Surroundings
 from adapters.letters.keyless.grammar.wording import EXPENSES, ClauseWording, wording_of
 
 _BREAK = re.compile(
     r";\s|,\s(?:but|however|(?:save|except) that|whereas|and(?= (?:no|nothing|the|all|any)\b))\s"
+)
+_VERB = r"\b(?:is|are|shall|will|must|may|should)\b"
+_NEW_CLAUSE = re.compile(
+    rf",\s(?:and|for which)\s(?=(?:(?!that|which)[\w'’-]+\s){{1,4}}{_VERB})"
+    r"|,\sand\s(?=(?:must|shall|should) be (?:submitted|supported))"
+    r"|,?\s(?:and )?provided(?:,? (?:however|further),?)? that\s(?=[^;]*[$£€])"
 )
 _TOGETHER = (rules.read_deadline, rules.read_markup, rules.read_receipt)
 """One part may say several of these."""
@@ -31,7 +39,9 @@ def senses_of(around: Surroundings) -> Iterator[Sense]:
         parts = _parts(wording)
         if wording.sums:
             with_sums = [part for part in parts if part.sums]
-            yield from read_sums(wording.part(with_sums[0].start, with_sums[-1].end), around)
+            priced = wording.part(with_sums[0].start, with_sums[-1].end)
+            yield from read_sums(priced, around)
+            yield from _beside_a_sum(priced, around)
             parts = [x for x in parts if not with_sums[0].start <= x.start < with_sums[-1].end]
         for part in parts:
             yield from _senses_without_a_sum(part, around)
@@ -53,22 +63,43 @@ def _wordings(around: Surroundings) -> list[ClauseWording]:
 
 def _parts(wording: ClauseWording) -> list[ClauseWording]:
     """A list that hangs on one verb is left whole."""
-    cuts = [each.start() for each in _BREAK.finditer(wording.whole)]
+    whole = wording.whole
+    joins = (x for x in _NEW_CLAUSE.finditer(whole) if _stand_alone(*wording.cut([x.start()])))
+    cuts = sorted({each.start() for each in (*_BREAK.finditer(whole), *joins)})
     says_something = [
         cut
         for cut, part in zip(cuts, wording.cut(cuts)[1:], strict=True)
         if part.quantities
         or part.all("cabin")
+        or part.says("not-needed")
         or (part.says("payment", "duty", "refusal", "approval") and not part.says("exceptions"))
     ]
     return wording.cut(says_something)
 
 
+def _stand_alone(first: ClauseWording, second: ClauseWording) -> bool:
+    """A sum stays with the expense that it is for."""
+    leans = second.sums and not named(second) and named(first)
+    return bool(re.search(_VERB, first.text)) and not leans
+
+
+def _beside_a_sum(part: ClauseWording, around: Surroundings) -> Iterator[Sense]:
+    """ "Economy fares up to $600" settles the cabin too, and "excluding alcohol" the wine."""
+    is_lowest = part.names("cabin") == ["lowest"] and not part.says("approval", "condition")
+    if is_lowest and {"air-economy", "rail"} & {*part.names("category")}:
+        words = replace(part, mentions=tuple(x for x in part.mentions if x not in part.sums))
+        if not (cabin := read_cabin(words, around)).question:
+            yield cabin
+    if "alcohol" in excepted(part).categories and not part.says("receipt", "approval"):
+        yield Sense((ExpenseSet(("alcohol",)).stated("excluded"),))
+
+
 def _senses_without_a_sum(part: ClauseWording, around: Surroundings) -> list[Sense]:
     if part.all("cabin") and not {"mileage", "car-hire", "parking"} & {*part.names("category")}:
-        return [read_cabin(part, around)]
+        receipt = rules.read_receipt(part, around) if "receipts" in part.text else None
+        return [read_cabin(part, around), *filter(None, [receipt])]
     if found := [each for read in _TOGETHER if (each := read(part, around))]:
-        return found
+        return [*found, *permissions.read_beside_a_rule(part, around)]
     first = next(filter(None, (read(part, around) for read in _IN_ORDER)), None)
     if first is None and part.quantities and part.all(*EXPENSES, "expenses"):
         return [Sense(question=f"What does “{part.printed(part.quantities[0])}” limit?")]

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from adapters.letters.keyless.grammar.conditions import doubts
+from adapters.letters.keyless.grammar.conditions import doubts, is_a_time_limit
+from adapters.letters.keyless.grammar.mentions import Quantity
 from adapters.letters.keyless.grammar.subjects import (
     every_subject,
     excepted,
@@ -26,17 +27,26 @@ _MOST_UNREAD = 4
 def read_deadline(wording: ClauseWording, around: Surroundings) -> Sense | None:
     spans = wording.counting("days", "weeks", "months")[:1]
     is_meant = around.kind == "deadline"
-    if not (spans and (is_meant or (wording.says("submission") and wording.all("expenses")))):
+    is_of_expenses = wording.all("expenses") or wording.preceding.all("expenses")
+    if not (spans and (is_meant or (wording.says("submission") and is_of_expenses))):
         return None
-    if wording.says("booking") or (wording.says("settlement") and not wording.refuses):
+    is_to_claim = wording.follows(spans[0], "time-to-claim")
+    is_to_pay = wording.says("settlement") and not wording.refuses
+    if is_a_time_limit(wording, spans[0]) and wording.says("payment") and not wording.refuses:
+        is_to_claim, is_to_pay = False, True
+    if not is_to_claim and (wording.says("booking") or is_to_pay):
         return None if wording.says("approval") else Sense()
     questions = list(doubts(wording, spans, ["other-end"]))
-    scopes = (wording, around.heading)
+    scopes = (wording, wording.preceding, around.heading)
     if not any(each.all("expenses", *EXPENSES) or each.says("claim") for each in scopes):
         questions.append("Is this the time allowed for claiming expenses?")
     origin = next((name for name in ("month-end", "trip-end") if wording.says(name)), "expense")
     keys: dict[str, Any] = {"figure": spans[0].figure(around.passage), "counted_from": origin}
     return sense([Statement(kind="deadline", **keys)], questions)
+
+
+def _time_to_claim(wording: ClauseWording) -> list[Quantity]:
+    return wording.counting("days", "weeks", "months") if wording.says("submission") else []
 
 
 def read_markup(wording: ClauseWording, around: Surroundings) -> Sense | None:
@@ -52,7 +62,8 @@ def read_markup(wording: ClauseWording, around: Surroundings) -> Sense | None:
         subject = ExpenseSet((*TRAVEL, "ground-transport", "meals"))
     figure = shares[0].figure(around.passage) if shares else None
     cues = ["condition"] if shares else []
-    return sense([subject.stated("markup", figure=figure)], doubts(wording, shares, cues))
+    read = [*shares, *_time_to_claim(wording)]
+    return sense([subject.stated("markup", figure=figure)], doubts(wording, read, cues))
 
 
 def read_share_of_fees(wording: ClauseWording, around: Surroundings) -> Sense | None:
@@ -80,24 +91,31 @@ def read_outside_rate(wording: ClauseWording, _: Surroundings) -> Sense | None:
 
 
 def read_receipt(wording: ClauseWording, around: Surroundings) -> Sense | None:
-    is_meant = around.kind == "receipt" or "receipts" in wording.text.lower()
+    is_of_claims = wording.all("expenses") and "reimburs" in wording.text.lower()
+    is_meant = around.kind == "receipt" or "receipts" in wording.text.lower() or is_of_claims
+    is_meant = is_meant or wording.says("not-needed")
     if not (is_meant and wording.says("receipt")) or wording.says("lost"):
         return None
     listed = (x for each in named(wording) if each[0].kind != "travel" for x in each)
-    subject = ExpenseSet() if wording.says("every-expense") else subject_of(wording, listed)
+    is_general = wording.says("every-expense") or (
+        wording.joins_other_expenses and not wording.says("not-needed")
+    )
+    subject = ExpenseSet() if is_general else subject_of(wording, listed)
     if not (subject.categories or wording.all("expenses", "travel")):
         is_narrow = len(around.heading.all("category")) == 1
         subject = every_subject(around.heading) if is_narrow else subject
     if wording.says("not-needed"):
+        if not (subject.categories or wording.all("expenses")):
+            subject = every_subject(wording.preceding)
         question = [] if subject.categories else ["Which expenses need no receipt?"]
         return sense([subject.stated("no-receipt")], [*question, *doubts(wording)])
-    is_due = wording.says("duty") or wording.refuses or around.list_head.says("duty")
+    is_due = wording.says("duty", "handing-in") or wording.refuses or around.list_head.says("duty")
     if not is_due or (subject.categories and len(wording.unread()) > _MOST_UNREAD):
         return Sense()
     stated = [subject.stated("receipt")]
     if (spared := excepted(wording)).categories:
         stated.append(spared.stated("no-receipt"))
-    return sense(stated, doubts(wording, cues=["hedge", "narrowing", "excess"]))
+    return sense(stated, doubts(wording, _time_to_claim(wording), ["hedge", "narrowing", "excess"]))
 
 
 def read_tax(wording: ClauseWording, _: Surroundings) -> Sense | None:

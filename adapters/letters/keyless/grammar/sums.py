@@ -28,6 +28,8 @@ _SEPARATORS = [
     re.compile(each) for each in (";", r",\s(?:and|or|but)\b", r",\s|\s(?:and|or|but)\s|\(", r"\s")
 ]
 _FOR = re.compile(r"(?:\s(?:per|an?|each)\s\w+)*\)?\s(?:for|on|towards?|in)\s(?:\w+\s)?")
+_ALL_TOGETHER = re.compile(r"(?i)\b(?:expense|cost|disbursement)s\b.*\bnot (?:to )?exceed\b")
+_AND_FOR_THE_REST = re.compile(r"\band for (?:any|all|every) other\b")
 _OWNERS = (*EXPENSES, *PLACES, "elsewhere", "grade", "label")
 """What tells one sum of a sentence from another."""
 
@@ -97,6 +99,9 @@ def _read(amount: Sum, around: Surroundings) -> Sense:
 
 
 def _approval(amount: Sum, around: Surroundings) -> Sense:
+    is_for_all = _ALL_TOGETHER.search(amount.part.text) and not amount.whole.says("single")
+    if is_for_all and not amount.subject and len(amount.whole.sums) == 1:
+        return _ceiling(amount, ["engagement"])
     if amount.subject and not amount.part.joins_other_expenses:
         return _threshold("approval", amount, amount.subject)
     if amount.whole.all("expenses") or not _is_narrowed(amount.part):
@@ -118,6 +123,8 @@ def _threshold(kind: StatementKind, amount: Sum, subject: ExpenseSet) -> Sense:
             stated.append(spared.stated("no-receipt"))
         else:
             questions.append(f"What approval does {spared.categories[0]} need?")
+    if kind == "receipt" and amount.named and _AND_FOR_THE_REST.search(part.text):
+        stated.append(amount.named.stated("receipt"))
     is_lifted = part.says("negation", "condition", "exception", "absence", "not-needed")
     if amount.bound in ("under", "up-to") and not is_lifted:
         questions.append(f"Is the {kind} needed above {figure.value}, or below it?")
@@ -135,7 +142,9 @@ def _ceiling(amount: Sum, periods: list[str]) -> Sense:
         questions.append(f"Which expenses count towards this {amount.figure.value}?")
     if whole.says("fee", "with-fees") and not whole.says("exception", "apart"):
         questions.append("Do fees count towards this ceiling too? What is left for expenses?")
-    if whole.says("approval") and not whole.says("negation", "absence", "condition", "limit"):
+    is_a_total = periods != ["engagement"] or "aggregate" in part.text
+    is_a_limit = is_a_total or whole.says("negation", "absence", "condition", "limit")
+    if whole.says("approval") and not is_a_limit:
         questions.append("Is this a ceiling, or the sum above which one expense needs approval?")
     if amount.unit:
         questions.append("This is for each person. What is the ceiling for them all?")

@@ -24,7 +24,9 @@ _THINGS = (
 _LONGEST = 1500
 _NEAR = 5
 _FAR_REACHING = ("no", "nothing", "none", "neither")
-_AND_OTHER = re.compile(r"\b(?:and|or) (?:all |any )?(?:other|out.of.pocket|related|living)\b")
+_AND_OTHER = re.compile(
+    r"\b(?:and|or) (?:all |any )?(?:other|out.of.pocket|related|living|business)\b"
+)
 _LISTING = re.compile(r"(?:[\s,/&]|\b(?:and|or|nor|for|in|the|an?|any|costs?|fees?|fares?)\b)*")
 _AUXILIARY = re.compile(r" (?:shall|will|does|must|only|may)\b")
 _WORD = re.compile(r"[^\W\d_]{3,}")
