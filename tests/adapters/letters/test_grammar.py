@@ -86,3 +86,13 @@ def test_approval_of_all_flights_does_not_open_a_refused_cabin():
 def test_nothing_else_waits_for_an_unsure_clause_about_an_unlisted_expense(taxis, unlisted):
     clauses = read(document("letter", HOTELS, taxis, "No other expenses will be reimbursed."))
     assert assemble(clauses, "USD").terms["unlisted"] == unlisted
+
+
+@pytest.mark.parametrize(
+    ("heading", "expected"), [("Rental cars", "approval car-hire"), ("General", "?")]
+)
+def test_a_bare_approval_is_for_the_one_expense_of_its_heading(heading, expected):
+    text = "Prior approval is required."
+    passage = Passage(document="letter", index=0, text=text, headings=(heading,))
+    letter = ClientDocument(name="letter", sha256="", passages=(passage,))
+    assert told(read(letter, kind="approval")) == [expected]

@@ -51,11 +51,12 @@ def read_cap(amount: Sum, around: Surroundings) -> Sense:
     subject = _capped(amount, unit, around)
     if subject is None:
         return _of_no_expense(amount, around)
-    is_daily = unit in ("night", "person-day")
+    is_daily = bool({"night", "person-day"} & {*part.names("unit")})
     longest = [x for x in part.quantities if is_daily and _is_longest_stay(part, x)]
     questions = [
         *doubts(part, [*part.sums, *first, *longest], ("narrowing", "relative", "example")),
         *(() if amount.named and unit in ("mile", "km") else condition_doubts(part)),
+        *doubts(_before_the_colon(amount.whole), cues=["narrowing"]),
         *place_doubts(part, around),
         *_unit_doubts(amount, subject, unit),
     ]
@@ -70,9 +71,15 @@ def read_cap(amount: Sum, around: Surroundings) -> Sense:
     return replace(sense(stated, questions), besides=besides)
 
 
+def _before_the_colon(whole: ClauseWording) -> ClauseWording:
+    """In "Overseas: lunch $20, dinner $45" it bears on every sum."""
+    end = whole.sums[0].start if whole.sums else whole.start
+    return whole.part(whole.start, max(whole.start, whole.whole.find(":", whole.start, end)))
+
+
 def _is_longest_stay(part: ClauseWording, count: Quantity) -> bool:
     """As in "up to three nights", which leaves the cap for each as it is."""
-    return count.bound == "up-to" and part.whole.startswith(" night", count.end)
+    return count.bound in (None, "up-to") and part.whole.startswith(" night", count.end)
 
 
 def _unit_doubts(amount: Sum, subject: ExpenseSet, unit: str | None) -> Iterator[str]:

@@ -22,6 +22,7 @@ _TO_PAY_OR_BOOK = re.compile(
     r"\s(?:in advance|ahead|prior to|before|(?:of|after|from|following) (?:\S+ ){0,4}"
     r"(?:recei(?:pt|v)|invoice|submi|present|deliver))"
 )
+_INCLUDING = re.compile(r"(?<!not )\bincluding (?:\w+ ){0,3}$")
 _QUOTED = 70
 
 
@@ -66,7 +67,8 @@ def doubts(
             yield f"What does “{_from(wording, number)}” limit?"
     for each in wording.cues(*cues):
         is_approval = wording.part(each.start, wording.end).says("approval")
-        if not (each.name == "condition" and is_approval):
+        widens = each.name == "narrowing" and _INCLUDING.search(wording.whole, 0, each.start)
+        if not (widens or (each.name == "condition" and is_approval)):
             yield f"This says “{_from(wording, each)}”. When does it hold?"
     if grades_of(wording) and (more := _AND_ABOVE.search(wording.text)):
         yield f"Which grades are meant by “{grades_of(wording)[-1]} {more[0]}”?"

@@ -29,6 +29,7 @@ _FROM_BASE = re.compile(r"\b(?:from|of|radius|away)\b")
 _TURNED = re.compile(r"\b(?:unless|except|until)\b")
 _NAMES_WHO = re.compile(r"\s(?:of|from|by|in)\s")
 _PURPOSE = re.compile(r"[\W\d]*To\s")
+_NARROWING_APPROVAL = ("narrowing", "condition", "exception", "hedge", "excess", "nothing-else")
 _LONGEST_ITEM = 14
 _MOST_UNREAD = 3
 
@@ -79,12 +80,15 @@ def read_approval(wording: ClauseWording, around: Surroundings) -> Sense | None:
     if not subject.categories and not wording.all("expenses"):
         subject = subject_around(around) or subject
         suggested = (subject.stated("approval"),) if subject.categories else ()
-        return Sense(suggested, "Which expenses need this approval?")
+        is_bare = not (around.earlier or wording.unread() or wording.quantities)
+        is_plain = is_bare and not wording.says(*_NARROWING_APPROVAL, "exceptions")
+        is_headed = bool(suggested) and subject == every_subject(around.heading, any_cabin=False)
+        is_sure = is_plain and is_headed and not around.passage.lead_in
+        return Sense(suggested, None if is_sure else "Which expenses need this approval?")
     if set(subject.categories) >= set(TRAVEL) and wording.joins_other_expenses:
         subject = ExpenseSet()
     notice = wording.counting("days", "weeks") if wording.says("booking") else []
-    cues = ["narrowing", "condition", "exception", "hedge", "excess", "nothing-else"]
-    questions = list(doubts(wording, notice, cues))
+    questions = list(doubts(wording, notice, _NARROWING_APPROVAL))
     questions += _narrowed(_about(wording), subject, "need approval")
     if not subject.categories:
         return sense([subject.stated("approval")], questions)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from adapters.letters.keyless.grammar.caps import fits, read_cap
@@ -25,7 +26,8 @@ from policy.letters.figures import Figure
 from policy.terms.categories import lineage
 
 _SEPARATORS = [
-    re.compile(each) for each in (";", r",\s(?:and|or|but)\b", r",\s|\s(?:and|or|but)\s|\(", r"\s")
+    re.compile(each)
+    for each in (";", r",\s(?:and|or|but)\b", r",\s|\s(?:and|or|but|with)\s|\(", r"\s")
 ]
 _FOR = re.compile(r"(?:\s(?:per|an?|each)\s\w+)*\)?\s(?:for|on|towards?|in)\s(?:\w+\s)?")
 _ALL_TOGETHER = re.compile(r"(?i)\b(?:expense|cost|disbursement)s\b.*\bnot (?:to )?exceed\b")
@@ -90,12 +92,24 @@ def _read(amount: Sum, around: Surroundings) -> Sense:
     is_a_maximum = unit and amount.bound in (None, "up-to")
     may_need_receipt = not is_a_maximum and (not is_cap or around.kind == "receipt")
     for scope in (part, whole, around.lead_in):
+        if is_bounded and not is_cap and _is_nearer_to_approval(scope, part):
+            read = _approval(amount, around)
+            return replace(read, besides="Which expenses need a receipt?")
         if scope.says("receipt") and is_bounded and may_need_receipt:
             subject = None if part.says("the-rest", "every-expense") else amount.named
             return _threshold("receipt", amount, subject or ExpenseSet())
         if scope.says("approval") and is_bounded and not is_cap:
             return _approval(amount, around)
     return read_cap(amount, around)
+
+
+def _is_nearer_to_approval(scope: ClauseWording, part: ClauseWording) -> bool:
+    """As in "keep receipts, and get approval for anything over $500"."""
+    if not (scope is part and part.sums and part.says("receipt") and part.says("approval")):
+        return False
+    start, end = part.sums[0].start, part.sums[0].end
+    cues = part.cues("receipt", "approval")
+    return min(cues, key=lambda x: max(start - x.end, x.start - end)).name == "approval"
 
 
 def _approval(amount: Sum, around: Surroundings) -> Sense:
