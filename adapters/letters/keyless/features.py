@@ -7,11 +7,12 @@ from itertools import combinations, pairwise
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction import FeatureHasher
 
-from adapters.letters.topics import THINGS, stems, topics_in
+from adapters.letters.topics import RULES, THINGS, stems, topics_in
 from policy.letters.document import Passage
 
 _HASHER = FeatureHasher(2**15)
 _OF_EXPENSES = {"expense", "refusal", "thing", "travel"}
+_OF_LIMITS = {*RULES, "cap", "refusal", "money", "percent", "duty", "denial"}
 _LINK = re.compile(r"https?://\S+")
 _FIGURES = {
     "money": re.compile(
@@ -19,6 +20,8 @@ _FIGURES = {
         r"|(?i:\b(?:dollars|euros|pounds|cents|pence)\b)"
     ),
     "percent": re.compile(r"%|\bper ?cent\b", re.IGNORECASE),
+    "period": re.compile(r"\b(?:days|weeks|months)\b", re.IGNORECASE),
+    "billing": re.compile(r"\b(?:invoic|bill|charg|cost|spend|pay|paid)", re.IGNORECASE),
     "duty": re.compile(
         r"\b(?:must|shall|should|required?|only|needs?|ha(?:ve|s) to)\b", re.IGNORECASE
     ),
@@ -53,6 +56,19 @@ def as_sentence(fragment: Passage) -> Passage:
 
 def holds_a_sum(passage: Passage) -> bool:
     return bool(_FIGURES["money"].search(passage.text))
+
+
+def names_an_expense(text: str) -> bool:
+    return bool(_signs(text) & _OF_EXPENSES)
+
+
+def sounds_like_a_limit(passage: Passage) -> bool:
+    """It, or the lead-in that it completes, has a figure, a duty, a denial or a kind of rule."""
+    return bool(_signs(with_lead_in(passage)) & _OF_LIMITS)
+
+
+def speaks_of_paying(passage: Passage) -> bool:
+    return bool(_signs(with_lead_in(passage)) & {"billing", "money", *_OF_EXPENSES})
 
 
 def _features(passage: Passage) -> Iterator[tuple[str, float]]:
