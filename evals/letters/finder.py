@@ -20,9 +20,9 @@ from adapters.letters.keyless.finder import (
     CLAUSE_KINDS,
     ClauseFinder,
     FinderWeights,
-    Scores,
     with_meaning,
 )
+from adapters.letters.keyless.listing import Scores
 from evals.letters.labels import LabelledTerm, LetterSet, read_sets
 from policy.letters.document import ClientDocument, Passage
 
@@ -57,7 +57,7 @@ def train(sets: Sequence[ReadSet], encoder: Encoder) -> FinderWeights:
 
 
 def count_found(finder: ClauseFinder, read: ReadSet) -> Counter[str]:
-    listed = [x for each in read.documents for x in finder.find(each)]
+    listed = [x for each in read.documents for x in finder.find_with_doubts(each)]
     counts = Counter(labelled=len(read.terms), listed=len(listed))
     for term in (each for each in read.terms if each.kind != "judgment"):
         kinds = [each.kind for each in listed if _states(each.passage, term)]

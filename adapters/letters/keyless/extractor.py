@@ -16,6 +16,7 @@ from policy.letters.clauses import FoundClause, Statement
 from policy.letters.document import ClientDocument, Passage
 from policy.text import normalise
 
+IN_DOUBT = "This may be no expense term. Does it limit what can be claimed?"
 _LOOKED_BACK = 3
 
 Found = Sequence[tuple[Passage, str]]
@@ -28,12 +29,17 @@ class KeylessExtractor:
         self._finder = ClauseFinder(encoder)
 
     def extract(self, documents: Sequence[ClientDocument]) -> list[FoundClause]:
-        found = [
-            clause
-            for document in documents
-            for clause in with_whole_tables(document, [x[:2] for x in self._finder.find(document)])
-        ]
-        return read_clauses(documents, found, self._encoder)
+        """A passage in doubt comes last, as one question, and is never a term."""
+        found: list[tuple[Passage, str]] = []
+        doubtful: list[tuple[Passage, str]] = []
+        for document in documents:
+            listed = self._finder.find_with_doubts(document)
+            likely = dict(with_whole_tables(document, [x[:2] for x in listed if not x.is_doubtful]))
+            found += likely.items()
+            doubtful += [x[:2] for x in listed if x.passage not in likely]
+        doubts = {x.passage: x for x in read_clauses(documents, doubtful, self._encoder)}
+        asked = [each.unsure(IN_DOUBT) for each in doubts.values()]
+        return [*read_clauses(documents, found, self._encoder), *asked]
 
 
 def with_whole_tables(document: ClientDocument, found: Found) -> Found:

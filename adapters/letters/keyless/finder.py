@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple, Self, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack
 from scipy.special import expit
 
@@ -18,6 +17,7 @@ from adapters.letters.keyless.features import (
     with_lead_in,
     word_features,
 )
+from adapters.letters.keyless.listing import Scores, doubtful_clauses, likely_clauses
 from policy.letters.document import ClientDocument, Passage
 
 ClauseKind = Literal[
@@ -37,8 +37,7 @@ ClauseKind = Literal[
 CLAUSE_KINDS: tuple[ClauseKind, ...] = get_args(ClauseKind)
 BUNDLED_FINDER = Path(__file__).with_name("finder.npz")
 
-# These five are in log odds. A clause that is missed costs more than one that is listed in vain.
-_LISTED_FROM = 0.4
+# These four are in log odds.
 _ENCODED_FROM = -2.5
 _AMONG_CLAUSES = 1.0
 _WITH_A_SUM = 0.7
@@ -47,14 +46,14 @@ _NEIGHBOURS = 4
 _MOST_ENCODED = 800
 _SURE_PROBABILITY = 0.9
 
-Scores = NDArray[np.float64]
-
 
 class LikelyClause(NamedTuple):
     passage: Passage
     kind: ClauseKind
     probability: float
     """That it limits expenses, whatever its kind."""
+    is_doubtful: bool
+    """Its words alone would not have listed it."""
 
 
 class FinderWeights(NamedTuple):
@@ -84,6 +83,9 @@ class ClauseFinder:
         self._weights = weights or FinderWeights.load(BUNDLED_FINDER)
 
     def find(self, document: ClientDocument) -> list[LikelyClause]:
+        return [each for each in self.find_with_doubts(document) if not each.is_doubtful]
+
+    def find_with_doubts(self, document: ClientDocument) -> list[LikelyClause]:
         """In the document's order."""
         passages = [each for each in document.passages if each.kind != "heading"]
         if not passages:
@@ -93,9 +95,12 @@ class ClauseFinder:
         odds = _with_their_lists(odds, passages)
         odds += _WITH_A_SUM * np.array([holds_a_sum(each) for each in passages])
         odds += _AMONG_CLAUSES * _share_nearby(expit(odds))
+        likely = likely_clauses(passages, odds)
+        doubtful = doubtful_clauses(passages, odds, likely)
+        kinds = scores[:, 1:].argmax(axis=1)
         return [
-            LikelyClause(passages[n], CLAUSE_KINDS[scores[n, 1:].argmax()], float(expit(odds[n])))
-            for n in np.flatnonzero(odds > _LISTED_FROM)
+            LikelyClause(passages[n], CLAUSE_KINDS[kinds[n]], float(expit(odds[n])), n in doubtful)
+            for n in sorted([*likely, *doubtful])
         ]
 
     def sure_of(self, document: ClientDocument) -> list[Passage]:

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from adapters.letters.encoder import DIMENSIONS, load_encoder
+from adapters.letters.keyless.extractor import IN_DOUBT, KeylessExtractor
 from adapters.letters.keyless.finder import ClauseFinder
+from adapters.letters.keyless.listing import doubtful_clauses, likely_clauses
 from adapters.letters.topics import related_topics, topics_in
 from tests.support.passages import document
 
@@ -44,6 +46,52 @@ def test_an_item_is_read_with_its_list(finder):
     refused = found("We will not reimburse:", "laundry", "parking fines", "alcohol", "orchids")
     assert [each.kind for each in refused] == ["excluded"] * 4
     assert not found("The Supplier shall deliver:", "a final report", "source code", "orchids")
+
+
+def doubted(*passages, odds):
+    """Beside one hotel cap, and all with the same odds."""
+    cap = ("Hotels are capped at $200.", {"kind": "item", "lead_in": "Note:"})
+    every = document("letter", cap, *passages).passages
+    return doubtful_clauses(every, np.array([5] + [odds] * len(passages)), [0])
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {"headings": ("Travel policy", "Other points")},
+        {"kind": "item", "lead_in": "Note:"},
+        {"kind": "item", "lead_in": "Hotels are capped at $200."},
+    ],
+    ids=["under a heading", "in a clause's list", "introduced by a clause"],
+)
+def test_a_passage_in_unfamiliar_words_is_doubted_for_its_place(place):
+    text = "We never pay for orchids."
+    fields = {"kind": "item", "lead_in": "Also:"}
+    assert doubted((text, fields), (text, place), odds=-2) == [2]
+
+
+def test_a_short_list_gets_few_doubts():
+    assert len(doubted(*["We never pay for orchids."] * 30, odds=0)) == 2
+
+
+def test_a_contract_with_no_expense_terms_gets_no_doubts():
+    assert not ClauseFinder(None).find_with_doubts(document("letter", *OTHERS))
+
+
+@pytest.mark.parametrize(("caps", "keeps_advice"), [(5, True), (50, False)])
+def test_a_long_list_keeps_only_what_limits_something(caps, keeps_advice):
+    texts = ["The hotel has a fine view.", *["Hotels are capped at $200."] * caps]
+    likely = likely_clauses(document("handbook", *texts).passages, np.ones(len(texts)))
+    assert likely == list(range(0 if keeps_advice else 1, len(texts)))
+
+
+def test_a_passage_in_doubt_is_a_question_and_no_term():
+    aside = "The Supplier must tell the Director about the plan."
+    under = {"headings": ("Travel",)}
+    letter = document("letter", *((each, under) for each in (aside, *CLAUSES)))
+    *likely, last = KeylessExtractor(None).extract([letter])
+    assert (last.passage.text, last.question, last.values) == (aside, IN_DOUBT, [])
+    assert {each.passage.text for each in likely} == set(CLAUSES)
 
 
 def test_a_document_of_headings_has_no_clauses():
