@@ -54,7 +54,8 @@ _LAYS_DOWN = _any_of(
 
 def classify(document: ClientDocument) -> DocumentKind | None:
     """None if it is in doubt. The name of its file counts for nothing."""
-    headings_first = sorted(titles(document), key=lambda each: each.kind != "heading")
+    own = [each for each in titles(document) if not _heads_a_section(each, document)]
+    headings_first = sorted(own, key=lambda each: each.kind != "heading")
     named = [kind for title in headings_first if (kind := _named_by(title.text))]
     if not named:
         return _by_its_text(document)
@@ -76,6 +77,13 @@ def titles(document: ClientDocument) -> list[Passage]:
         if is_short and not is_sentence and passage.kind in ("heading", "sentence"):
             found.append(passage)
     return found
+
+
+def _heads_a_section(title: Passage, document: ClientDocument) -> bool:
+    """Once a travel policy's text has begun, "Itinerary" or "Changes to bookings" is a topic."""
+    has_begun = any(x.text.endswith(".") for x in document.passages[: title.index])
+    is_a_topic = _named_by(title.text) == "other" or any(map(ON_EXPENSES.search, title.headings))
+    return title.kind == "heading" and bool(title.headings) and has_begun and is_a_topic
 
 
 def _named_by(title: str) -> DocumentKind | None:

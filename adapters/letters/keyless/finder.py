@@ -17,7 +17,7 @@ from adapters.letters.keyless.features import (
     with_lead_in,
     word_features,
 )
-from adapters.letters.keyless.listing import Scores, doubtful_clauses, likely_clauses
+from adapters.letters.keyless.listing import Scores, candidates, doubtful_clauses, likely_clauses
 from policy.letters.document import ClientDocument, Passage
 
 ClauseKind = Literal[
@@ -87,7 +87,7 @@ class ClauseFinder:
 
     def find_with_doubts(self, document: ClientDocument) -> list[LikelyClause]:
         """In the document's order."""
-        passages = [each for each in document.passages if each.kind != "heading"]
+        passages = list(candidates(document.passages))
         if not passages:
             return []
         scores = self._scores(passages)

@@ -1,6 +1,8 @@
 """Which passages are put on the list, given the odds of each and where it stands."""
 
-from collections.abc import Hashable, Sequence
+import re
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +27,21 @@ _WORDED_AS_A_LIMIT = 1.0
 _LONG_LIST = 40
 _FEWEST_DOUBTS = 2
 _MOST_DOUBTS = 10
+_OBLIGES = re.compile(r"\b(?:must|shall|will)\b", re.IGNORECASE)
+
+
+def candidates(passages: Sequence[Passage]) -> Iterator[Passage]:
+    """A rule in capitals or bold type passes for a heading, but obliges or heads nothing."""
+    for passage, following in zip_longest(passages, passages[1:]):
+        if passage.kind != "heading":
+            yield passage
+            continue
+        heads_nothing = following is None or (
+            following.kind == "heading" and passage.text not in following.headings
+        )
+        states = holds_a_sum(passage) or _OBLIGES.search(passage.text)
+        if states or (heads_nothing and sounds_like_a_limit(passage)):
+            yield passage
 
 
 def likely_clauses(passages: Sequence[Passage], odds: Scores) -> list[int]:

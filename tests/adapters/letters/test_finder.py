@@ -98,6 +98,13 @@ def test_a_document_of_headings_has_no_clauses():
     assert ClauseFinder(None).find(document("letter", ("Expenses", {"kind": "heading"}))) == []
 
 
+def test_a_rule_that_is_set_as_a_heading_is_found():
+    rules = ["ALL TRAVEL MUST BE APPROVED IN ADVANCE", "No First Class Travel"]
+    headings = [(each, {"kind": "heading"}) for each in (*rules, "Non-Reimbursable Expenses")]
+    found = ClauseFinder(None).find(document("exhibit", *headings, OTHERS[1]))
+    assert [each.passage.text for each in found] == rules
+
+
 def test_only_what_may_be_a_clause_is_encoded():
     class Recorder(list):
         def encode(self, texts):

@@ -4,6 +4,7 @@ from policy.letters.classify import classify
 from policy.letters.missing import missing_documents
 from policy.letters.resolve import ClassifiedDocument, main_first, why_stray
 from tests.support.documents import document_of
+from tests.support.passages import document
 
 CAP = "Hotels are reimbursed up to $200 a night."
 LETTER = ("# Engagement letter", "Acme Ltd", "Our reference: HP-2026-014", "Matter no. M-5521", CAP)
@@ -34,6 +35,14 @@ def classified(*lines, name="other.md"):
 )
 def test_a_document_is_named_or_in_doubt(lines, kind):
     assert classify(document_of(*lines)) == kind
+
+
+@pytest.mark.parametrize("section", ["Itinerary", "Changes to bookings"])
+def test_a_section_does_not_name_its_document(section):
+    heading = (section, {"kind": "heading", "headings": ("Crew travel",)})
+    assert (
+        classify(document("crew", ("Crew travel", {"kind": "heading"}), CAP, heading)) == "policy"
+    )
 
 
 @pytest.mark.parametrize(
