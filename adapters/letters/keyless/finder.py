@@ -17,7 +17,7 @@ from adapters.letters.keyless.features import (
     with_lead_in,
     word_features,
 )
-from adapters.letters.keyless.listing import Scores, candidates, doubtful_clauses, likely_clauses
+from adapters.letters.keyless.listing import Scores, candidates, doubtful_clauses, is_off_topic, likely_clauses
 from policy.letters.document import ClientDocument, Passage
 
 ClauseKind = Literal[
@@ -53,7 +53,7 @@ class LikelyClause(NamedTuple):
     probability: float
     """That it limits expenses, whatever its kind."""
     is_doubtful: bool
-    """Its words alone would not have listed it."""
+    """It is listed for its place alone, or names no expense."""
 
 
 class FinderWeights(NamedTuple):
@@ -96,11 +96,12 @@ class ClauseFinder:
         odds += _WITH_A_SUM * np.array([holds_a_sum(each) for each in passages])
         odds += _AMONG_CLAUSES * _share_nearby(expit(odds))
         likely = likely_clauses(passages, odds)
-        doubtful = doubtful_clauses(passages, odds, likely)
+        doubtful = {n for n in likely if is_off_topic(passages[n], odds[n])}
+        doubtful.update(doubtful_clauses(passages, odds, likely))
         kinds = scores[:, 1:].argmax(axis=1)
         return [
             LikelyClause(passages[n], CLAUSE_KINDS[kinds[n]], float(expit(odds[n])), n in doubtful)
-            for n in sorted([*likely, *doubtful])
+            for n in sorted({*likely, *doubtful})
         ]
 
     def sure_of(self, document: ClientDocument) -> list[Passage]:

@@ -12,14 +12,16 @@ from adapters.letters.keyless.features import (
     names_an_expense,
     sounds_like_a_limit,
     speaks_of_paying,
+    with_lead_in,
 )
 from policy.letters.document import Passage
 
 Scores = NDArray[np.float64]
 
-# These six are in log odds. A clause that is missed costs more than one that is listed in vain.
+# These seven are in log odds. A clause that is missed costs more than one that is listed in vain.
 _LISTED_FROM = 0.4
 _LISTED_WHATEVER_ITS_WORDING = 2.5
+_TRUSTED_OFF_TOPIC_FROM = 1.0
 _DOUBTED_FROM = -1.0
 _UNDER_EXPENSES = 1.0
 _BESIDE_A_CLAUSE = 0.7
@@ -54,6 +56,12 @@ def likely_clauses(passages: Sequence[Passage], odds: Scores) -> list[int]:
         for n in likely
         if odds[n] > _LISTED_WHATEVER_ITS_WORDING or sounds_like_a_limit(passages[n])
     ]
+
+
+def is_off_topic(passage: Passage, odds: float) -> bool:
+    """A date for a budget reads much like one for a claim, and must not become a term."""
+    context = (*passage.headings, with_lead_in(passage))
+    return odds < _TRUSTED_OFF_TOPIC_FROM and not any(map(names_an_expense, context))
 
 
 def doubtful_clauses(passages: Sequence[Passage], odds: Scores, likely: Sequence[int]) -> list[int]:

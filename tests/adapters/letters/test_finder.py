@@ -9,7 +9,7 @@ import pytest
 from adapters.letters.encoder import DIMENSIONS, load_encoder
 from adapters.letters.keyless.extractor import IN_DOUBT, KeylessExtractor
 from adapters.letters.keyless.finder import ClauseFinder
-from adapters.letters.keyless.listing import doubtful_clauses, likely_clauses
+from adapters.letters.keyless.listing import doubtful_clauses, is_off_topic, likely_clauses
 from adapters.letters.topics import related_topics, topics_in
 from tests.support.passages import document
 
@@ -68,6 +68,14 @@ def test_a_passage_in_unfamiliar_words_is_doubted_for_its_place(place):
     text = "We never pay for orchids."
     fields = {"kind": "item", "lead_in": "Also:"}
     assert doubted((text, fields), (text, place), odds=-2) == [2]
+
+
+def test_a_weak_clause_is_trusted_only_where_an_expense_is_named():
+    text = "Send a forecast within 10 days."
+    bare, headed = document("letter", text, (text, {"headings": ("Expenses",)})).passages
+    assert is_off_topic(bare, odds=0.5)
+    assert not is_off_topic(bare, odds=3)
+    assert not is_off_topic(headed, odds=0.5)
 
 
 def test_a_short_list_gets_few_doubts():
