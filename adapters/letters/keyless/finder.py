@@ -17,7 +17,13 @@ from adapters.letters.keyless.features import (
     with_lead_in,
     word_features,
 )
-from adapters.letters.keyless.listing import Scores, candidates, doubtful_clauses, is_off_topic, likely_clauses
+from adapters.letters.keyless.listing import (
+    Scores,
+    candidates,
+    doubtful_clauses,
+    is_off_topic,
+    likely_clauses,
+)
 from policy.letters.document import ClientDocument, Passage
 
 ClauseKind = Literal[
