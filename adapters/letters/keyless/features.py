@@ -67,10 +67,6 @@ def sounds_like_a_limit(passage: Passage) -> bool:
     return bool(_signs(with_lead_in(passage)) & _OF_LIMITS)
 
 
-def speaks_of_paying(passage: Passage) -> bool:
-    return bool(_signs(with_lead_in(passage)) & {"billing", "money", *_OF_EXPENSES})
-
-
 def _features(passage: Passage) -> Iterator[tuple[str, float]]:
     text = _LINK.sub("", passage.text)
     words = ["0" if word.isdigit() else word for word in stems(text)]

@@ -11,7 +11,6 @@ from adapters.letters.keyless.features import (
     holds_a_sum,
     names_an_expense,
     sounds_like_a_limit,
-    speaks_of_paying,
     with_lead_in,
 )
 from policy.letters.document import Passage
@@ -69,11 +68,15 @@ def doubtful_clauses(passages: Sequence[Passage], odds: Scores, likely: Sequence
     clauses = [passages[n] for n in likely]
     groups = {group for each in clauses for group in _groups(each)} | {x.text for x in clauses}
     has_terms = any(names_an_expense(each.text) for each in clauses)
+    introductions = {each.lead_in for each in clauses}
     raised = {}
     for n in sorted(set(range(len(passages))) - set(likely)):
         passage = passages[n]
         is_under_expenses = any(map(names_an_expense, passage.headings))
-        if not (is_under_expenses or (has_terms and speaks_of_paying(passage))):
+        limits_an_expense = names_an_expense(with_lead_in(passage)) and sounds_like_a_limit(passage)
+        if passage.text in introductions or not (
+            is_under_expenses or (has_terms and limits_an_expense)
+        ):
             continue
         if len(likely) > _LONG_LIST and not holds_a_sum(passage):
             continue

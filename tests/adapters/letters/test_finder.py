@@ -70,6 +70,15 @@ def test_a_passage_in_unfamiliar_words_is_doubted_for_its_place(place):
     assert doubted((text, fields), (text, place), odds=-2) == [2]
 
 
+@pytest.mark.parametrize(
+    "passage",
+    [("Note:", {"headings": ("Expenses",)}), "Invoices must be paid within 45 days."],
+    ids=["it introduces a clause", "it is about fees"],
+)
+def test_an_idle_question_is_not_asked(passage):
+    assert doubted(passage, odds=0) == []
+
+
 def test_a_weak_clause_is_trusted_only_where_an_expense_is_named():
     text = "Send a forecast within 10 days."
     bare, headed = document("letter", text, (text, {"headings": ("Expenses",)})).passages
