@@ -15,6 +15,7 @@ from policy.terms.when import ALWAYS
 
 _RATES = ("mile", "km", "page")
 _DAILY = ("day", "person-day")
+_REFUSALS = ("excluded", "nothing-else", "nothing")
 _MOST_REMINDERS = 500
 
 
@@ -28,7 +29,7 @@ class AssembledTerms:
 
 def assemble(clauses: Sequence[FoundClause], currency_code: str | None) -> AssembledTerms:
     clauses = [_checked(clause, currency_code) for clause in clauses]
-    questions = dict(_contradictions(_said(clauses)))
+    questions = dict(_contradictions(_said(clauses))) | dict(_blanket_conflicts(clauses))
     clauses = [
         x.unsure(questions[x.passage]) if x.passage in questions and not x.question else x
         for x in clauses
@@ -122,6 +123,14 @@ def _contradictions(said: Sequence[Said]) -> Iterator[tuple[Passage, str]]:
                     yield each.passage, f"This disagrees with {other.passage.basis}. Which holds?"
 
 
+def _blanket_conflicts(clauses: Sequence[FoundClause]) -> Iterator[tuple[Passage, str]]:
+    """Any term but a refusal, even a suggested one, supposes that some expense is paid."""
+    paying = [x for x in clauses if any(each.kind not in _REFUSALS for each in x.statements)]
+    for clause in clauses:
+        if paying and any(each.kind == "nothing" for each in clause.statements):
+            yield clause.passage, f"This disagrees with {paying[0].passage.basis}. Which holds?"
+
+
 def _points(statement: Statement) -> Iterator[Hashable]:
     """What it takes a position on. A cap for a day can stand beside one for each meal."""
     kind = statement.kind
@@ -167,6 +176,8 @@ def _engagement_keys(said: Sequence[Said]) -> Keys:
     closing = [each for each in said if each.statement.kind == "nothing-else"]
     if closing and any(x.category and x.statement.kind != "ceiling" for x in said):
         keys["unlisted"], bases["unlisted"] = "not-reimbursable", closing[0].basis
+    if blanket := [each for each in said if each.statement.kind == "nothing"]:
+        keys["unlisted"], bases["unlisted"] = "not-reimbursable", blanket[0].basis
     return keys | {"basis_of": bases}
 
 

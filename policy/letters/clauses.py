@@ -25,6 +25,7 @@ StatementKind = Literal[
     "ceiling",
     "deadline",
     "nothing-else",
+    "nothing",
 ]
 ClauseStatus = Literal["drafted", "unsure", "not-checkable"]
 

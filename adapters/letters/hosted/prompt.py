@@ -96,6 +96,7 @@ A statement's kind:
 - ceiling: the most for all such expenses together, `per` engagement, year or month.
 - deadline: the time allowed to claim, `counted_from` the expense, or its trip's or month's end.
 - nothing-else: whatever is not listed is not reimbursed.
+- nothing: no expense at all is reimbursed.
 "Business class only on flights over six hours" is two statements: air-premium is allowed, with a \
 flight_hours_over figure, and air-premium is excluded.
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from adapters.letters.encoder import Encoder
 from adapters.letters.keyless.finder import ClauseFinder
-from adapters.letters.keyless.grammar import references
+from adapters.letters.keyless.grammar import blanket, references
 from adapters.letters.keyless.grammar.lexicon import pattern
 from adapters.letters.keyless.grammar.mentions import ClauseMention
 from adapters.letters.keyless.grammar.reading import senses_of
@@ -81,10 +81,15 @@ def _senses(
         is_change = amends or any(each.is_former for each in wording.quantities)
         leaning = references.replacement(around, before, documents) if is_change else None
         leaning = leaning or references.borrowed(around, documents)
-        return [leaning] if leaning else list(senses_of(around))
+        senses = [leaning] if leaning else list(senses_of(around))
     except ValueError:
         # A statement refuses a figure that its quote does not print, or that it cannot use.
         return [Sense(question="The figures of this clause could not be read. What does it limit?")]
+    if senses == [Sense((blanket.NOTHING,))]:
+        others = (x for each in documents for x in each.passages if x != around.passage)
+        if other := blanket.allowing(others):
+            return [Sense((blanket.NOTHING,), f"Does {other.basis} allow some expenses even so?")]
+    return senses
 
 
 def _dated(

@@ -96,3 +96,18 @@ def test_a_bare_approval_is_for_the_one_expense_of_its_heading(heading, expected
     passage = Passage(document="letter", index=0, text=text, headings=(heading,))
     letter = ClientDocument(name="letter", sha256="", passages=(passage,))
     assert told(read(letter, kind="approval")) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("other", "unlisted"),
+    [
+        ("Wine is not reimbursed.", "not-reimbursable"),
+        (HOTELS, "ask"),
+        ("The Client will reimburse reasonable expenses.", "ask"),
+    ],
+)
+def test_nothing_is_reimbursed_unless_another_clause_pays(other, unlisted):
+    clauses = read(document("letter", "The fee includes all expenses.", other))
+    assembled = assemble(clauses, "USD")
+    assert assembled.terms["unlisted"] == unlisted
+    assert bool(assembled.clauses[0].question) == (unlisted == "ask")

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from adapters.letters.keyless.grammar.conditions import doubts, grades_of, whens
+from adapters.letters.keyless.grammar.lexicon import pattern
 from adapters.letters.keyless.grammar.mentions import Quantity
 from adapters.letters.keyless.grammar.subjects import (
     EVERYDAY,
@@ -21,7 +23,7 @@ from adapters.letters.keyless.grammar.surroundings import (
     Surroundings,
     sense,
 )
-from adapters.letters.keyless.grammar.wording import EXPENSES, PLACES, ClauseWording
+from adapters.letters.keyless.grammar.wording import EXPENSES, PLACES, ClauseWording, wording_of
 from policy.letters.clauses import Statement
 from policy.terms.when import When
 
@@ -30,6 +32,8 @@ _TURNED = re.compile(r"\b(?:unless|except|until)\b")
 _NAMES_WHO = re.compile(r"\s(?:of|from|by|in)\s")
 _PURPOSE = re.compile(r"[\W\d]*To\s")
 _NARROWING_APPROVAL = ("narrowing", "condition", "exception", "hedge", "excess", "nothing-else")
+_CAR_CLASS = pattern("cue", "car-class")
+_ENDS_EXCEPTION = re.compile(r"[,)]?\s(?:is|are|shall|will|must|requires?|needs?)\b|\.?$")
 _LONGEST_ITEM = 14
 _MOST_UNREAD = 3
 
@@ -87,6 +91,7 @@ def read_approval(wording: ClauseWording, around: Surroundings) -> Sense | None:
         return Sense(suggested, None if is_sure else "Which expenses need this approval?")
     if set(subject.categories) >= set(TRAVEL) and wording.joins_other_expenses:
         subject = ExpenseSet()
+    wording, subject = _apart_from_exception(wording, subject)
     notice = wording.counting("days", "weeks") if wording.says("booking") else []
     questions = list(doubts(wording, notice, _NARROWING_APPROVAL))
     questions += _narrowed(_about(wording), subject, "need approval")
@@ -149,6 +154,7 @@ def read_exclusion(wording: ClauseWording, around: Surroundings) -> Sense | None
     if not subject.categories:
         is_meant = wording.refuses and not wording.text.endswith(":")
         return Sense(question="Which expenses does this refuse?" if is_meant else None)
+    wording, subject = _apart_from_exception(wording, subject)
     questions = list(doubts(wording, cues=["condition", "exception", "hedge", "excess"]))
     if grades_of(wording) or not (wording.refuses or is_listed):
         questions += _unread(wording, "go unpaid")
@@ -177,11 +183,39 @@ def read_allowance(wording: ClauseWording, around: Surroundings) -> Sense | None
         return None
     if wording.says("negation", "refusal", "condition", "hedge", "limit") or wording.quantities:
         return None
+    if question := overnight_doubt(wording):
+        return Sense(question=question)
+    if "car-hire" in wording.names("category") and _CAR_CLASS.search(wording.text):
+        return Sense(question="This pays for one class of car. Is every hire car to be allowed?")
     subject = every_subject(wording, any_cabin=False)
     names = tuple(name for name in subject.categories if name != "air-premium")
     if not names or len(wording.unread()) > _MOST_UNREAD:
         return None
     return sense([ExpenseSet(names, subject.definition).stated("allowed")])
+
+
+def overnight_doubt(wording: ClauseWording) -> str | None:
+    is_of_meals = {"meals", "breakfast", "lunch", "dinner"} & {*wording.names("category")}
+    is_strict = not wording.sums or "only" in wording.text
+    if is_of_meals and is_strict and pattern("cue", "overnight").search(wording.text):
+        return "Are meals paid only with an overnight stay?"
+    return None
+
+
+def _apart_from_exception(
+    wording: ClauseWording, subject: ExpenseSet
+) -> tuple[ClauseWording, ExpenseSet]:
+    """ "Travel other than rail" is the rest of travel, and its exception raises no question."""
+    cues, spared = wording.cues("exception"), excepted(wording).categories
+    lists = [x for x in wording.lists(*EXPENSES) if wording.follows(x[0], "exception")]
+    if not (len(cues) == len(lists) == 1 and set(spared) < set(subject.categories)):
+        return wording, subject
+    start, end = cues[0].start, lists[0][-1].end
+    is_bare = not wording.whole[cues[0].end : lists[0][0].start].strip()
+    if not (is_bare and _ENDS_EXCEPTION.match(wording.whole, end)):
+        return wording, subject
+    rest = wording_of(wording.whole[wording.start : start] + wording.whole[end : wording.end])
+    return rest, replace(subject, categories=tuple(x for x in subject.categories if x not in spared))
 
 
 def _item(wording: ClauseWording, around: Surroundings) -> ExpenseSet:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from adapters.letters.keyless.grammar import permissions, rules
+from adapters.letters.keyless.grammar import blanket, permissions, rules
 from adapters.letters.keyless.grammar.cabins import read_cabin
 from adapters.letters.keyless.grammar.subjects import excepted, named
 from adapters.letters.keyless.grammar.sums import read_sums
@@ -29,6 +29,7 @@ _IN_ORDER = (
     rules.read_tax,
     permissions.read_nothing_else,
     permissions.read_approval,
+    blanket.read_nothing,
     permissions.read_exclusion,
     permissions.read_allowance,
 )
@@ -40,7 +41,9 @@ def senses_of(around: Surroundings) -> Iterator[Sense]:
         if wording.sums:
             with_sums = [part for part in parts if part.sums]
             priced = wording.part(with_sums[0].start, with_sums[-1].end)
-            yield from read_sums(priced, around)
+            senses = list(read_sums(priced, around))
+            yield from senses
+            yield from rules.read_receipt_beside(priced, senses)
             yield from _beside_a_sum(priced, around)
             parts = [x for x in parts if not with_sums[0].start <= x.start < with_sums[-1].end]
         for part in parts:
@@ -90,6 +93,8 @@ def _beside_a_sum(part: ClauseWording, around: Surroundings) -> Iterator[Sense]:
         words = replace(part, mentions=tuple(x for x in part.mentions if x not in part.sums))
         if not (cabin := read_cabin(words, around)).question:
             yield cabin
+    if question := permissions.overnight_doubt(part):
+        yield Sense(question=question)
     if "alcohol" in excepted(part).categories and not part.says("receipt", "approval"):
         yield Sense((ExpenseSet(("alcohol",)).stated("excluded"),))
 

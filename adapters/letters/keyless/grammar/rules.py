@@ -1,5 +1,7 @@
 """Deadlines, markups, receipts, tax and outside rates. A reader gives None for another's kind."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 from adapters.letters.keyless.grammar.conditions import doubts, is_a_time_limit
@@ -22,12 +24,19 @@ from policy.letters.clauses import Statement
 
 _GSA_UNITS = {"hotel": "night", "meals": "person-day"}
 _MOST_UNREAD = 4
+_WHICH_RECEIPTS = "Which expenses need a receipt?"
+_BUSINESS_DAYS = re.compile(r"\)?[\s-](?:business|working) days?", re.IGNORECASE)
+_OR_MORE = re.compile(r"\b(?:or|more|higher|actuals?|otherwise|unless|except)\b")
 
 
 def read_deadline(wording: ClauseWording, around: Surroundings) -> Sense | None:
     spans = wording.counting("days", "weeks", "months")[:1]
     is_meant = around.kind == "deadline"
     is_of_expenses = wording.all("expenses") or wording.preceding.all("expenses")
+    is_counted = any(_BUSINESS_DAYS.match(wording.whole, x.end) for x in wording.quantities)
+    if is_counted and not spans and is_meant and not wording.says("settlement", "booking"):
+        # Holidays differ, so no number of calendar days is sure to be long enough.
+        return Sense(question="This counts business days. How many calendar days are allowed?")
     if not (spans and (is_meant or (wording.says("submission") and is_of_expenses))):
         return None
     is_to_claim = wording.follows(spans[0], "time-to-claim")
@@ -94,6 +103,7 @@ def read_receipt(wording: ClauseWording, around: Surroundings) -> Sense | None:
     is_of_claims = wording.all("expenses") and "reimburs" in wording.text.lower()
     is_meant = around.kind == "receipt" or "receipts" in wording.text.lower() or is_of_claims
     is_meant = is_meant or wording.says("not-needed")
+    is_meant = is_meant or (wording.says("with-receipt") and bool(wording.all(*EXPENSES)))
     if not (is_meant and wording.says("receipt")) or wording.says("lost"):
         return None
     listed = (x for each in named(wording) if each[0].kind != "travel" for x in each)
@@ -109,13 +119,31 @@ def read_receipt(wording: ClauseWording, around: Surroundings) -> Sense | None:
             subject = every_subject(wording.preceding)
         question = [] if subject.categories else ["Which expenses need no receipt?"]
         return sense([subject.stated("no-receipt")], [*question, *doubts(wording)])
-    is_due = wording.says("duty", "handing-in") or wording.refuses or around.list_head.says("duty")
+    is_due = wording.says("duty", "handing-in", "with-receipt") or wording.refuses
+    is_due = is_due or around.list_head.says("duty")
     if not is_due or (subject.categories and len(wording.unread()) > _MOST_UNREAD):
-        return Sense()
+        return Sense(question=_WHICH_RECEIPTS if wording.says("with-receipt") else None)
     stated = [subject.stated("receipt")]
     if (spared := excepted(wording)).categories:
         stated.append(spared.stated("no-receipt"))
     return sense(stated, doubts(wording, _time_to_claim(wording), ["hedge", "narrowing", "excess"]))
+
+
+def read_receipt_beside(wording: ClauseWording, senses: Sequence[Sense]) -> list[Sense]:
+    """As in "up to $150 a night, with receipts"."""
+    limits = [x for each in senses for x in each.statements if x.kind in ("cap", "ceiling")]
+    is_read = any(x.kind == "receipt" for each in senses for x in each.statements)
+    if is_read or not (limits and wording.says("with-receipt")):
+        return []
+    if any(each.question for each in senses):
+        return []
+    names = tuple(dict.fromkeys(name for each in limits for name in each.categories))
+    is_open = wording.says("absence", "not-needed", "lost", "hedge") or _OR_MORE.search(
+        re.sub(r"\b(?:no|not) more than", "", wording.text)
+    )
+    is_shared = len({each.categories for each in limits}) == 1
+    stated = ExpenseSet(names, limits[0].definition).stated("receipt")
+    return [sense([stated], [] if is_shared and not is_open else [_WHICH_RECEIPTS])]
 
 
 def read_tax(wording: ClauseWording, _: Surroundings) -> Sense | None:
