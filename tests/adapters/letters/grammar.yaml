@@ -113,3 +113,7 @@
 - [unit-cap, "Compact rental cars are reimbursed.", ["?"]]
 - [excluded, "Meals are reimbursed only with an overnight stay.", ["?"]]
 - [unit-cap, "Meals up to $40 a day are paid only on overnight trips.", ["cap meals 40 person-day", "?"]]
+- [rate, "Mileage is paid at $0.50 per mile, plus parking with receipts.", ["cap mileage 0.50 mile", "?"]]
+- [receipt, "Expenses up to $25 may be submitted with a receipt or a note.", ["?"]]
+- [approval, "Expenses incurred by an officer need prior approval.", ["?"]]
+- [unit-cap, "Overnight stays and meals are reimbursed.", ["allowed hotel,meals"]]

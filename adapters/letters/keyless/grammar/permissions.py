@@ -215,7 +215,9 @@ def _apart_from_exception(
     if not (is_bare and _ENDS_EXCEPTION.match(wording.whole, end)):
         return wording, subject
     rest = wording_of(wording.whole[wording.start : start] + wording.whole[end : wording.end])
-    return rest, replace(subject, categories=tuple(x for x in subject.categories if x not in spared))
+    return rest, replace(
+        subject, categories=tuple(x for x in subject.categories if x not in spared)
+    )
 
 
 def _item(wording: ClauseWording, around: Surroundings) -> ExpenseSet:

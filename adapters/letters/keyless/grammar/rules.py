@@ -141,7 +141,7 @@ def read_receipt_beside(wording: ClauseWording, senses: Sequence[Sense]) -> list
     is_open = wording.says("absence", "not-needed", "lost", "hedge") or _OR_MORE.search(
         re.sub(r"\b(?:no|not) more than", "", wording.text)
     )
-    is_shared = len({each.categories for each in limits}) == 1
+    is_shared = len(limits) == 1 and set(wording.names("category", "own-category")) <= set(names)
     stated = ExpenseSet(names, limits[0].definition).stated("receipt")
     return [sense([stated], [] if is_shared and not is_open else [_WHICH_RECEIPTS])]
 

@@ -84,17 +84,13 @@ def _read(amount: Sum, around: Surroundings) -> Sense:
     if whole.says("fee") and not (unit or amount.subject or whole.all("expenses")):
         return Sense()
     periods = part.names("period") or (whole.names("period") if len(whole.sums) < 2 else [])
-    is_of_receipts = whole.says("receipt") and not (
-        amount.bound == "up-to" and whole.says("with-receipt")
-    )
+    is_of_receipts = whole.says("receipt") and not (_is_paid_with_receipts(amount))
     is_single = part.says("single") or (periods == ["engagement"] and is_of_receipts)
     if periods and not is_single and (not unit or (unit == "person" and periods != ["engagement"])):
         return _ceiling(amount, periods)
     is_bounded = amount.bound or around.passage.kind != "sentence" or whole.says("limit")
     is_cap = unit not in (None, "item", "journey") or (amount.named and amount.bound == "up-to")
-    is_a_maximum = (unit and amount.bound in (None, "up-to")) or (
-        amount.bound == "up-to" and whole.says("with-receipt") and not whole.says("negation")
-    )
+    is_a_maximum = (unit and amount.bound in (None, "up-to")) or (_is_paid_with_receipts(amount))
     may_need_receipt = not is_a_maximum and (not is_cap or around.kind == "receipt")
     for scope in (part, whole, around.lead_in):
         if is_bounded and not is_cap and _is_nearer_to_approval(scope, part):
@@ -106,6 +102,13 @@ def _read(amount: Sum, around: Surroundings) -> Sense:
         if scope.says("approval") and is_bounded and not is_cap:
             return _approval(amount, around)
     return read_cap(amount, around)
+
+
+def _is_paid_with_receipts(amount: Sum) -> bool:
+    """In "paid up to $900 with receipts" the sum is a limit, and no threshold for receipts."""
+    whole = amount.whole
+    is_paid = whole.says("payment") and not whole.says("negation") and " or " not in whole.text
+    return amount.bound == "up-to" and is_paid and whole.says("with-receipt")
 
 
 def _is_nearer_to_approval(scope: ClauseWording, part: ClauseWording) -> bool:
