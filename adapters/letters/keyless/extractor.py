@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from adapters.letters.encoder import Encoder
 from adapters.letters.keyless.finder import ClauseFinder
-from adapters.letters.keyless.grammar import blanket, references
+from adapters.letters.keyless.grammar import permissions, references
 from adapters.letters.keyless.grammar.lexicon import pattern
 from adapters.letters.keyless.grammar.mentions import ClauseMention
 from adapters.letters.keyless.grammar.reading import senses_of
@@ -29,7 +29,7 @@ class KeylessExtractor:
         self._finder = ClauseFinder(encoder)
 
     def extract(self, documents: Sequence[ClientDocument]) -> list[FoundClause]:
-        """A passage in doubt comes last, as one question, and is never a term."""
+        """A passage in doubt comes last, as one question, unless it plainly refuses all."""
         found: list[tuple[Passage, str]] = []
         doubtful: list[tuple[Passage, str]] = []
         for document in documents:
@@ -38,8 +38,12 @@ class KeylessExtractor:
             found += likely.items()
             doubtful += [x[:2] for x in listed if x.passage not in likely]
         doubts = {x.passage: x for x in read_clauses(documents, doubtful, self._encoder)}
-        asked = [each.unsure(IN_DOUBT) for each in doubts.values()]
+        asked = [x if _refuses_all(x) else x.unsure(IN_DOUBT) for x in doubts.values()]
         return [*read_clauses(documents, found, self._encoder), *asked]
+
+
+def _refuses_all(clause: FoundClause) -> bool:
+    return clause.statements == (permissions.NOTHING,)
 
 
 def with_whole_tables(document: ClientDocument, found: Found) -> Found:
@@ -85,10 +89,12 @@ def _senses(
     except ValueError:
         # A statement refuses a figure that its quote does not print, or that it cannot use.
         return [Sense(question="The figures of this clause could not be read. What does it limit?")]
-    if senses == [Sense((blanket.NOTHING,))]:
+    if senses == [Sense((permissions.NOTHING,))]:
         others = (x for each in documents for x in each.passages if x != around.passage)
-        if other := blanket.allowing(others):
-            return [Sense((blanket.NOTHING,), f"Does {other.basis} allow some expenses even so?")]
+        if other := permissions.allowing(others):
+            return [
+                Sense((permissions.NOTHING,), f"Does {other.basis} allow some expenses even so?")
+            ]
     return senses
 
 

@@ -1,7 +1,7 @@
 """Whether an expense is paid: always, never, with approval, or beyond some distance."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from adapters.letters.keyless.grammar.conditions import doubts, grades_of, whens
@@ -25,7 +25,10 @@ from adapters.letters.keyless.grammar.surroundings import (
 )
 from adapters.letters.keyless.grammar.wording import EXPENSES, PLACES, ClauseWording, wording_of
 from policy.letters.clauses import Statement
+from policy.letters.document import Passage
 from policy.terms.when import When
+
+NOTHING = Statement(kind="nothing")
 
 _FROM_BASE = re.compile(r"\b(?:from|of|radius|away)\b")
 _TURNED = re.compile(r"\b(?:unless|except|until)\b")
@@ -129,6 +132,38 @@ def _about(wording: ClauseWording) -> ClauseWording:
         return wording.part(verbs[-1] if verbs else wording.start, approvals[0].start)
     names_who = _NAMES_WHO.match(wording.whole, approvals[0].end)
     return wording.part(things[0].start if names_who else approvals[0].end, wording.end)
+
+
+def read_nothing(wording: ClauseWording, around: Surroundings) -> Sense | None:
+    """Any further word may narrow it, so the phrase must be the whole passage."""
+    if not wording.says("no-expenses") or wording.all(*EXPENSES) or wording.says("approval"):
+        return None
+    phrase = wording.cues("no-expenses")[0]
+    opens = pattern("blanket", "opening", r"\s*").fullmatch(wording.whole, 0, phrase.start)
+    rest = wording.whole[phrase.end :].strip(" ,.")
+    is_whole = (opens or not phrase.start) and (
+        not rest or pattern("blanket", "closing").fullmatch(rest)
+    )
+    heading = around.heading
+    is_narrowed = around.passage.lead_in or heading.all(*EXPENSES) or heading.says("upset")
+    is_plain = is_whole and not is_narrowed and not any(_is_upset(x) for x in around.earlier)
+    return sense([NOTHING], [] if is_plain else ["Is no expense at all reimbursed?"])
+
+
+def allowing(passages: Iterable[Passage]) -> Passage | None:
+    """The first that may pay for some expense, whether or not it was listed as a clause."""
+    for passage in passages:
+        if pattern("cue", "payment").search(passage.text) and (
+            pattern("blanket", "repaying").search(passage.text)
+        ):
+            wording = wording_of(passage.text)
+            if not wording.refuses or wording.says("condition", "exception", "excess", "approval"):
+                return passage
+    return None
+
+
+def _is_upset(passage: Passage) -> bool:
+    return wording_of(passage.text).says("upset", "condition")
 
 
 def read_nothing_else(wording: ClauseWording, _: Surroundings) -> Sense | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from adapters.letters.keyless.grammar import blanket, permissions, rules
+from adapters.letters.keyless.grammar import permissions, rules
 from adapters.letters.keyless.grammar.cabins import read_cabin
 from adapters.letters.keyless.grammar.subjects import excepted, named
 from adapters.letters.keyless.grammar.sums import read_sums
@@ -29,7 +29,7 @@ _IN_ORDER = (
     rules.read_tax,
     permissions.read_nothing_else,
     permissions.read_approval,
-    blanket.read_nothing,
+    permissions.read_nothing,
     permissions.read_exclusion,
     permissions.read_allowance,
 )
