@@ -10,7 +10,7 @@ from policy.letters.clauses import FoundClause, Statement
 from policy.letters.document import Passage
 from policy.letters.rows import ASPECTS, Keys, Said, keys_for, rows_from
 from policy.money import currency
-from policy.terms.categories import TREE, lineage
+from policy.terms.categories import STANDARD, TREE, lineage
 from policy.terms.when import ALWAYS
 
 _RATES = ("mile", "km", "page")
@@ -37,6 +37,7 @@ def assemble(clauses: Sequence[FoundClause], currency_code: str | None) -> Assem
     said = _said(clauses)
     if _leave_a_category_open(clauses, said):
         said = [each for each in said if each.statement.kind != "nothing-else"]
+    said += _each_category_refused(said)
     daily = [each for each in said if _is_beside_another_cap(each, said)]
     for_rows = [x for x in said if x.statement.kind != "ceiling" and x not in daily]
     terms = _engagement_keys(said) | {
@@ -57,6 +58,16 @@ def _said(clauses: Sequence[FoundClause]) -> list[Said]:
         for category in (statement.kind != "deadline" and statement.categories) or [None]
     ]
     return [each for each in said if not _is_refined(each, said)]
+
+
+def _each_category_refused(said: Sequence[Said]) -> list[Said]:
+    """Where nothing is reimbursed, rows say so: an empty schedule looks like a forgotten one."""
+    blanket = next((each for each in said if each.statement.kind == "nothing"), None)
+    if blanket is None:
+        return []
+    unnamed = tuple(name for name in STANDARD if all(x.category != name for x in said))
+    refusal = Statement(kind="excluded", categories=unnamed)
+    return [Said(name, refusal, blanket.passage) for name in unnamed]
 
 
 def _is_only_otherwise(statement: Statement, clause: FoundClause) -> bool:

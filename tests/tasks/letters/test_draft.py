@@ -11,6 +11,7 @@ from policy.letters.clauses import FoundClause, Statement
 from policy.letters.complete import assemble_valid, given_keys, with_given
 from policy.letters.draft import TermsDraft
 from policy.letters.figures import Figure
+from policy.terms.categories import STANDARD
 from tasks.letters.draft import draft_terms
 from tests.support.documents import document_of
 
@@ -69,3 +70,10 @@ def test_a_quote_stays_a_comment(tmp_path):
     [loaded] = load_terms(path, Limits())
     assert (loaded.engagement_id, loaded.fees) == ("0123", None)
     assert "# UNSURE: Which?" in path.read_text()
+
+
+def test_a_letter_that_reimburses_nothing_refuses_every_category():
+    letter = b"# Engagement letter\n\n## Expenses\n\nThe Consultant shall bear its own expenses.\n"
+    terms = drafted(("letter.md", letter)).terms
+    assert terms["unlisted"] == "not-reimbursable"
+    assert {row["category"] for row in terms["schedule"] if not row["reimbursable"]} == {*STANDARD}
