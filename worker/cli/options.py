@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from policy.claims.state import State
 from policy.errors import ErrorCode
+from policy.review.concerns import CONCERNS, Concern
+from policy.review.marks import ReviewState
 from worker.settings import ReaderName
 
 if TYPE_CHECKING:
@@ -42,6 +44,40 @@ NeedsReview = Annotated[
 Code = Annotated[
     ErrorCode | None,
     Option("--code", metavar="CODE", help="Only failures with this code, such as invalid-claim."),
+]
+
+
+def _concern(typed: str) -> Concern:
+    for concern in CONCERNS:
+        if concern.casefold() == typed.casefold():
+            return concern
+    raise BadParameter(f"{typed!r} is not one of {', '.join(CONCERNS)}.")
+
+
+def _day(typed: str) -> dt.date:
+    try:
+        return dt.date.fromisoformat(typed)
+    except ValueError:
+        raise BadParameter(f"{typed!r} is not a date like 2026-03-31.") from None
+
+
+OfEngagement = Annotated[str | None, Option(metavar="ID", help="Only this engagement's claims.")]
+OfClaimant = Annotated[str | None, Option(metavar="NAME", help="Only this person's claims.")]
+InReview = Annotated[ReviewState | None, Option(help="Only claims whose review has got this far.")]
+WithVerdict = Annotated[
+    str | None,
+    Option(
+        "--verdict",
+        parser=_concern,
+        metavar="VERDICT",
+        help="Only claims with an unsettled item of this verdict, or a question, or a finding.",
+    ),
+]
+SpentFrom = Annotated[
+    dt.date | None, Option(parser=_day, metavar="YYYY-MM-DD", help="With an expense on or after.")
+]
+SpentTo = Annotated[
+    dt.date | None, Option(parser=_day, metavar="YYYY-MM-DD", help="With an expense on or before.")
 ]
 
 _READING = "Reading spreadsheets and exports"

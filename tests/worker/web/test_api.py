@@ -7,6 +7,7 @@ import pytest
 from adapters.ledger import keys
 from tests.support.claims import claim, line, terms
 from tests.support.ledger import drain, submit
+from tests.support.narrowing import NARROWED, fill_queue
 from tests.support.service import eventually, results
 from tests.support.web import API_TOKENS, refusal
 
@@ -259,3 +260,12 @@ def test_wrong_addresses_and_methods_have_the_same_shape(api):
     assert refusal(api.get("/v1/nothing")) == (404, "not-found")
     assert refusal(api.delete("/v1/claims")) == (405, "method-not-allowed")
     assert api.post("/healthz").headers["allow"] == "GET"
+
+
+def test_a_list_takes_the_boards_filters(serve, store):
+    fill_queue(store)
+    api = serve().client()
+
+    for filters, expected in NARROWED:
+        listed = api.get("/v1/claims", params=filters).json()["claims"]
+        assert sorted(each["claim_id"] for each in listed) == expected, filters

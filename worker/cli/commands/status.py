@@ -1,19 +1,33 @@
 """`status`, `versions`, `search`, `results` and `failed`: looking claims up."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 from policy.claims.state import State
 from policy.errors import UsageError
 from policy.results.result import Failure, Result
+from policy.review.concerns import Concern
 from policy.review.status import ReviewStatus
 from policy.text import counted
 from tasks import search as searching
 from tasks.status import find_claims, look_up, overview, status_of
-from worker.cli.options import AsJson, Client, Code, Since, Until, claim_filter
+from worker.cli.options import (
+    AsJson,
+    Client,
+    Code,
+    InReview,
+    OfClaimant,
+    OfEngagement,
+    Since,
+    SpentFrom,
+    SpentTo,
+    Until,
+    WithVerdict,
+    claim_filter,
+)
 from worker.cli.output.overview import print_overview
 from worker.cli.output.records import in_brief, review_view, unfinished_view
 from worker.cli.output.report import Report, print_failure, show
@@ -36,16 +50,31 @@ def status(
     until: Until = None,
     code: Code = None,
     as_json: AsJson = False,
+    *,
+    review: InReview = None,
+    engagement: OfEngagement = None,
+    claimant: OfClaimant = None,
+    verdict: WithVerdict = None,
+    spent_from: SpentFrom = None,
+    spent_to: SpentTo = None,
 ) -> None:
     """Show the state of the service, of one claim, or of the claims that match."""
-    filtered = any((state, client, since, until, code))
+    wanted = replace(
+        claim_filter(client, since, until, state or (), code),
+        review=review,
+        engagement=engagement,
+        claimant=claimant,
+        concern=cast("Concern | None", verdict),
+        spent_from=spent_from,
+        spent_to=spent_to,
+    )
+    filtered = any(asdict(wanted).values())
     if claim_id is not None and filtered:
         raise UsageError("Give a claim's id or filters, not both.")
     with connected(load_settings()) as store:
         if claim_id is not None:
             _print_claim(store, look_up(store, claim_id), as_json=as_json)
         elif filtered:
-            wanted = claim_filter(client, since, until, state or (), code)
             _print_list(find_claims(store, wanted), as_json=as_json)
         else:
             print_overview(*overview(store), as_json=as_json)
