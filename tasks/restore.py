@@ -20,6 +20,8 @@ class Restoration:
     claims: int = 0
     unfinished: int = 0
     receipts: int = 0
+    webhooks: int = 0
+    """Those that Redis holds. None is put back, since their secrets stay out of the archive."""
 
 
 def restore(store: Store, limits: Limits, *, accept_loss: bool = False) -> Restoration:
@@ -44,4 +46,7 @@ def restore(store: Store, limits: Limits, *, accept_loss: bool = False) -> Resto
     receipts = store.receipts.recover()
     restorer.finish()
     unfinished = sum(not State(state).is_final for state in states)
-    return Restoration(True, lost, incomplete, engagements, len(states), unfinished, receipts)
+    hooks = len(store.webhooks.all())
+    return Restoration(
+        True, lost, incomplete, engagements, len(states), unfinished, receipts, hooks
+    )

@@ -12,6 +12,7 @@ from adapters.files import FileStore
 from adapters.formats import Limits, identify
 from adapters.ledger import ArchiveOptions, State, Store, keys
 from adapters.ledger.archiving.restoring import Restorer
+from adapters.ledger.web.hooks import WebhookWithSecret
 from policy.errors import ExpenseCheckError
 from policy.terms.engagement import Engagement
 from tasks.restore import restore
@@ -202,3 +203,13 @@ def test_it_does_not_run_beside_a_worker(running):
 
     with pytest.raises(ExpenseCheckError, match="stop the workers"):
         restore(running, Limits())
+
+
+def test_it_counts_the_web_hooks_that_are_left(lasting):
+    finish(lasting, claim())
+    lasting.webhooks.add(WebhookWithSecret(id="a", url="http://127.0.0.1/", cursor="", secret="s"))
+    assert restore(lasting, Limits()).webhooks == 1
+
+    lose_redis(lasting)
+
+    assert restore(lasting, Limits()).webhooks == 0

@@ -157,7 +157,10 @@ def test_the_lost_redis_of_up_is_rebuilt_with_no_settings(cli, tmp_path):
         assert "already running" in cli("restore").stderr
     shutil.rmtree(folder / "redis")
 
-    assert cli("restore", "--json").objects[0]["claims"] == 1
+    restored = cli("restore", "--json")
+
+    assert (restored.objects[0]["claims"], restored.objects[0]["webhooks"]) == (1, 0)
+    assert "Web hooks are not restored, and Redis holds 0 hooks" in restored.stderr
 
     with LocalRedis(folder / "redis") as server, connect(server.url) as redis:
         assert Store(redis, archive_options=options).claims.get("early").result.revision == 1

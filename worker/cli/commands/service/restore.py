@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from policy.text import counted
 from worker.cli.options import AsJson
-from worker.cli.output.terminal import complain, print_json, say
+from worker.cli.output.terminal import complain, err, print_json, say
 from worker.connection import connected
 from worker.settings import load_settings
 
@@ -49,3 +50,8 @@ def restore(
             f"receipts {outcome.receipts}."
         )
         say("What neither of them held is unknown here: send again any claim that has no result.")
+    err.print(
+        f"Web hooks are not restored, and Redis holds {counted(outcome.webhooks, 'hook')}. "
+        "A missing one gets no events until you add it again, with a new secret: "
+        "expensecheck webhooks add URL --after CURSOR, from the last event that it received."
+    )
