@@ -17,4 +17,11 @@ if place == 'ready' then join_lane(id, redis.call('ZSCORE', place_key('ready'), 
 set(id, 'format', 2, 'version', place and 1 or 0)
 unset(id, 'listing', 'published')
 redis.call('DEL', key('revisions:' .. id), key('answers:' .. id))
+-- Format 1 waited for the id exactly as it was typed, even beside terms in another letter case.
+if place == 'unregistered' then
+  local engagement = get(id, 'engagement')
+  local in_any_case, as_typed = awaiting(engagement)
+  redis.call('SMOVE', as_typed, in_any_case, id)
+  if redis.call('HEXISTS', key('terms-spellings'), engagement:upper()) == 1 then requeue(id) end
+end
 return 1

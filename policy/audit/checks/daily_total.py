@@ -80,7 +80,7 @@ def _earlier(subject: Subject, category: str, spends: Sequence[Spend]) -> list[H
         each
         for each in subject.history.earlier([key])[key]
         if each < newest
-        and each.charge.engagement == newest.charge.engagement
+        and each.charge.shares_engagement_with(newest.charge)
         and not each.charge.personal
         and category in lineage(subject.terms.finest_for(each.charge.category))
     ]

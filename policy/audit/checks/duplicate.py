@@ -43,7 +43,7 @@ def _first_costs(lines: Iterable[HistoryLine]) -> list[HistoryLine]:
 
 def _may_be_in(other: Charge, subject: Subject, own: HistoryLine) -> bool:
     """Whether another charge may be in the same currency. Other terms are not known here."""
-    has_same_terms = other.engagement == own.charge.engagement
+    has_same_terms = other.shares_engagement_with(own.charge)
     code = other.currency or (subject.money.code if has_same_terms else None)
     return code in (None, own.charge.currency or subject.money.code)
 

@@ -48,8 +48,9 @@ class _Till:
         spans = [days_from(start, 0, self._days - 1) for start in starts]
         new = set().union(*spans) - self._earlier_on.keys()
         keys = {day: self.own[0].charge.merchant_on(day) for day in new}
-        earlier = self._history.earlier(keys.values())
-        self._earlier_on |= {day: earlier[key] for day, key in keys.items()}
+        earlier = self._history.earlier(key for each in keys.values() for key in each)
+        for day, of_the_day in keys.items():
+            self._earlier_on[day] = sorted({x for key in of_the_day for x in earlier[key]})
         for span in spans:
             yield [x for day in span for x in (*self._earlier_on[day], *self._own_on.get(day, ()))]
 

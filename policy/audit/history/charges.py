@@ -69,9 +69,19 @@ class Charge(NamedTuple):
     def same_charge(self) -> str:
         return _hash("charge", self.merchant, self.date, self.amount.normalize())
 
-    def merchant_on(self, day: dt.date) -> str:
-        """Within the engagement, by any claimant."""
-        return _hash("merchant", self.engagement, self.merchant, day)
+    def shares_engagement_with(self, other: "Charge") -> bool:
+        return self.engagement.casefold() == other.engagement.casefold()
+
+    def merchant_on(self, day: dt.date) -> set[str]:
+        """The keys to look under: within the engagement, by any claimant.
+
+        Spellings of the id meet under its capitals. Older lines are only under the id as typed.
+        """
+        return self._merchant_keys(day, self.engagement.lower())
+
+    def _merchant_keys(self, day: dt.date, *also: str) -> set[str]:
+        spellings = {self.engagement, self.engagement.upper(), *also}
+        return {_hash("merchant", each, self.merchant, day) for each in spellings}
 
     def claimant_on(self, day: dt.date) -> str:
         return _hash("claimant", self.claimant, day)
@@ -81,7 +91,7 @@ class Charge(NamedTuple):
 
     def filed_under(self) -> Iterator[str]:
         if self.merchant:
-            yield from (self.same_charge(), self.merchant_on(self.date))
+            yield from (self.same_charge(), *self._merchant_keys(self.date))
         if self.claimant:
             yield self.claimant_on(self.date)
         yield from self.same_receipts()

@@ -115,3 +115,22 @@ def test_a_claimant_whom_the_release_stored_can_be_erased(as_released, redis_ser
 
     assert erase(store, Limits(), "A. Example", by="Ada").claims == 6
     assert traces(store, wanted, tmp_path) == []
+
+
+@pytest.mark.parametrize("is_registered_first", [False, True])
+def test_a_claim_that_waits_in_another_letter_case_is_woken(
+    as_released, redis_server, tmp_path, is_registered_first
+):
+    redis, registered = connect(redis_server.url), terms(engagement_id="ENG-99")
+    redis.hset(keys.record("WAITING"), "engagement", "eng-99")
+    redis.rename(f"{keys.PREFIX}awaiting:ENG-99", f"{keys.PREFIX}awaiting:eng-99")
+    if is_registered_first:
+        redis.hset(keys.TERMS, "ENG-99", json.dumps(registered))
+        redis.hset(f"{keys.PREFIX}terms-versions", "ENG-99", 1)
+
+    store = opened(redis_server, copy_path=tmp_path / "copy.sqlite")
+    if not is_registered_first:
+        register_terms(store, [Engagement.model_validate(registered)])
+    drain(store)
+
+    assert store.claims.get("WAITING").state is State.DONE

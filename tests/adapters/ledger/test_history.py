@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from adapters.formats import Limits, identify
 from adapters.ledger import keys
 from policy.audit.history import Version
+from policy.audit.history.charges import Charge, _hash
 from tasks.replay import discard, replay
 from tasks.submit.claims import submit as submit_payloads
 from tasks.submit.intake import admit
@@ -186,3 +187,24 @@ def test_entries_whose_reply_was_lost_are_offered_again(store):
 
     assert lost == entries
     assert store.inbox.take_unadmitted(entries[1].id) == entries[:2]
+
+
+@pytest.mark.parametrize(
+    ("stored", "later"), [("Eng-77", "Eng-77"), ("eng-77", "ENG-77"), ("ENG-77", "eng-77")]
+)
+def test_a_merchant_filed_only_under_the_id_as_typed_is_found(store, monkeypatch, stored, later):
+    def half(claim_id, engagement_id):
+        fare = {"merchant": "Cabs", "category": "taxi", "amount": "40.00"}
+        names = {"claim_id": claim_id, "engagement_id": engagement_id}
+        return audited("split-purchase", {"limit": 75}, fare, **names)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            Charge, "filed_under", lambda x: [_hash("merchant", x.engagement, x.merchant, x.date)]
+        )
+        submit(store, half("A", stored))
+        drain(store)
+    submit(store, half("B", later))
+    drain(store)
+
+    assert related_in(store, "B") == [[("A", 1)]]

@@ -119,6 +119,16 @@ def test_a_split_across_claimants_names_the_later_claim_and_the_repeats():
     assert "Bo" not in second.model_dump_json()
 
 
+@pytest.mark.parametrize("ids", [("eng-77", "ENG-77"), ("ENG-77", "eng-77"), ("Eng-77", "eNG-77")])
+def test_an_engagement_is_one_in_any_letter_case(ids):
+    spelled = list(zip("AB", ids, strict=True))
+    cabs = (splits(name, ("02-10", "40.00"), engagement_id=x) for name, x in spelled)
+    meals = (days(name, meal("40.00"), engagement_id=x) for name, x in spelled)
+
+    assert found(result_of(*cabs)) == [([1], "80.00")]
+    assert found(result_of(*meals)) == [([1], "5.00")]
+
+
 def test_charges_to_another_engagement_are_no_split():
     other = splits("A", ("02-10", "60.00"), engagement_id="ENG-2")
     assert found(result_of(other, splits("B", ("02-10", "50.00")))) == []
