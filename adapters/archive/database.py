@@ -34,6 +34,15 @@ _DRIVERS = {
 }
 _CONNECT_SECONDS = 5
 _LOCK_SECONDS = 30
+_STATEMENT_SECONDS = 120
+# A host that has gone silent is given up after 30 seconds, whether or not data is on its way.
+_PATIENCE = {
+    "connect_timeout": _CONNECT_SECONDS,
+    "keepalives_idle": 15,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 30_000,
+}
 _MIGRATION_LOCK = 0x45585043
 _ALEMBIC = threading.Lock()  # It keeps the running migration in module globals.
 _OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError, OSError)
@@ -135,7 +144,7 @@ def _engine(url: URL) -> Engine:
         engine = create_engine(url, connect_args={"timeout": _LOCK_SECONDS}, **options)
         event.listen(engine, "connect", _set_up_sqlite)
     else:
-        patience = {"connect_timeout": _CONNECT_SECONDS}
+        patience = {name: value for name, value in _PATIENCE.items() if name not in url.query}
         engine = create_engine(url, connect_args=patience, pool_pre_ping=True, **options)
         event.listen(engine, "connect", _set_up_postgresql)
     return engine
@@ -160,6 +169,7 @@ def _set_up_postgresql(connection: Any, _: object) -> None:
     """A process that freezes in a transaction must not keep the others out for ever."""
     connection.execute(f"SET lock_timeout = '{_LOCK_SECONDS}s'")
     connection.execute(f"SET idle_in_transaction_session_timeout = '{_LOCK_SECONDS}s'")
+    connection.execute(f"SET statement_timeout = '{_STATEMENT_SECONDS}s'")
     connection.commit()
 
 
@@ -179,6 +189,8 @@ def _migrate(connection: Connection) -> None:
     is_sqlite = connection.dialect.name == "sqlite"
     lock = "BEGIN IMMEDIATE" if is_sqlite else f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
     connection.exec_driver_sql(lock)
+    if not is_sqlite:  # Rewriting a large table takes as long as it takes.
+        connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
     options = config.Config(attributes={"connection": connection})
     options.set_main_option("script_location", "adapters.archive:migrations")
     with _ALEMBIC:

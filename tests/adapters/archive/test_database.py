@@ -1,5 +1,6 @@
 """The migrations give the tables that the code expects, whoever runs them first."""
 
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,7 +9,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from adapters.archive.database import Database
-from adapters.archive.records import WrongArchiveError
+from adapters.archive.records import ArchiveError, WrongArchiveError
 from adapters.archive.tables import SCHEMA_REVISION, metadata
 from adapters.archive.writing import progress_of
 from policy.errors import UsageError
@@ -54,3 +55,23 @@ def test_a_path_may_hold_any_character_and_only_its_owner_can_read_it(tmp_path):
     database = Database(f"sqlite:///{tmp_path}/50%25%20%3F/a.sqlite")
     with database.reading():
         assert (tmp_path / "50% ?" / "a.sqlite").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.heavy
+def test_a_statement_that_stalls_is_an_outage(postgres, monkeypatch):
+    monkeypatch.setattr("adapters.archive.database._STATEMENT_SECONDS", 1)
+    database = Database(postgres.new_database())
+
+    with pytest.raises(ArchiveError, match="statement timeout"), database.reading() as archive:
+        archive.execute(text("SELECT pg_sleep(20)"))
+
+
+@pytest.mark.heavy
+def test_a_connection_is_probed_and_the_url_may_say_how_soon(postgres):
+    with (
+        Database(f"{postgres.new_database()}?keepalives_idle=7").reading() as archive,
+        socket.socket(fileno=socket.dup(archive.connection.fileno())) as link,
+    ):
+        assert link.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
+        assert link.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE) == 7
+        assert link.getsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT) == 30_000
