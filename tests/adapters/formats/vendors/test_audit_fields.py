@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.adapters.formats.test_vendors import (
+from tests.support.vendors import (
     concur_row,
     dumps,
     harvest,
