@@ -1,5 +1,6 @@
 """The real web application under uvicorn, on a free loopback port."""
 
+import re
 import threading
 
 import httpx2
@@ -48,3 +49,14 @@ def refusal(reply):
     assert body.keys() == {"schema_version", "claim_id", "metadata", "error"}, body
     assert body["error"].keys() == {"code", "path", "message", "retryable"}
     return reply.status_code, body["error"]["code"]
+
+
+def csrf_of(browser):
+    page = browser.get("/upload", follow_redirects=True).text
+    return re.search(r'name="csrf_token" value="([^"]+)"', page)[1]
+
+
+def signed_in(site, token):
+    browser = site.client()
+    browser.post("/sign-in", data={"token": token, "csrf_token": csrf_of(browser)})
+    return browser

@@ -1,23 +1,17 @@
 """Each kind of caller on each route, and the guards before them all."""
 
-import http.client
-import re
-from base64 import b64decode
-
 import pytest
 from fastapi.routing import iter_route_contexts
 from pydantic import SecretStr
 
-from adapters.ledger import keys
 from adapters.receipts import ReceiptLimits
 from adapters.receipts.files import ReceiptFile
 from policy.errors import UsageError
 from tasks.terms.drafts import start_draft
 from tests.support.claims import claim, payload, terms
 from tests.support.ledger import drain, submit
-from tests.support.web import API_TOKENS, TOKENS, refusal
+from tests.support.web import API_TOKENS, TOKENS, csrf_of, refusal, signed_in
 from worker.web.access import ApiTokens, Caller, Role
-from worker.web.sessions import COOKIE
 
 ANYONE = {"nobody", "impostor", "sam", "rita", "ada"}
 SUBMITTERS, REVIEWERS, ADMINS = {"sam", "rita", "ada"}, {"rita", "ada"}, {"ada"}
@@ -148,17 +142,6 @@ def stocked(site, store):
     return site
 
 
-def csrf_of(browser):
-    page = browser.get("/upload", follow_redirects=True).text
-    return re.search(r'name="csrf_token" value="([^"]+)"', page)[1]
-
-
-def sign_in(site, token):
-    browser = site.client()
-    browser.post("/sign-in", data={"token": token, "csrf_token": csrf_of(browser)})
-    return browser
-
-
 def call(client, route, options, **fields):
     method, path = route.split()
     path = path.replace("{webhook_id}", "none").format(
@@ -206,7 +189,7 @@ def test_each_caller_on_each_route_of_the_board(stocked, store, start_worker, na
     if name in REVIEWERS:
         start_worker().ready()  # An answer and a replay wait for one.
     token = TOKENS.get(name, TOKENS["ada"][:-1])
-    browser = stocked.client() if name == "nobody" else sign_in(stocked, token)
+    browser = stocked.client() if name == "nobody" else signed_in(stocked, token)
     browser.headers["Authorization"] = f"Bearer {TOKENS['ada']}"  # The board must ignore it.
 
     for route, (allowed, status, options) in BOARD.items():
@@ -226,7 +209,7 @@ def test_every_form_needs_its_own_sessions_csrf_token(serve, store, tokens):
     site = serve(api_tokens=tokens)
     submit(store, claim(), claim("BAD", currency="EUR"))
     drain(store)
-    browser, other = sign_in(site, TOKENS["rita"]), csrf_of(site.client())
+    browser, other = signed_in(site, TOKENS["rita"]), csrf_of(site.client())
     before = writes(store)
 
     for route, (_, _, options) in BOARD.items():
@@ -236,7 +219,7 @@ def test_every_form_needs_its_own_sessions_csrf_token(serve, store, tokens):
 
 
 def test_the_api_ignores_a_session(site):
-    reply = sign_in(site, TOKENS["ada"]).get("/v1/claims")
+    reply = signed_in(site, TOKENS["ada"]).get("/v1/claims")
 
     assert refusal(reply) == (401, "unauthenticated")
     assert reply.headers["www-authenticate"] == "Bearer"
@@ -267,117 +250,6 @@ def test_a_submitter_is_kept_out_of_the_review_index_too(site, store):
     listed = [site.client(name).get("/v1/claims?needs_review=true") for name in ("sam", "sue")]
 
     assert [len(each.json()["claims"]) for each in listed] == [1, 0]
-
-
-def test_the_cookie_is_guarded_and_holds_no_token(site):
-    browser = site.client()
-    form = {"token": TOKENS["rita"], "csrf_token": csrf_of(browser)}
-
-    cookie = browser.post("/sign-in", data=form).headers["set-cookie"]
-    proxied = site.client().get("/sign-in", headers={"X-Forwarded-Proto": "https"})
-
-    assert {"httponly", "samesite=lax", "Max-Age=43200"} <= set(cookie.split("; "))
-    assert "; secure" not in cookie
-    assert "; secure" in proxied.headers["set-cookie"]
-    content = b64decode(browser.cookies[COOKIE].partition(".")[0]).decode()
-    assert "rita" in content
-    assert TOKENS["rita"] not in content
-    assert form["csrf_token"] not in content
-
-
-def test_a_session_holds_on_any_server_with_the_same_tokens(site, serve):
-    cookie = {"Cookie": f"{COOKIE}={sign_in(site, TOKENS['rita']).cookies[COOKIE]}"}
-    others = [
-        API_TOKENS,
-        API_TOKENS.replace(TOKENS["rita"], "another-token-0123456789"),
-        API_TOKENS.replace("rita:reviewer", "rita:submitter"),
-        f"ada:admin:{TOKENS['ada']}",
-    ]
-
-    replies = [serve(api_tokens=each).client().get("/", headers=cookie) for each in others]
-
-    assert [each.status_code for each in replies] == [200, 303, 303, 303]
-
-
-def test_a_sign_in_ends_however_much_it_is_used(site, monkeypatch):
-    monkeypatch.setattr("worker.web.sessions._LIFE_SECONDS", -1)
-
-    reply = sign_in(site, TOKENS["rita"]).get("/claim?id=a%26b")
-
-    assert reply.headers["location"] == "/sign-in?next=%2Fclaim%3Fid%3Da%2526b"
-
-
-def test_only_known_host_names_are_served(serve):
-    client = serve(api_tokens=API_TOKENS, allowed_hosts="claims.example, web").client("ada")
-
-    for host in ("localhost:1", "Claims.Example", "web:8400", "10.1.2.3:8400", "[fd00::1]:8400"):
-        assert client.get("/v1/claims", headers={"Host": host}).status_code == 200
-    for host in ("evil.example", "localhost.evil.example", "127.0.0.1.evil.example", "a@web", ""):
-        assert refusal(client.get("/v1/claims", headers={"Host": host})) == (400, "unknown-host")
-        assert client.get("/", headers={"Host": host}).status_code == 400
-
-
-def test_another_site_cannot_write_even_without_tokens(serve, store):
-    site = serve()
-
-    def post(headers):
-        return site.client().post("/v1/claims", json=claim(), headers=headers)
-
-    for headers in (
-        {"Origin": "https://evil.example"},
-        {"Origin": "null"},
-        {"Origin": "http://127.0.0.1:1"},
-        {"Sec-Fetch-Site": "cross-site"},
-        {"Sec-Fetch-Site": "same-site"},
-    ):
-        assert refusal(post(headers)) == (403, "cross-site")
-    assert store.redis.xlen(keys.CLAIMS) == 0
-    for headers in ({}, {"Origin": site.url}, {"Sec-Fetch-Site": "same-origin"}):
-        assert post(headers).status_code == 202
-
-
-def test_every_reply_carries_the_protective_headers(site):
-    for path in ("/", "/sign-in", "/nothing", "/v1/claims", "/healthz"):
-        headers = site.client().get(path).headers
-
-        assert "default-src 'self';" in headers["content-security-policy"]
-        assert "frame-ancestors 'none'" in headers["content-security-policy"]
-        assert "unsafe" not in headers["content-security-policy"]
-        assert headers["x-content-type-options"] == "nosniff"
-        assert headers["cache-control"] == "no-store"
-
-
-def test_each_route_has_its_own_size_limit_declared_or_not(serve):
-    site = serve(api_tokens=API_TOKENS, max_claim_bytes=100_000, max_file_bytes=200_000)
-    api = site.client("ada")
-    for method, path, limit in [
-        ("POST", "/v1/claims", 100_000),
-        ("PUT", "/v1/engagements/E", 100_000),
-        ("POST", "/v1/files?name=a.json", 200_000),
-        ("POST", "/v1/claims/EX-1/answers", 65_536),
-    ]:
-        body = b" " * limit
-        assert api.request(method, path, content=body).status_code == 422
-        for over in (body + b" ", iter([body, b" "])):
-            assert refusal(api.request(method, path, content=over)) == (413, "too-large")
-
-    browser = sign_in(site, TOKENS["rita"])
-    form = {"csrf_token": csrf_of(browser)}
-    small, large = ({"files": ("a.json", payload(claim()).ljust(n))} for n in (90_000, 300_000))
-    assert browser.post("/upload", data=form, files=small).status_code == 200
-    assert browser.post("/upload", data=form, files=large).status_code == 413
-    assert browser.post("/sign-in", data=form, files=small).status_code == 413
-
-
-@pytest.mark.parametrize(("path", "status"), [("/v1/files?name=a", 401), ("/upload", 303)])
-def test_a_stranger_is_answered_before_its_body_is_read(site, path, status):
-    connection = http.client.HTTPConnection(site.url.removeprefix("http://"), timeout=30)
-    announced = {"Content-Length": "100000000", "Content-Type": "multipart/form-data; boundary=b"}
-
-    connection.request("POST", path, headers=announced)
-
-    assert connection.getresponse().status == status
-    connection.close()
 
 
 def test_a_name_may_hold_spaces_and_a_token_colons():
