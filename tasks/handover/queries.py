@@ -1,7 +1,7 @@
-"""A message for each claimant about their open lines. Nothing is sent, and nothing is marked."""
+"""A message for each claimant about their open lines. Nothing is sent: a person does that."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import count
@@ -16,6 +16,7 @@ from policy.results.result import LineResult
 from policy.results.verdicts import Verdict
 from policy.review.marks import Mark, Review
 from policy.text import normalise
+from tasks.review.marks import Marked, mark_many
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,26 +26,40 @@ class ClaimantMessage:
     lines: int
     file_name: str
     text: str
+    stamps: dict[str, list[str]]
+    """By claim, the items that it asks about, as they were when it was written."""
 
 
 def claimant_messages(store: Store, engagement_id: str | None = None) -> list[ClaimantMessage]:
-    by_person: defaultdict[tuple[str, str], list[LineToAskAbout]] = defaultdict(list)
+    by_person: defaultdict[tuple[str, str], list[tuple[str, LineToAskAbout]]] = defaultdict(list)
     for claim in store.handovers.reviewed(store.handovers.open_ids(engagement_id)):
         if review := claim.review:
             # Claims that name nobody may be different people's.
             name = normalise(review.result.claimant or "")
-            for line in _for_the_claimant(review):
-                by_person[name, "" if name else review.result.claim_id].append(line)
+            for stamp, line in _for_the_claimant(review):
+                by_person[name, "" if name else review.result.claim_id].append((stamp, line))
     messages: dict[str, ClaimantMessage] = {}
-    for (_, claim_id), lines in sorted(by_person.items()):
+    for (_, claim_id), items in sorted(by_person.items()):
+        lines = [line for _, line in items]
         claimant = lines[0].result.claimant
         stem = f"to-{file_stem(claim_id or claimant or '') or 'claimant'}"
         names = (f"{stem}-{n}.txt" if n > 1 else f"{stem}.txt" for n in count(1))
         name = next(each for each in names if each not in messages)
-        claim_ids = list(dict.fromkeys(each.result.claim_id for each in lines))
+        stamps: dict[str, list[str]] = {}
+        for stamp, line in items:
+            stamps.setdefault(line.result.claim_id, []).append(stamp)
         text = message_to(claimant, lines)
-        messages[name] = ClaimantMessage(claimant, claim_ids, len(lines), name, text)
+        messages[name] = ClaimantMessage(claimant, list(stamps), len(lines), name, text, stamps)
     return list(messages.values())
+
+
+def mark_asked(
+    store: Store, stamps: Mapping[str, Sequence[str]], *, by: str
+) -> tuple[int, list[ExpenseCheckError]]:
+    """How many of a message's items were marked, and why any claim was left as it is."""
+    outcomes = mark_many(store, stamps, Mark.ASKED, by=by).values()
+    marked = sum(len(each.markings) for each in outcomes if isinstance(each, Marked))
+    return marked, [each for each in outcomes if not isinstance(each, Marked)]
 
 
 def write_messages(messages: Sequence[ClaimantMessage], folder: Path) -> None:
@@ -69,11 +84,11 @@ def zipped(messages: Sequence[ClaimantMessage]) -> OutgoingFile:
     return OutgoingFile("queries.zip", "application/zip", content.getvalue())
 
 
-def _for_the_claimant(review: Review) -> Iterator[LineToAskAbout]:
+def _for_the_claimant(review: Review) -> Iterator[tuple[str, LineToAskAbout]]:
     """A finding may name other people, and only the firm can settle a conflict of terms."""
     for each in review.items:
         line = each.item.about
         if each.mark is Mark.OPEN and isinstance(line, LineResult):
             is_queried = line.verdict not in (Verdict.ALLOWED, Verdict.TERMS_CONFLICT)
             if is_queried or line.questions:
-                yield LineToAskAbout(review.result, line, is_queried)
+                yield each.stamp, LineToAskAbout(review.result, line, is_queried)

@@ -9,7 +9,7 @@ from typing import cast
 from adapters.formats.drafts import Draft
 from adapters.formats.packed import Packed
 from adapters.formats.source import Document, InputFile, ReadOptions, Refusal, Remark
-from adapters.formats.tables.fields import fields
+from adapters.formats.tables.fields import SUPPLIABLE, fields
 from adapters.formats.tables.values import WrittenAmount
 from adapters.parsing.currencies import Currencies
 from policy.errors import CheckError, ErrorCode
@@ -18,7 +18,6 @@ from policy.fields import Source
 OWNERS = ("claim_id", "claimant", "client", "engagement_id")
 """The fields that say which claim a row belongs to."""
 
-_SUPPLIABLE = ("surcharge", "receipt", "approval")
 _TRIP = {"start": "trip_start", "end": "trip_end"}
 
 Owner = dict[str, str]
@@ -58,7 +57,7 @@ class Group:
             line["quantity"] = line.pop("units")
         line.update(details)
         self.draft.add_line(source, line)
-        self.not_supplied.update(name for name in _SUPPLIABLE if name not in line)
+        self.not_supplied.update(name for name in SUPPLIABLE if name not in line)
 
     def describe(self, place: str, values: Mapping[str, object], signs: list[Currencies]) -> None:
         """Take what a row says about the claim as a whole. Its rows must agree."""
@@ -121,7 +120,7 @@ class Group:
         elif self.total and self.total[1] == len(self.draft.lines):
             header.setdefault("stated_total", self.total[0].number)
         header.setdefault("currency", shared[0] if shared else None)
-        header["not_supplied"] = [name for name in _SUPPLIABLE if name in self.not_supplied] or None
+        header["not_supplied"] = [name for name in SUPPLIABLE if name in self.not_supplied] or None
         return self.draft.finish(file, options)
 
     def _keep_own_currencies(self, signs: list[Currencies]) -> None:

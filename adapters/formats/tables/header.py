@@ -7,7 +7,13 @@ from functools import cached_property
 
 from adapters.formats.grids import Row
 from adapters.formats.tables.cells import read_text
-from adapters.formats.tables.fields import fields, fields_by_synonym, heading_key
+from adapters.formats.tables.fields import (
+    NONE_ON_ANY_LINE,
+    SUPPLIABLE,
+    fields,
+    fields_by_synonym,
+    heading_key,
+)
 from adapters.formats.tables.mappings import Preset, TableMapping, presets
 from adapters.parsing.currencies import Currencies, currencies_of
 
@@ -79,6 +85,9 @@ class Header:
             if name not in self._candidates:
                 return self._lacks(name)
         for name, positions in self._candidates.items():
+            if name in self.said_to_be_none:
+                heading = self.headings[positions[0]]
+                return f"{name} is given as {NONE_ON_ANY_LINE}, but the column {heading!r} holds it"
             is_needed = not fields()[name].audit or self.is_named(name) or self.is_decisive(name)
             if len(positions) > 1 and is_needed:
                 return self._is_ambiguous(name, positions)
@@ -142,7 +151,15 @@ class Header:
         return positions
 
     @cached_property
+    def said_to_be_none(self) -> list[str]:
+        return [name for name in SUPPLIABLE if self._stated.get(name) == (NONE_ON_ANY_LINE,)]
+
+    @cached_property
     def _insisted_on(self) -> dict[str, tuple[str, ...]]:
+        return {name: x for name, x in self._stated.items() if name not in self.said_to_be_none}
+
+    @cached_property
+    def _stated(self) -> dict[str, tuple[str, ...]]:
         saved = {} if isinstance(self.mapping, Preset) else self.mapping.columns
         return saved | {name: (each,) if each else () for name, each in self.named.items()}
 

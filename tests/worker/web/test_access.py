@@ -98,6 +98,7 @@ BOARD = {
     "POST /handover": (REVIEWERS, 409, TO_HAND_OVER | {"data": {"fingerprint": "stale"}}),
     "GET /handover/file": (REVIEWERS, 200, TO_HAND_OVER),
     "GET /queries": (REVIEWERS, 200, {}),
+    "POST /queries": (REVIEWERS, 409, {"data": {"claim": "stale GONE"}}),
     "GET /queries.zip": (REVIEWERS, 200, {}),
     "GET /terms": (REVIEWERS, 200, {}),
     "GET /terms/engagement": (REVIEWERS, 200, {"params": {"id": "ENG-77"}}),

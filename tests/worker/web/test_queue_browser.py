@@ -29,6 +29,7 @@ def test_a_narrowed_queue_is_worked_until_it_is_empty(store, serve, start_worker
         visitor = Visitor(browser, serve().url, viewport=PHONE)
         tab = visitor.open("/")
         rows = tab.locator(".rows tbody th a")
+        tab.locator("summary", has_text="Filters").click()
         tab.get_by_label("Engagement", exact=True).select_option("ENG-77")
         tab.get_by_label("Verdict", exact=True).select_option("OVER-CAP")
         tab.get_by_role("button", name="Filter").click()

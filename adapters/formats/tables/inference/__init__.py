@@ -23,4 +23,8 @@ _STEPS = (
 def with_inferences(table: Table) -> Table:
     for step in _STEPS:
         table = step(table)
+    for name in table.header.said_to_be_none:
+        if name not in table.columns:
+            said = f"no line has any {name}: the sender says so, and the file has no column for it"
+            table = table.inferring(said, fills=[name])
     return table

@@ -32,14 +32,13 @@ from worker.web.board.claim.lines import Show, line_views, page_of
 from worker.web.board.rendering import claim_url, local_url, redirect, render
 from worker.web.board.terms.excerpts import document_url
 from worker.web.context import Context, WithContext, context_of
-from worker.web.sessions import Reviewer
+from worker.web.sessions import GIVEN_NAME, Reviewer
 from worker.wiring import receipt_limits
 
 router = APIRouter()
 
 # Long enough for an idle worker. After that, the page refreshes itself.
 _WAIT_SECONDS = 2
-_NAME_IN_SESSION = "answers_as"
 
 ClaimId = Annotated[str, Query(alias="id")]
 
@@ -212,8 +211,8 @@ def replay(
 def acting_name(request: Request, caller: Caller, typed: str) -> str:
     """Without tokens a person gives their name once, and the session remembers it."""
     if caller.name is None and typed.strip():
-        request.session[_NAME_IN_SESSION] = typed.strip()[:LONGEST_NAME]
-    return caller.name or request.session.get(_NAME_IN_SESSION) or ""
+        request.session[GIVEN_NAME] = typed.strip()[:LONGEST_NAME]
+    return caller.name or request.session.get(GIVEN_NAME) or ""
 
 
 def view_of(context: Context, claim_id: str, revision: int | None = None) -> ClaimView:
@@ -249,7 +248,7 @@ def claim_page(
         unrecorded=unrecorded,
         longest_reason=LONGEST_REASON,
         money=currency(result.currency) if result else None,
-        answers_as=request.session.get(_NAME_IN_SESSION),
+        answers_as=request.session.get(GIVEN_NAME),
         url=partial(claim_url, view.record.claim_id, revision=pinned),
         document_url=partial(document_url, kept),
         can_ask=bool(kept),

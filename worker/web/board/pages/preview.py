@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from starlette.datastructures import FormData
 
 from adapters.formats import InputFile
-from adapters.formats.tables.fields import fields
+from adapters.formats.tables.fields import NONE_ON_ANY_LINE, SUPPLIABLE, fields
 from adapters.formats.tables.mappings import presets
 from adapters.ledger.web.uploads import LIFE_SECONDS
 from policy.errors import UsageError
@@ -163,6 +163,8 @@ def _page(
         problem=problem,
         name=request.session.get(GIVEN_NAME, ""),
         fields=fields(),
+        suppliable=SUPPLIABLE,
+        none_on_any_line=NONE_ON_ANY_LINE,
         presets=list(presets()),
         engagements=waiting.store.terms.all(),
         minutes=LIFE_SECONDS // 60,
