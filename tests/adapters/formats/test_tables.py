@@ -57,6 +57,15 @@ def test_a_line_cites_its_row_and_absent_columns_are_not_supplied():
     assert read.claims[0].not_supplied == ("surcharge", "receipt", "approval")
 
 
+def test_a_field_that_no_line_has_counts_as_supplied_unless_the_file_has_its_column():
+    said = {"surcharge": "(none)"}
+    read = Read(HEADER, TAXI, columns=said)
+    assert read.claims[0].not_supplied == ("receipt", "approval")
+    assert "no line has any surcharge" in read.remarks["row 1"]
+    with pytest.raises(CheckError, match="the column 'Markup' holds it"):
+        Read(f"{HEADER},Markup", f"{TAXI},5%", columns=said)
+
+
 def test_rows_that_are_no_expenses_are_each_reported():
     read = Read(
         "Expenses for March", ",,,,", HEADER, TAXI, ",,Subtotal,10.00,", HEADER.upper(), HOTEL,

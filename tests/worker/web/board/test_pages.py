@@ -209,7 +209,7 @@ def test_an_upload_accounts_for_every_file_and_row(board, store):
     text = words(page.text)
     assert "1 claim accepted for checking" in text
     assert "2 files could not be read in full" in text
-    assert "march.csv 1 accepted 1 could not be read 1 passed over" in text
+    assert "march.csv 1 accepted 1 could not be read 1 remark" in text
     assert "B row 3: amount: 'twelve' is not an amount" in text
     assert "row 4: a total" in text
     assert "again.json 1 repeat" in text
