@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from adapters.formats import vendors
 from adapters.formats.documents import format_of
 from adapters.formats.grids import Sheet, cell_text, read_sheets
 from adapters.formats.source import InputFile, ReadOptions
@@ -27,6 +28,12 @@ class TableOutline:
     samples: list[list[str]]
     rows: dict[str, list[str]]
     """The cells of the rows that were asked for, as the file has them, by place."""
+
+
+def vendor_of(file: InputFile) -> str | None:
+    """The name of its format, where that is one system's export and has no columns to choose."""
+    found = format_of(file)
+    return found.name if found in vendors.FORMATS else None
 
 
 def outline_tables(

@@ -24,6 +24,10 @@ class InputFile:
     content: bytes = field(repr=False)
 
 
+NONE_ON_ANY_LINE = "(none)"
+"""As the heading of a field that a file lacks, it says that no line has one: the rule applies."""
+
+
 @dataclass(frozen=True, slots=True)
 class Mend:
     """What a person made of a table's row that could not be read."""

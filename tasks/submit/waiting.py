@@ -9,7 +9,7 @@ from typing import Literal, Self
 from pydantic import Field
 
 from adapters.formats import InputFile, Limits, ReadOptions
-from adapters.formats.outline import outline_tables
+from adapters.formats.outline import outline_tables, vendor_of
 from adapters.formats.source import Mend
 from adapters.ledger import Store
 from adapters.receipts import media_type
@@ -44,10 +44,12 @@ class FileChoices(Frozen):
     mends: dict[str, Mend] = Field(default_factory=dict)
     remembered: dict[str, str] = Field(default_factory=dict)
     """The columns that it began with, from an earlier file with the same headings."""
+    vendor: str | None = None
+    """The system whose export it is, if it is no spreadsheet."""
 
     def read_options(self, limits: Limits) -> ReadOptions:
         require_preset(self.mapping)
-        stated = {key: value for key, value in self if key not in ("name", "remembered")}
+        stated = {key: value for key, value in self if key not in ("name", "remembered", "vendor")}
         return ReadOptions(limits=limits, **stated)
 
 
@@ -144,7 +146,9 @@ def begin_upload(store: Store, files: Sequence[InputFile], limits: Limits, sende
     def first_choices(file: InputFile) -> FileChoices:
         headings = _headings(file, ReadOptions(limits=limits))
         columns = store.remembered_columns.get(headings) if headings else {}
-        return FileChoices(name=file.name, columns=columns, remembered=columns)
+        return FileChoices(
+            name=file.name, columns=columns, remembered=columns, vendor=vendor_of(file)
+        )
 
     choices = UploadChoices(sender=sender, files=list(map(first_choices, files)))
     most_bytes = _LARGEST_UPLOADS * limits.max_file_bytes
@@ -160,5 +164,10 @@ def _if_changed(cells: Sequence[str], typed: Sequence[str]) -> tuple[str, ...] |
 
 
 def _headings(file: InputFile, options: ReadOptions) -> list[str]:
-    tables = [] if media_type(file.content) else outline_tables(file, options)
+    """What columns are remembered by. One system's exports are alike, so its name stands in."""
+    if media_type(file.content):
+        return []
+    if vendor := vendor_of(file):
+        return [f"exported by {vendor}"]
+    tables = outline_tables(file, options)
     return tables[0].headings if tables else []

@@ -17,8 +17,6 @@ FieldType = Literal[
 
 SUPPLIABLE = ("surcharge", "receipt", "approval")
 """Without a column for one of these, the rule that needs it is skipped."""
-NONE_ON_ANY_LINE = "(none)"
-"""Given as the heading of such a field, it says that no line has one, so the rule is applied."""
 
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 

@@ -6,14 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from adapters.formats.grids import Row
+from adapters.formats.source import NONE_ON_ANY_LINE
 from adapters.formats.tables.cells import read_text
-from adapters.formats.tables.fields import (
-    NONE_ON_ANY_LINE,
-    SUPPLIABLE,
-    fields,
-    fields_by_synonym,
-    heading_key,
-)
+from adapters.formats.tables.fields import SUPPLIABLE, fields, fields_by_synonym, heading_key
 from adapters.formats.tables.mappings import Preset, TableMapping, presets
 from adapters.parsing.currencies import Currencies, currencies_of
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from adapters.formats.drafts import Draft, validated_field
 from adapters.formats.packed import Packed
-from adapters.formats.source import Format, InputFile, Item, ReadOptions, Remark
+from adapters.formats.source import NONE_ON_ANY_LINE, Format, InputFile, Item, ReadOptions, Remark
 from policy.claims.claim import Suppliable
 from policy.errors import CheckError, ErrorCode
 from policy.terms.categories import DEFAULT_MAP, STANDARD
@@ -61,10 +61,14 @@ class VendorImport:
         columns = self.options.columns
         return {name: columns[name].strip() for name in _CHOOSABLE if name in columns}
 
+    def said_to_be_none(self) -> list[Suppliable]:
+        return [x for x in self.not_supplied if self.options.columns.get(x) == NONE_ON_ANY_LINE]
+
     def draft(self, key: object, header: Mapping[str, object]) -> Draft:
         """The draft for a row. Its first row gives the header."""
         if key not in self.drafts:
-            self.drafts[key] = Draft({"not_supplied": self.not_supplied, **header})
+            lacking = tuple(x for x in self.not_supplied if x not in self.said_to_be_none())
+            self.drafts[key] = Draft({"not_supplied": lacking, **header})
         return self.drafts[key]
 
     def remark(self, place: str, message: str) -> None:
@@ -85,7 +89,9 @@ class VendorImport:
         return usable
 
     def finish(self) -> Iterator[Item]:
-        if unused := sorted(self.options.columns.keys() - _CHOOSABLE):
+        for name in self.said_to_be_none():
+            self.remark("", f"no line has any {name}: the sender says so")
+        if unused := sorted(self.options.columns.keys() - {*_CHOOSABLE, *self.said_to_be_none()}):
             self.remark("", f"--column does not apply to {', '.join(unused)} in this format")
         drafts = [draft for draft in self.drafts.values() if draft.lines or draft.faults]
         if not drafts:

@@ -8,6 +8,7 @@ from tasks.review.marks import mark
 from tests.support.browser import DESKTOP, PHONE, Visitor, chromium, overflow
 from tests.support.claims import line
 from tests.support.ledger import drain, submit
+from tests.support.vendors import harvest, harvest_row
 from tests.worker.web.board.test_queue import over, register, under
 
 pytestmark = pytest.mark.heavy
@@ -62,6 +63,24 @@ def test_that_files_carry_no_markup_is_said_once(visitor, store):
     tab = previewed(visitor, "OTHER", "2026-03-03", HEADINGS.replace("description", "details"))
     expect(tab.get_by_text("No column for surcharge")).to_be_visible()
     assert visitor.faults == []
+
+
+def test_a_vendor_s_export_is_remembered_by_its_format(visitor):
+    def previewed_export(number):
+        content = harvest(harvest_row(number))
+        tab = visitor.open("/upload")
+        file = {"name": "harvest.json", "mimeType": "application/json", "buffer": content.encode()}
+        tab.get_by_label("Files of claims").set_input_files(file)
+        tab.get_by_role("button", name="Preview").click()
+        return tab
+
+    tab = previewed_export(1)
+    tab.get_by_label("Surcharge").select_option(label="No line has any")
+    tab.get_by_role("button", name="Read again").click()
+    tab.get_by_role("button", name="Store and check").click()
+    expect(tab.get_by_text("1 accepted")).to_be_visible()
+
+    expect(previewed_export(2).get_by_text("no line has any surcharge")).to_be_visible()
 
 
 def test_filters_are_folded_on_a_phone_without_scripts(browser, visitor, store):

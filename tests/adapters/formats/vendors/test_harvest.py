@@ -32,3 +32,9 @@ class TestHarvest:
     def test_a_row_without_an_owner_refuses_the_file(self):
         with pytest.raises(CheckError, match=r"expenses\[1\]\.user"):
             read(harvest(harvest_row(), harvest_row(2, user=None)))
+
+    def test_the_sender_may_say_that_there_is_no_markup(self):
+        outcome = read(harvest(harvest_row()), columns={"surcharge": "(none)"})
+        assert outcome.claims[0].not_supplied == ("approval",)
+        (remark,) = outcome.remarks
+        assert "no line has any surcharge" in remark

@@ -211,7 +211,7 @@ def test_an_upload_accounts_for_every_file_and_row(board, store):
     assert "2 files could not be read in full" in text
     assert "march.csv 1 accepted 1 could not be read 1 remark" in text
     assert "B row 3: amount: 'twelve' is not an amount" in text
-    assert "row 4: a total" in text
+    assert "row 4: passed over: a total" in text
     assert "again.json 1 repeat" in text
     assert "a later source_version of NEWER is already here" in text
     assert "empty.csv Could not be read" in text

@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 from starlette.datastructures import FormData
 
 from adapters.formats import InputFile
-from adapters.formats.tables.fields import NONE_ON_ANY_LINE, SUPPLIABLE, fields
+from adapters.formats.source import NONE_ON_ANY_LINE
+from adapters.formats.tables.fields import SUPPLIABLE, fields
 from adapters.formats.tables.mappings import presets
 from adapters.ledger.web.uploads import LIFE_SECONDS
 from policy.errors import UsageError
