@@ -1,10 +1,13 @@
 """Chromium under Playwright, watched for what no page of the board may do."""
 
+import io
 import shutil
 from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.support.web import TOKENS
 
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
@@ -79,3 +82,34 @@ def overflow(tab):
     return tab.evaluate(
         "document.documentElement.scrollWidth - document.documentElement.clientWidth"
     )
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(within, name):
+    within.get_by_role("link", name=name, exact=True).first.click()
+
+
+def sign_in(tab, name):
+    tab.get_by_label("Access token").fill(TOKENS[name])
+    press(tab, "Sign in")
+
+
+def line_on(tab, number):
+    return tab.get_by_role("article", name=f"Line {number}", exact=True)
+
+
+def choose_file(tab, name, text):
+    chosen = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    tab.get_by_label("Files of claims").set_input_files(chosen)
+    press(tab, "Preview")
+
+
+def downloaded(within, name):
+    """The file behind the first link of that name."""
+    link = within.get_by_role("link", name=name, exact=True).first
+    with link.page.expect_download() as download:
+        link.click()
+    return io.BytesIO(download.value.path().read_bytes())

@@ -6,17 +6,14 @@ import re
 
 import openpyxl
 import pytest
-from playwright.sync_api import expect
 
 from adapters.formats import Limits
-from adapters.ledger import State, keys
+from adapters.ledger import keys
 from adapters.ledger.web.uploads import LIFE_SECONDS, MOST_WAITING
 from policy.terms.engagement import Engagement
 from tasks.erase import erase
-from tests.support.browser import PHONE, Visitor, chromium, overflow
 from tests.support.claims import claim, terms
 from tests.support.ledger import drain, submit
-from tests.support.service import until
 from tests.support.web import API_TOKENS, TOKENS
 
 HEADINGS = "claim_id,engagement_id,date,category,amount,description,attachments\n"
@@ -158,61 +155,6 @@ def test_a_dry_run_of_the_api_stores_nothing(board, store):
     assert store.claims.get("C") is None
     by_path = board.post("/v1/files/dry-run", params=query | {"mapping": "m.yaml"}, content=MARCH)
     assert "the presets are" in by_path.text
-
-
-@pytest.mark.heavy
-def test_a_file_is_mapped_mended_and_stored_and_what_waits_is_withdrawn(serve, store, start_worker):
-    start_worker().ready()
-    submit(store, claim("BAD", currency="EUR"))
-    with chromium() as browser:
-        visitor = Visitor(browser, serve().url, viewport=PHONE)
-        tab = visitor.open("/upload")
-
-        def click(name):
-            tab.get_by_role("button", name=name, exact=True).click()
-
-        def preview():
-            # With a second column of money, only a person can say which is the amount.
-            sheet = MARCH.replace("\n", ",500.00\n").replace("500.00", "Budget", 1)
-            chosen = {"name": "march.csv", "mimeType": "text/csv", "buffer": sheet.encode()}
-            tab.get_by_label("Files of claims").set_input_files(chosen)
-            click("Preview")
-
-        preview()
-        expect(tab.get_by_text("Cannot be read yet")).to_be_visible()
-        tab.get_by_label("Amount", exact=True).select_option("Outlay")
-        tab.get_by_label("Date order").select_option("ymd")
-        click("Read again")
-        tab.get_by_role("group", name="Mend row 2").get_by_label("Outlay").fill("300.00")
-        tab.get_by_role("group", name="Mend row 3").get_by_label("Leave this row out").check()
-        tab.get_by_label("Your name").fill("Jo")
-        assert overflow(tab) == 0
-        click("Read again")
-        for said in ("3 new lines", "ENG-99 is not registered", "ENG-77 does not know ZZ9"):
-            expect(tab.locator("main")).to_contain_text(said)
-        click("Store and check")
-        expect(tab.locator("main")).to_contain_text("row 3: passed over: left out by Jo")
-        until(store, done=2, waiting=1, failed=1)
-        assert [line.source for line in store.claims.get("B").result.lines] == ["row 4"]
-
-        preview()
-        expect(tab.get_by_text("Remembered from an earlier file")).to_be_visible()
-        expect(tab.get_by_label("Date order")).to_have_value("")
-        click("Cancel")
-        tab.goto("/claim?id=A")
-        expect(tab.locator("main")).to_contain_text("row 2, mended by Jo")
-
-        tab.goto("/attention")
-        expect(tab.get_by_role("link", name="Register the terms")).to_be_visible()
-        for region, claim_id in {"Waiting": "C", "Failed": "BAD"}.items():
-            listed = tab.get_by_role("region", name=region)
-            listed.get_by_text("Withdraw…").click()
-            listed.get_by_label("Reason").fill("Sent by mistake")
-            assert overflow(tab) == 0
-            click(f"Withdraw {claim_id}")
-            expect(listed).to_be_hidden()
-            assert store.claims.get(claim_id).state is State.WITHDRAWN
-        assert visitor.faults == []
 
 
 def test_the_preview_names_the_columns_that_a_rule_needs_and_the_file_lacks(board):

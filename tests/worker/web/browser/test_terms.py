@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, Visitor, chromium, overflow
+from tests.support.browser import PHONE, Visitor, chromium, follow, overflow, press
 from tests.support.claims import claim, line
 from tests.support.service import enqueue, results, until
 from tests.support.web import API_TOKENS, TOKENS
 
 pytestmark = pytest.mark.heavy
 
-LETTERS = Path(__file__).parents[3] / "examples" / "letters"
+LETTERS = Path(__file__).parents[4] / "examples" / "letters"
 LONDON = "In London and New York the limit is $360 a night."
 
 
@@ -35,14 +35,6 @@ def visit(serve):
         yield sign_in
     faults = [fault for visitor in visitors for fault in visitor.faults]
     assert [fault for fault in faults if "status of 422" not in fault] == []
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(within, name):
-    within.get_by_role("link", name=name, exact=True).first.click()
 
 
 def fill(tab, values):

@@ -1,6 +1,5 @@
-"""The board in Chromium, with a real Redis and a real worker."""
+"""A claim's page in Chromium: reading it, answering it and replaying it."""
 
-import asyncio
 import re
 from urllib.parse import urlencode
 
@@ -8,11 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from evals.provider import raw_text, reading, readings
-from tests.support.browser import PHONE, Visitor, chromium, overflow
+from tests.support.browser import PHONE, line_on, overflow
 from tests.support.claims import claim, line, payload, terms
 from tests.support.ledger import drain, submit
 from tests.support.service import enqueue, hosted, results, until
-from tests.support.web import API_TOKENS, TOKENS
 
 pytestmark = pytest.mark.heavy
 
@@ -24,34 +22,6 @@ DOUBTFUL = claim(
 )
 MARKUP = "\"'><img src=x onerror=alert(1)><samp>{}"
 ACTIONS_NEVER_OFFERED = re.compile(r"\b(approve|pay|reject|refuse|waive|decline)\b", re.IGNORECASE)
-
-
-@pytest.fixture
-def browser(provider):
-    """Playwright's event loop lasts one test, and starts after the provider has set up its own."""
-    with chromium() as browser:
-        yield browser
-    with pytest.raises(RuntimeError, match="no running event loop"):
-        asyncio.get_running_loop()
-
-
-@pytest.fixture
-def visit(browser, serve):
-    """Signs in as a reviewer. Every test fails on a console error or a request to elsewhere."""
-    site, visitors = serve(api_tokens=API_TOKENS), []
-
-    def sign_in(path="/", **options):
-        visitors.append(visitor := Visitor(browser, site.url, **options))
-        tab = visitor.open(path)
-        tab.get_by_label("Access token").fill(TOKENS["rita"])
-        tab.get_by_role("button", name="Sign in").click()
-        expect(tab.get_by_role("button", name="Sign out")).to_be_visible()
-        return visitor, tab
-
-    yield sign_in
-    for visitor in visitors:
-        visitor.context.close()
-    assert [fault for visitor in visitors for fault in visitor.faults] == []
 
 
 @pytest.fixture
@@ -71,10 +41,6 @@ def doubtful(store, unsure_worker):
 
 def url_of(claim_id, **query):
     return f"/claim?{urlencode({'id': claim_id} | query)}"
-
-
-def line_on(tab, number):
-    return tab.get_by_role("article", name=f"Line {number}", exact=True)
 
 
 def upload(tab, name, content):
