@@ -94,8 +94,13 @@ def versions(
         if number not in stored.entries or (body := store.claims.payload(claim_id, number)) is None:
             raise UnknownVersionError(claim_id, number)
         content = body.decode(encoding_of(body), errors="replace")
+
+    def shown(name: str) -> str | None:
+        """A submitter is not told reviewers' names."""
+        return name if name and sender in (None, name) else None
+
     return [
-        SentVersion(x.number, x.at, x.by or None, stored.notes_on(x.number), content)
+        SentVersion(x.number, x.at, shown(x.by), stored.notes_on(x.number), content)
         for x in stored.entries.values()
         if number in (None, x.number)
     ]

@@ -19,6 +19,7 @@ _BATCH = 64
 _TURN_SECONDS = 120
 # Prefixed, so that a field which a producer adds for its own ends is never taken for it.
 _SENDER = b"expensecheck:sender"
+_BY = b"expensecheck:by"
 _LANE = b"expensecheck:lane"
 
 
@@ -32,13 +33,16 @@ class StreamEntry:
     """A submitter, who may not replace another's claim."""
     lane: str = ""
     """Lanes take turns at the workers. Producers that name none share one."""
+    by: str = ""
+    """For the history: who sent it, where that is no submitter and so gives no ownership."""
 
     @classmethod
     def from_stream(cls, entry_id: bytes, fields: Mapping[bytes, bytes]) -> "StreamEntry":
         if b"claim" in fields:
             sender = fields.get(_SENDER, b"").decode(errors="replace")
             lane = fields.get(_LANE, b"").decode(errors="replace")
-            return cls(entry_id.decode(), fields[b"claim"], sender=sender, lane=lane)
+            by = fields.get(_BY, b"").decode(errors="replace")
+            return cls(entry_id.decode(), fields[b"claim"], sender=sender, lane=lane, by=by)
         everything = b"\n".join(b"%s: %s" % field for field in fields.items())
         return cls(entry_id.decode(), everything, "the stream entry has no field named 'claim'")
 
@@ -65,7 +69,7 @@ class Inbox:
         self._scripts = scripts
 
     def append(
-        self, payloads: Sequence[bytes], sender: str = "", lane: str = ""
+        self, payloads: Sequence[bytes], sender: str = "", lane: str = "", by: str = ""
     ) -> list[StreamEntry]:
         """Raises `OutOfMemoryError` for want of room. A named sender has one lane for all."""
         if not payloads:
@@ -73,12 +77,14 @@ class Inbox:
         Room.measure(self._scripts).require()
         lane = f"sender:{sender}" if sender else lane
         signed: dict[Any, Any] = {_LANE: lane} | ({_SENDER: sender} if sender else {})
+        if by:
+            signed[_BY] = by
         pipeline = self._redis.pipeline(transaction=False)
         for payload in payloads:
             pipeline.xadd(keys.CLAIMS, {"claim": payload} | signed)
         added = zip(execute_replicated(pipeline), payloads, strict=True)
         return [
-            StreamEntry(entry_id.decode(), payload, sender=sender, lane=lane)
+            StreamEntry(entry_id.decode(), payload, sender=sender, lane=lane, by=by)
             for entry_id, payload in added
         ]
 
@@ -160,6 +166,7 @@ def _admission(
         identity.engagement_id or "",
         identity.client or "",
         entry.sender,
+        entry.sender or entry.by,
         entry.lane,
         entry.fault,
         entry.payload,

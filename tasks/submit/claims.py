@@ -51,12 +51,13 @@ def submit(
     *,
     sender: str | None = None,
     lane: str = ONE_CLAIM.lane,
+    by: str = "",
 ) -> list[Acknowledgement]:
     """Append to the stream as any producer does, and admit at once so the sender hears back."""
     replies: list[Acknowledgement] = []
     remaining = iter(payloads)
     while batch := list(islice(remaining, _BATCH)):
-        replies += admit(store, store.inbox.append(batch, sender or "", lane), limits)
+        replies += admit(store, store.inbox.append(batch, sender or "", lane, by), limits)
     return replies
 
 
@@ -65,7 +66,9 @@ def apply(planner: Planner, steps: Sequence[Step], delivery: Delivery) -> list[S
     store, limits, sender = planner.store, planner.limits, planner.sender
     payloads = (step.payload for step in steps if step.payload is not None)
     replies = chain.from_iterable(
-        delivery.attempt(submit, store, batch, limits, sender=sender, lane=delivery.lane)
+        delivery.attempt(
+            submit, store, batch, limits, sender=sender, lane=delivery.lane, by=planner.by
+        )
         for batch in _batches(payloads, len)
     )
     sent = []

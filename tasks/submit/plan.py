@@ -30,7 +30,7 @@ class Planner:
     """For one upload, which may be planned and applied a few files at a time.
 
     `corrections` says whether a row that looks like a mended one replaces it or is new. Until
-    someone has said, such a row is held back.
+    someone has said, such a row is held back. `by` is only a name for the history.
     """
 
     def __init__(
@@ -40,10 +40,12 @@ class Planner:
         *,
         sender: str | None = None,
         corrections: bool | None = None,
+        by: str = "",
     ) -> None:
         self.store = store
         self.limits = limits
         self.sender = sender
+        self.by = by
         self._corrections = corrections
         self._first_uses: dict[str, _FirstUse] = {}
         self._file_numbers = count()
@@ -53,7 +55,7 @@ class Planner:
         """The steps for each file."""
         named = [[(x, self._identity(x)) for x in file if x.has_id] for file in files]
         stored = self._records(x.claim_id for file in named for _, x in file if x.claim_id)
-        sheets = SheetPlanner(self.store, self.limits, self.sender, self._corrections)
+        sheets = SheetPlanner(self.store, self.limits, self.sender, self._corrections, self.by)
         plan = []
         for file, with_ids, number in zip(files, named, self._file_numbers, strict=False):
             steps = [self._step(*each, stored.get(each[1].claim_id), number) for each in with_ids]
@@ -119,7 +121,7 @@ class Planner:
         if identify(payload, self.limits).digest == record.digest:
             expected = Admission.DUPLICATE
         else:
-            notes += versions.notes_on_next(claim, self.sender)
+            notes += versions.notes_on_next(claim, self.sender or self.by)
         names = [(record.claim_id, name) for name in kept]
         return Step(record.claim_id, document.place, expected, payload, notes, kept_receipts=names)
 

@@ -19,11 +19,17 @@ class SheetPlanner:
     """Each file is compared with the store as the files before it would leave it."""
 
     def __init__(
-        self, store: Store, limits: Limits, sender: str | None, corrections: bool | None
+        self,
+        store: Store,
+        limits: Limits,
+        sender: str | None,
+        corrections: bool | None,
+        by: str = "",
     ) -> None:
         self._store = store
         self._limits = limits
         self._sender = sender
+        self._by = sender or by
         self._corrections = corrections
         self._planned: dict[str, SheetClaim | None] = {}
 
@@ -98,7 +104,7 @@ class SheetPlanner:
             payload, expected = json.dumps(native).encode(), Admission.ACCEPTED
             amended = self._planned[claim_id] = self._read(payload)
             versions = ClaimVersions(self._store, self._limits, claim_id)
-            notes += versions.notes_on_next(amended.claim if amended else None, self._sender)
+            notes += versions.notes_on_next(amended.claim if amended else None, self._by)
         holder = (self._planned.get(claim_id) or amendment.stored).claim
         kept = [
             (match.sent.claim.claim_id, name)

@@ -129,7 +129,8 @@ class WaitingUpload:
         self.store.uploads.drop(self.id)
 
     def _planner(self) -> Planner:
-        return Planner(self.store, self.attacher.limits, corrections=self.choices.corrections)
+        corrections, by = self.choices.corrections, self.choices.sender
+        return Planner(self.store, self.attacher.limits, corrections=corrections, by=by)
 
     def _files(self) -> list[tuple[InputFile, ReadOptions]]:
         return [

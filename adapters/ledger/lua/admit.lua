@@ -1,7 +1,7 @@
 -- Takes one stream entry into the ledger and acknowledges it.
 -- Any arguments after `charges` are its members of the history's index, each after its set's name.
-local group, format, entry, id, digest, version, engagement, client, sender, lane, fault, payload,
-  charges = unpack(ARGV, 1, 13)
+local group, format, entry, id, digest, version, engagement, client, sender, by, lane, fault,
+  payload, charges = unpack(ARGV, 1, 14)
 local known_entry, known_digest, known_version, known_sender, admitted, discarded =
   get(id, 'entry', 'digest', 'source_version', 'sender', 'admitted', 'discarded')
 
@@ -33,7 +33,7 @@ else
       'engagement', engagement, 'client', client, 'fault', fault, 'payload', payload)
   local owner = known_sender or sender
   if owner ~= '' then set(id, 'sender', owner) end
-  add_to_log(id, {kind = 'version', number = redis.call('HINCRBY', record(id), 'version', 1), by = sender})
+  add_to_log(id, {kind = 'version', number = redis.call('HINCRBY', record(id), 'version', 1), by = by})
   local ms, sequence = entry:match('(%d+)-(%d+)')
   reopen(id, 'submitted', math.min(now, ms / 1e3 + sequence / 1e6), lane)
   outcome = 'accepted'
@@ -47,7 +47,7 @@ if counts and charges ~= '' then
   note_refiled(id)
   redis.call('HSET', key('charges:' .. id), entry, short_digest, short_digest, charges)
   if outcome ~= 'duplicate' or is_before(entry, admitted) then
-    for i = 14, #ARGV, 2 do redis.call('ZADD', ARGV[i], 0, ARGV[i + 1]) end
+    for i = 15, #ARGV, 2 do redis.call('ZADD', ARGV[i], 0, ARGV[i + 1]) end
   end
 end
 redis.call('XACK', key('claims'), group, entry)

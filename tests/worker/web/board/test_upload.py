@@ -163,3 +163,23 @@ def test_the_preview_names_the_columns_that_a_rule_needs_and_the_file_lacks(boar
 
     assert "No column for approval, surcharge" in words(lacking)
     assert "No column for" not in words(whole)
+
+
+def test_an_upload_is_signed_by_its_reviewer_whose_name_a_submitter_is_not_told(serve, store):
+    site = serve(api_tokens=API_TOKENS)
+    sam, rita = site.client("sam"), site.client()
+    token = hidden(rita.get("/sign-in"), "csrf_token")
+    rita.post("/sign-in", data={"token": TOKENS["rita"], "csrf_token": token})
+    sam.post("/v1/claims", json=claim("A"))
+
+    for amount, is_from_another in [("200.00", True), ("210.00", False)]:
+        page = start(rita, ("m.csv", HEADINGS + HOTEL.replace("200.00", amount)))
+        assert ("another sender" in words(page)) is is_from_another
+        press(rita, page, "store")
+        drain(store)
+
+    told = {x: site.client(x).get("/v1/versions/A").text for x in ("sam", "ada")}
+    assert [(text.count('"sam"'), text.count('"rita"')) for text in told.values()] == [
+        (1, 0),
+        (1, 2),
+    ]

@@ -90,7 +90,11 @@ def test_each_line_is_handed_over_once_and_a_later_change_is_a_correction(store,
     expect(following.get_by_role("row", name="A, line 1 Correction")).to_have_count(2)
     record_and_see_the_month("3 3 $640.00")
     latest, earliest = recorded.get_by_role("article").all()
-    assert rows(latest) == [("A", "0.00", "-260.00"), ("A", "0.00", "250.00"), ("C", "0.00", "90.00")]
+    assert rows(latest) == [
+        ("A", "0.00", "-260.00"),
+        ("A", "0.00", "250.00"),
+        ("C", "0.00", "90.00"),
+    ]
     assert rows(earliest) == first
 
 

@@ -39,6 +39,7 @@ def test_a_narrowed_queue_is_worked_until_it_is_empty(store, serve, start_worker
         visitor = Visitor(browser, serve().url, viewport=PHONE)
         tab = visitor.open("/")
         rows = tab.locator(".rows tbody th a")
+        tab.locator("summary", has_text="Filters").click()
         tab.get_by_label("Engagement", exact=True).select_option("ENG-77")
         tab.get_by_label("Verdict", exact=True).select_option("OVER-CAP")
         tab.get_by_role("button", name="Filter").click()
@@ -128,7 +129,7 @@ def test_the_queue_its_workbook_and_the_month_follow_each_filter_and_spelling(st
     assert "No claim failed" not in str([list(sheet.values) for sheet in book])
 
     narrow(tab, client="Quiet Ltd")
-    follow(tab, "Closed today 1")
+    follow(tab, "Closed today")
     expect(listed(tab)).to_have_text(["CLEAR"])
 
     tab.goto("/claim?id=B")

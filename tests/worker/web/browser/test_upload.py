@@ -108,6 +108,7 @@ def test_a_second_upload_shows_what_changed_and_inherits_no_read_option(store, v
     read_day_first()
     for said in ("1 new line", "1 repeated", "1 changed", "amount was 20.00, now 25.00"):
         expect(main).to_contain_text(said)
+    expect(main).not_to_contain_text("another sender")
     press(tab, "Store and check")
     expect(tab.get_by_role("status")).to_contain_text("1 claim accepted")
     tab.goto("/claim?id=A")
@@ -125,6 +126,7 @@ def test_what_waits_or_failed_is_settled_from_the_page_that_lists_it(store, chec
     press(tab, "Type the terms in")
     tab.get_by_label("Engagement id").fill("ENG-77")
     tab.get_by_label("Currency", exact=True).fill("USD")
+    tab.get_by_label("Receipt needed above", exact=True).fill("50")
     press(tab, "Save")
     follow(tab, "Add a row")
     tab.get_by_label("Category", exact=True).fill("hotel")
