@@ -55,7 +55,7 @@ def test_a_file_is_mapped_mended_and_stored_and_what_waits_is_withdrawn(serve, s
         for said in ("3 new lines", "ENG-99 is not registered", "ENG-77 does not know ZZ9"):
             expect(tab.locator("main")).to_contain_text(said)
         click("Store and check")
-        expect(tab.locator("main")).to_contain_text("row 3: left out by Jo")
+        expect(tab.locator("main")).to_contain_text("row 3: passed over: left out by Jo")
         until(store, done=2, waiting=1, failed=1)
         assert [line.source for line in store.claims.get("B").result.lines] == ["row 4"]
 
