@@ -17,7 +17,7 @@ Data = TypeVar("Data")
 
 SECONDS_BETWEEN_LOOKS = 3
 
-_TABLES = (".csv", ".tsv", ".xlsx")
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _HIDDEN_OR_LOCK = (".", "~$")
 
 

@@ -1,4 +1,4 @@
-"""The sheets of an Excel 97-2003 or OpenDocument workbook. Only values are read, not formats."""
+"""The sheets of an Excel 97-2003 or OpenDocument workbook."""
 
 import datetime as dt
 import io
@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from adapters.formats.grids.cells import Cell, Row, Sheet, cell_text
-from adapters.formats.grids.number_formats import as_shown
+from adapters.formats.grids.number_formats import as_shown, with_sign
+from adapters.formats.grids.signs import Signs, signs_by_sheet
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
 from policy.errors import CheckError, ErrorCode
@@ -30,18 +31,29 @@ def read_other_workbook(file: InputFile, options: ReadOptions) -> Iterator[Sheet
         names = ", ".join(map(repr, book.sheet_names))
         message = f"there is no sheet {options.sheet!r}; the sheets are {names}"
         raise CheckError(ErrorCode.MALFORMED, message, path=file.name)
-    for tab, sheet in sheets:
+    for _, sheet in sheets:
         last_row, last_column = sheet.end or (0, 0)
         options.limits.enforce("max_rows", last_row + 1, path=file.name)
         options.limits.enforce("max_columns", last_column + 1, path=file.name)
-        rows = _rows(sheet.to_python(skip_empty_area=False), options.limits, file.name)
+    try:
+        filled = [tab.name for tab, sheet in sheets if sheet.end]
+        signs = signs_by_sheet(file.content, filled, options.limits)
+    except CheckError as error:
+        raise CheckError(error.code, error.message, path=file.name) from None
+    for tab, sheet in sheets:
+        values = sheet.to_python(skip_empty_area=False)
+        rows = _rows(values, signs.get(tab.name, {}), options.limits, file.name)
         yield Sheet(tab.name, rows, hidden=tab.visible != SheetVisibleEnum.Visible)
 
 
-def _rows(values: Iterable[Iterable[object]], limits: Limits, file_name: str) -> Iterator[Row]:
+def _rows(
+    values: Iterable[Iterable[object]], signs: Signs, limits: Limits, file_name: str
+) -> Iterator[Row]:
     size = 0
     for number, each in enumerate(values, start=1):
-        cells = tuple(map(_cell, each))
+        cells = tuple(
+            with_sign(_cell(x), signs.get((number - 1, at), "")) for at, x in enumerate(each)
+        )
         text = " | ".join(map(cell_text, cells)).rstrip(" |")
         size += len(text)
         limits.enforce("max_workbook_bytes", size, path=file_name)

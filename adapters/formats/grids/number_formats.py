@@ -30,10 +30,14 @@ def as_shown(stored: float, code: str, epoch: dt.date) -> Cell:
         if code.startswith("000") and not code.strip("0"):
             return f"{int(number):0{len(code[:_LONGEST_FORMAT])}}"  # A code such as 00123.
         number = Decimal(int(number))
-    if sign := _sign_shown(code):
-        number = ShownWithSign(number)
-        number.sign = sign
-    return number
+    return with_sign(number, sign_shown(code))
+
+
+def with_sign(cell: Cell, sign: str) -> Cell:
+    if sign and isinstance(cell, Decimal):
+        cell = ShownWithSign(cell)
+        cell.sign = sign
+    return cell
 
 
 @lru_cache(maxsize=256)
@@ -45,6 +49,6 @@ def _shows_a_date(code: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _sign_shown(code: str) -> str:
+def sign_shown(code: str) -> str:
     found = _SIGN.search(code[:_LONGEST_FORMAT].partition(";")[0])
     return "".join(filter(None, found.groups())) if found else ""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import xlwt
 import yaml
 
 from adapters.formats import Limits, load_terms, parse_claim
@@ -59,12 +60,65 @@ def test_a_sheet_of_rates_beside_a_plain_table_is_passed_over():
     assert "sheet passed over" in remarks
 
 
-def test_an_open_document_sheet():
+def open_document(content):
     with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr("content.xml", OPEN_DOCUMENT)
+        archive.writestr("content.xml", content)
+    return saved.getvalue()
+
+
+def currencies_in(content):
+    items = read_file(InputFile("may", content), ReadOptions())
+    return [parse_claim(x.payload, Limits()).currency for x in items if isinstance(x, Document)]
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        ('office:currency="CAD"><text:p>$12.10</text:p>', "CAD"),
+        ("><text:p>12,10 €</text:p>", "EUR"),
+        ("><text:p>12.10</text:p>", None),
+    ],
+)
+def test_a_currency_that_only_an_open_document_cell_shows(shown, expected):
+    gap = '<table:table-row table:number-rows-repeated="3"><table:table-cell/></table:table-row>'
+    content = (
+        OPEN_DOCUMENT.replace('"12.1"/>', f'"12.1" {shown}</table:table-cell>')
+        .replace(
+            "-row><table:table-cell o",
+            '-row><table:table-cell table:number-columns-repeated="2"/><table:table-cell o',
+        )
+        .replace("</table:table-row>", f"</table:table-row>{gap}", 1)
+    )
+    assert currencies_in(open_document(content)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ('"£"#,##0.00', "GBP"),
+        ("#,##0.00\\ [$€-407]", "EUR"),
+        ("[$CHF] 0.00", "CHF"),
+        ("0.00", None),
+    ],
+)
+def test_a_currency_that_only_an_old_excel_format_shows(code, expected):
+    book = xlwt.Workbook()
+    book.add_sheet("Empty")
+    sheet = book.add_sheet("May")
+    sheet.write(2, 1, "Date")
+    sheet.write(2, 2, "Amount")
+    sheet.write(3, 1, dt.date(2026, 5, 1), xlwt.easyxf(num_format_str="dd/mm/yyyy"))
+    sheet.write(3, 2, 12.1, xlwt.easyxf(num_format_str=code))
+    book.save(saved := io.BytesIO())
     [line], _, _ = read(saved.getvalue())
+    assert (line.date, line.amount) == (dt.date(2026, 5, 1), Decimal("12.10"))
+    assert currencies_in(saved.getvalue()) == [expected]
+
+
+def test_an_open_document_sheet():
+    [line], _, _ = read(open_document(OPEN_DOCUMENT))
     assert (line.date, line.amount) == (dt.date(2026, 5, 1), Decimal("12.10"))
 
 
