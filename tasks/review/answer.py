@@ -14,7 +14,7 @@ from policy.terms.engagement import Engagement
 from policy.text import normalise
 from tasks.replay import WrongStateError, changed_error, look_up_unexpired
 from tasks.status import open_claim
-from tasks.terms.codes import map_code
+from tasks.terms.codes import UnmappableCodeError, map_code
 
 
 class InvalidAnswerError(ExpenseCheckError):
@@ -106,7 +106,10 @@ def answer(
     )
     if remember:
         code, engagement_id = opened.line.category, opened.claim.engagement_id
-        map_code(store, engagement_id, code, stated.true_category, by=opened.by)
+        try:
+            map_code(store, engagement_id, code, stated.true_category, by=opened.by)
+        except UnmappableCodeError as error:
+            raise InvalidAnswerError(str(error)) from None
         # Its own claim is being checked again, and is no longer at the revision that was seen.
         opened = replace(opened, record=look_up_unexpired(store, claim_id), is_bound=False)
     opened.log(stated)

@@ -7,13 +7,17 @@ from policy.text import normalise
 from tasks.terms import register_terms
 
 
+class UnmappableCodeError(ExpenseCheckError):
+    """There is no code, or no registered terms to hold it."""
+
+
 def map_code(store: Store, engagement_id: str | None, code: str, category: str, *, by: str) -> None:
     """Register a new version of the terms, and check the engagement's claims again under it."""
     stored = store.terms.by_id().get(store.terms.as_registered(engagement_id or ""))
     if stored is None:
-        raise ExpenseCheckError("the claim's terms are not registered, so they cannot be changed")
+        raise UnmappableCodeError("the claim's terms are not registered, so they cannot be changed")
     if not normalise(code):
-        raise ExpenseCheckError("the line's category is blank, so there is no code to map")
+        raise UnmappableCodeError("the line's category is blank, so there is no code to map")
     written = stored.as_written
     mapped = {"category_map": written.category_map | {normalise(code): category}}
     terms = Engagement.model_validate(written.model_dump(exclude_unset=True) | mapped)

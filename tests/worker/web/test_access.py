@@ -38,6 +38,7 @@ API = {
     "GET /v1/versions/{claim_id}": (SUBMITTERS, 200, {}),
     "POST /v1/claims/{claim_id}/replay": (REVIEWERS, 202, {"params": {"force": True}}),
     "POST /v1/claims/{claim_id}/answers": (REVIEWERS, 202, {"json": ANSWER}),
+    "POST /v1/claims/{claim_id}/map-code": (ADMINS, 202, {"json": ANSWER}),
     "POST /v1/claims/{claim_id}/supply": (REVIEWERS, 202, {"json": {"line": 1, "approval": "A-1"}}),
     "POST /v1/claims/{claim_id}/take-back": (
         REVIEWERS,
@@ -82,6 +83,7 @@ BOARD = {
     "GET /claim": (REVIEWERS, 200, OF_THE_CLAIM),
     "GET /claim/next": (REVIEWERS, 303, OF_THE_CLAIM),
     "POST /claim/answer": (REVIEWERS, 303, OF_THE_CLAIM | {"data": ANSWER | {"revision": 1}}),
+    "POST /claim/map-code": (ADMINS, 409, OF_THE_CLAIM | {"data": ANSWER | STALE}),
     "POST /claim/supply": (REVIEWERS, 409, OF_THE_CLAIM | {"data": STALE | {"city": "Leeds"}}),
     "POST /claim/take-back": (REVIEWERS, 409, OF_THE_CLAIM | {"data": STALE | {"what": "answer"}}),
     "POST /claim/mark": (REVIEWERS, 409, OF_THE_CLAIM | {"data": {"mark": "open", "stamp": "x"}}),

@@ -27,7 +27,7 @@ from tasks.status import look_up
 from tasks.submit.claims import ONE_CLAIM, send_together
 from tasks.submit.plan import Planner
 from tasks.versions import versions
-from worker.web.access import ApiReviewer, ApiSubmitter, Caller
+from worker.web.access import ApiAdmin, ApiReviewer, ApiSubmitter, Caller
 from worker.web.api.routing import RawBody, api_router, parse_body, takes
 from worker.web.api.shapes import (
     Listing,
@@ -39,7 +39,7 @@ from worker.web.api.shapes import (
     Status,
     Versions,
 )
-from worker.web.context import WithContext
+from worker.web.context import Context, WithContext
 from worker.web.refusals import HttpCode, RefusedError
 
 router = api_router("claims")
@@ -138,7 +138,18 @@ def replay_claim(
 @router.post("/v1/claims/{claim_id:text}/answers", status_code=202, openapi_extra=takes(NewAnswer))
 def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, context: WithContext) -> Queued:
     """Give a person's reading of a line. A new revision follows."""
-    stated = parse_body(NewAnswer, body)
+    return _answer(caller, claim_id, parse_body(NewAnswer, body), context, remember=False)
+
+
+@router.post("/v1/claims/{claim_id:text}/map-code", status_code=202, openapi_extra=takes(NewAnswer))
+def map_line_code(caller: ApiAdmin, claim_id: str, body: RawBody, context: WithContext) -> Queued:
+    """Answer a line, and map its code to that category in a new version of the terms."""
+    return _answer(caller, claim_id, parse_body(NewAnswer, body), context, remember=True)
+
+
+def _answer(
+    caller: Caller, claim_id: str, stated: NewAnswer, context: Context, *, remember: bool
+) -> Queued:
     answer(
         context.store,
         context.limits,
@@ -149,6 +160,7 @@ def answer_line(caller: ApiReviewer, claim_id: str, body: RawBody, context: With
         by=caller.name or stated.by or "",
         revision=stated.revision,
         inline_terms=context.settings.inline_terms,
+        remember=remember,
     )
     return Queued(claim_id=claim_id)
 

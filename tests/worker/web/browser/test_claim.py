@@ -106,6 +106,28 @@ def test_answering_and_correcting_from_the_keyboard(store, visit, doubtful):
     expect(tab.get_by_role("status")).to_have_text("That was the last claim in the queue.")
 
 
+def test_an_admin_maps_an_unknown_code_for_every_claim(store, site, visit, start_worker):
+    site.client("ada").put("/v1/engagements/ENG-77", json=terms())
+    coded = line(category="X-99", description="Visit")
+    submit(store, *(claim(name, coded, engagement=None) for name in "AB"))
+    start_worker().ready()
+    until(store, done=2)
+    _, reviewer = visit(url_of("B"))
+    expect(reviewer.get_by_role("group", name="Question on line 1")).to_be_visible()
+    expect(reviewer.get_by_text("map X-99")).to_have_count(0)
+
+    _, admin = visit(url_of("A"), "ada")
+    admin.get_by_text("or map its code").click()
+    admin.get_by_label("Category").select_option("hotel")
+    admin.get_by_role("button", name="Save, and map X-99 in the terms").click()
+
+    expect(line_on(admin, 1)).to_contain_text("Answered by ada")
+    expect(admin.get_by_text("map X-99")).to_have_count(0)
+    until(store, done=2)
+    [other] = [each for each in results(store) if each["claim_id"] == "B"][-1]["lines"]
+    assert (other["coded_category"], other["questions"]) == ("hotel", [])
+
+
 def test_a_stale_answer_from_a_second_tab(store, visit, doubtful):
     visitor, first = visit(doubtful)
     second = visitor.open(doubtful)

@@ -14,6 +14,7 @@ from policy.results.verdicts import Clause, Verdict
 from policy.review.supplied import completed
 from policy.terms.categories import OTHER, TREE
 from policy.terms.engagement import Engagement
+from policy.text import normalise
 from tasks.review.claim import ClaimView
 from worker.web.board.claim.details import Attached, attached, details
 from worker.web.board.claim.words import Segment, segments
@@ -96,6 +97,13 @@ class LineView:
         read = (each for each in self.claim_result.receipts if each.line == self.number)
         given = {x.name: x.value for x in self.result.supplied if x.name == "receipt"}
         return attached(read, self.sent and completed(self.sent, given), self.claim)
+
+    def unmapped_code(self, terms: Engagement) -> str | None:
+        """The line's code, if registered terms could be taught it."""
+        if not (self.sent and self.claim) or self.claim.engagement:
+            return None
+        code = self.sent.category
+        return code if normalise(code) and terms.finest_for(code) is None else None
 
     def choices(self, terms: Engagement) -> list[Choice]:
         """Each reading once. An unknown code could be any category, so all are offered."""

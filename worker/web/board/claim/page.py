@@ -32,7 +32,7 @@ from worker.web.board.claim.lines import Show, line_views, page_of
 from worker.web.board.rendering import claim_url, local_url, redirect, render
 from worker.web.board.terms.excerpts import document_url
 from worker.web.context import Context, WithContext, context_of
-from worker.web.sessions import GIVEN_NAME, Reviewer
+from worker.web.sessions import GIVEN_NAME, Admin, Reviewer
 from worker.wiring import receipt_limits
 
 router = APIRouter()
@@ -127,6 +127,18 @@ def answer(
     return _record(request, context, caller, claim_id, form, say)
 
 
+@router.post("/claim/map-code")
+def map_code(
+    request: Request,
+    context: WithContext,
+    caller: Admin,
+    claim_id: ClaimId,
+    form: Annotated[AnswerForm, Form()],
+) -> Response:
+    say = partial(give_answer, category=form.category, units=form.units, remember=True)
+    return _record(request, context, caller, claim_id, form, say)
+
+
 @router.post("/claim/supply")
 def supply(
     request: Request,
@@ -172,7 +184,9 @@ def _record(
     by = acting_name(request, caller, form.by)
     # A file cannot be carried through another page, so that form asks for the name itself.
     if not by and not isinstance(form, SupplyForm):
-        return render(request, "claim/name.html", claim_id=claim_id, answer=form)
+        return render(
+            request, "claim/name.html", action=request.url.path, claim_id=claim_id, answer=form
+        )
     next_in_queue.keep_place(request, look_up(context.store, claim_id))
     try:
         say(
