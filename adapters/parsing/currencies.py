@@ -74,7 +74,7 @@ RECEIPT_CURRENCY = rf"(?:{_SIGN}|{_any_word(_COMMON_CODES)}|{_SHORT}\.?)"
 def currencies_of(sign: str) -> Currencies:
     """What a code, a symbol or both ("$ CAD") can mean; empty if that is no currency."""
     sign = sign.replace(" ", "").upper()
-    if alone := _MEANINGS.get(sign):
+    if alone := _MEANINGS.get(sign) or _MEANINGS.get(sign.removesuffix(".")):
         return alone
     for code, symbol in ((sign[:3], sign[3:]), (sign[-3:], sign[:-3])):
         if code in _MEANINGS.get(symbol, ()):

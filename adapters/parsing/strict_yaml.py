@@ -1,5 +1,6 @@
 """YAML read without guessing types: `0123`, `no` and `280.10` reach the models as written."""
 
+import re
 from typing import Any
 
 import yaml
@@ -9,6 +10,8 @@ from adapters.parsing.strict_json import MOST_DEPTH, TOO_DEEP
 from policy.errors import CheckError, ErrorCode
 
 _NULLS = frozenset({"null", "Null", "NULL", "~"})
+# Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+_LAYOUT_SPACE = re.compile(r"^[ \xa0]+|(?<=[:-])\xa0+", re.MULTILINE)
 _MERGE_KEY = "<<"
 # Under it, a key with nothing after it still turns its check on.
 _CHECKS_KEY = "audit"
@@ -18,6 +21,7 @@ _VALUES_PER_CHARACTER = 20
 
 def load_yaml(text: str, file_name: str) -> list[Any]:
     """Each document's data. Rows of the terms' tables gain a `source`."""
+    text = _LAYOUT_SPACE.sub(lambda found: " " * len(found[0]), text)
     builder = _Builder(text, file_name)
     try:
         nodes = yaml.compose_all(text, Loader=yaml.BaseLoader)

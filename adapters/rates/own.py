@@ -10,7 +10,7 @@ from pathlib import PurePath
 from adapters.formats.grids import Row
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile
-from adapters.formats.tables.cells import read_text
+from adapters.formats.tables.cells import NOTES_HEADINGS, read_text
 from adapters.formats.tables.values import WrittenAmount
 from adapters.formats.terms.cells import read_cities, read_names, read_rate
 from adapters.parsing.currencies import currencies_of
@@ -32,8 +32,8 @@ _NAMES = {
     "country": "country country-code",
     "grade": "grade",
     "currency": "currency currency-code ccy",
-    "notes": "notes note comment comments remarks source",
 }
+_FOR_PEOPLE = ("", *NOTES_HEADINGS, "source")
 _MOST_RATES = 10_000
 _WORDS_IN_A_NOTE = 4
 """Fewer may be a rate for anywhere, or a city whose rate was forgotten."""
@@ -68,21 +68,25 @@ def own_tables(files: Iterable[InputFile], limits: Limits) -> dict[str, Chooser[
 def _columns_in(headings: Sequence[str]) -> Columns | None:
     """Other headings are kept too, to be refused: one may be a condition."""
     columns = columns_named(headings, _NAMES)
-    others = {f"'{x}'": at for at, x in enumerate(headings) if x and at not in columns.values()}
+    others = {
+        f"'{x}'": at
+        for at, x in enumerate(headings)
+        if x not in _FOR_PEOPLE and at not in columns.values()
+    }
     return columns | others if "rate" in columns else None
 
 
 def _listed_in(table: RateTable) -> Iterator[_Listed]:
     if unknown := [name for name in table.columns if name not in _NAMES]:
-        message = (
-            f"unknown or repeated column {unknown[0]:.60}; the columns are {', '.join(_NAMES)}"
-        )
+        known = ", ".join([*_NAMES, "notes"])
+        message = f"unknown or repeated column {unknown[0]:.60}; the columns are {known}"
         raise CheckError(ErrorCode.MALFORMED, message, path=table.name)
     if len(table.rows) > _MOST_RATES:
         raise CheckError(ErrorCode.TOO_LARGE, f"it has over {_MOST_RATES:,} rows", path=table.name)
     read_date, mark = table.date_reader("from", "until"), table.decimal_mark("rate")
     for row in table.rows:
-        money = table.read(row, "rate", lambda cell: read_rate(cell, mark))
+        written = table.read(row, "rate", lambda cell: read_rate(cell, mark))
+        money = table.in_its_currency("rate", written)
         if money.number < 0:
             raise table.error(row, f"rate: {money.number} is negative")
         dated = (key for key in ("from", "until") if table.read(row, key, read_names))

@@ -136,7 +136,8 @@ def _is_payment(table: RateTable, row: Row) -> bool:
 
 def _amount(table: RateTable, row: Row, mark: DecimalMark) -> WrittenAmount:
     def read(column: str) -> WrittenAmount:
-        return table.read(row, column, lambda cell: read_amount(cell, mark))
+        written = table.read(row, column, lambda cell: read_amount(cell, mark))
+        return table.in_its_currency(column, written)
 
     def is_stated(column: str) -> bool:
         return bool(table.read(row, column, read_text) and read(column).number)
@@ -157,6 +158,9 @@ def _currency(table: RateTable, row: Row, money: WrittenAmount) -> str | None:
     """A sign that several currencies share, such as $, names none."""
     stated = table.read(row, "currency", read_text)
     codes = currencies_of(stated) if stated else money.currencies
+    headed = table.currencies.get(table.columns["amount"])
+    if headed and codes and set(headed).isdisjoint(codes):  # It is that of the purchase abroad.
+        codes = money.currencies
     if stated and not codes:
         raise table.error(row, f"currency: {stated!r:.40} is not a code such as USD")
     if money.currencies and not (codes := tuple(set(codes) & set(money.currencies))):

@@ -2,15 +2,25 @@
 
 import datetime as dt
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TypeVar
 
 from adapters.formats.grids import Cell, Row, cell_text, read_sheets
 from adapters.formats.limits import Limits
 from adapters.formats.source import InputFile, ReadOptions
-from adapters.formats.tables.values import date_order_of, decimal_mark_of, read_date
+from adapters.formats.tables.cells import is_ruling
+from adapters.formats.tables.header import split_currency
+from adapters.formats.tables.rows import is_whole_total
+from adapters.formats.tables.values import (
+    WrittenAmount,
+    date_order_of,
+    decimal_mark_of,
+    looks_like_an_amount,
+    read_date,
+)
 from adapters.parsing.amounts import DecimalMark
+from adapters.parsing.currencies import Currencies, currencies_of
 from policy.errors import CheckError, ErrorCode
 from policy.text import normalise
 
@@ -29,6 +39,8 @@ class RateTable:
     """The header and any title above it."""
     columns: Columns
     rows: Sequence[Row]
+    currencies: Mapping[int, Currencies]
+    """By position, what a heading such as "Rate (GBP)", or a row of units below it, says."""
 
     def cell(self, row: Row, column: str) -> Cell:
         index = self.columns.get(column, len(row.cells))
@@ -39,6 +51,12 @@ class RateTable:
             return reader(self.cell(row, column))
         except ValueError as error:
             raise self.error(row, f"{column}: {error}") from None
+
+    def in_its_currency(self, column: str, money: WrittenAmount) -> WrittenAmount:
+        """The cell's own sign stands, unless its heading is more exact. A heading's $ adds none."""
+        headed = self.currencies.get(self.columns.get(column, -1), ())
+        is_exact = len(headed) == 1 and headed[0] in (money.currencies or headed)
+        return money._replace(currencies=headed) if is_exact else money
 
     def date_reader(self, *columns: str) -> Callable[[Cell], dt.date]:
         """One order of day and month for the whole of these columns."""
@@ -100,16 +118,38 @@ def _table(
     rows, heading = iter(rows), ""
     for header in islice(rows, _MOST_TITLE_ROWS):
         heading += f"{header.text}\n"
-        if columns := find([normalise(cell_text(cell)) for cell in header.cells]):
-            body = [
-                row
-                for row in rows
-                if row.cells != header.cells and not _is_note(row, shortest_note)
-            ]
-            table = RateTable(name, heading, columns, body)
+        if columns := find(_headings(header)):
+            body = [row for row in rows if row.cells != header.cells and not _is_aside(row)]
+            signs = {at: split_currency(cell_text(x))[1] for at, x in enumerate(header.cells)}
+            if body and (units := _units_in(body[0])):
+                signs, body = signs | units, body[1:]
+            body = [row for row in body if not _is_note(row, shortest_note)]
+            table = RateTable(name, heading, columns, body, signs)
             _require_aligned(table, len(header.cells))
             return table
     return None
+
+
+def _headings(header: Row) -> list[str]:
+    """Each without its currency, unless that is all it says, or what tells it from another."""
+    texts = [cell_text(cell) for cell in header.cells]
+    bare = [normalise(split_currency(text)[0]) for text in texts]
+    pairs = zip(bare, texts, strict=True)
+    return [name if name and bare.count(name) == 1 else normalise(text) for name, text in pairs]
+
+
+def _is_aside(row: Row) -> bool:
+    """A ruled line, or "Total" with nothing after it but sums."""
+    filled = (cell for cell in row.cells if not is_ruling(cell))
+    if (first := next(filled, None)) is None:
+        return True
+    return is_whole_total(replace(row, cells=(first,))) and all(map(looks_like_an_amount, filled))
+
+
+def _units_in(row: Row) -> dict[int, Currencies]:
+    """Empty unless the row holds only currencies."""
+    units = {at: currencies_of(cell_text(x)) for at, x in enumerate(row.cells) if not is_ruling(x)}
+    return units if all(units.values()) else {}
 
 
 def _is_note(row: Row, shortest: int) -> bool:

@@ -1,16 +1,19 @@
 """Cells that can be read without looking at the rest of their column."""
 
 import re
+import unicodedata
 from decimal import Decimal
 
 from adapters.formats.grids import BadCell, Cell
 
 RECEIPT_EXTENSION = r"\.(?:pdf|jpe?g|png|gif|heic|tiff?|webp|eml|msg|html?)"
+NOTES_HEADINGS = ("notes", "note", "comment", "comments", "remark", "remarks")
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _MOST_DIGITS = 30
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
+_RULING = re.compile(r"[-–—_=*\s]*|```\w*")
 _SAVED_AS_A_FLOAT = re.compile(r"([0-9]+)\.0")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:[.,]00?)?")
 _YES = re.compile(r"y|yes|t|true|x|1(?:[.,]0+)?|[✓✔☑☒✅]\ufe0f?|ja?|oui|s[ií]|wahr|vrai")
@@ -41,11 +44,16 @@ def read_prose(cell: Cell) -> str:
 
 
 def read_text(cell: Cell) -> str:
-    """The cell on one line, with single spaces."""
+    """The cell on one line, with single spaces, and its accents encoded in one way."""
     text = " ".join(read_prose(cell).split())
     if not text.isascii():
-        text = text.translate(_FROM_FULL_WIDTH)
+        text = unicodedata.normalize("NFC", text.translate(_FROM_FULL_WIDTH))
     return kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(text)) else text
+
+
+def is_ruling(cell: Cell) -> bool:
+    """Nothing, dashes, or the fence around a table that was copied from a chat."""
+    return isinstance(cell, str) and bool(_RULING.fullmatch(cell.strip()))
 
 
 def read_name(cell: Cell) -> str:

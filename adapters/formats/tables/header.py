@@ -107,7 +107,7 @@ class Header:
     def currencies(self, name: str = "amount") -> Currencies:
         """What a heading such as "Amount (GBP)" says."""
         positions = self._candidates.get(name)
-        return _split_currency(self.headings[positions[0]])[1] if positions else ()
+        return split_currency(self.headings[positions[0]])[1] if positions else ()
 
     @property
     def headed_quantity(self) -> list[int]:
@@ -223,11 +223,11 @@ def known_heading(heading: str) -> str | None:
     plain = heading_key(_HINT.sub("", heading))
     if name := fields_by_synonym().get(plain):
         return None if _NOT_THE_FIELD.get(name, set()) & set(heading) else plain
-    plain = heading_key(_split_currency(heading)[0])
+    plain = heading_key(split_currency(heading)[0])
     return plain if fields_by_synonym().get(plain) in _WITH_A_CURRENCY else None
 
 
-def _split_currency(heading: str) -> tuple[str, Currencies]:
+def split_currency(heading: str) -> tuple[str, Currencies]:
     """The heading "Amount $ (CAD)" is "Amount" in CAD: of two signs, the narrower counts."""
     signs = [found for found in _CURRENCY.finditer(heading) if currencies_of(found[1])]
     for found in signs:

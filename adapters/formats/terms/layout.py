@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import get_origin
 
 from adapters.formats.grids import Cell, Row, Sheet, cell_text
+from adapters.formats.tables.cells import NOTES_HEADINGS, is_ruling
 from policy.errors import CheckError, ErrorCode
 from policy.fields import Source, validated
 from policy.terms.parameters import PARAMETERS
@@ -115,7 +116,7 @@ def tables_in(sheet: Sheet, file_name: str) -> Iterator[TermsTable]:
     """Each table on a sheet. A sheet of notes, with none of the keys on it, has none."""
     table = TermsTable()
     headings: dict[int, str] = {}
-    for row in sheet.rows:
+    for row in (each for each in sheet.rows if not all(map(is_ruling, each.cells))):
         place = f"row {row.number}" if sheet.name is None else f"{sheet.name}, row {row.number}"
         filled = {index: cell for index, cell in enumerate(row.cells) if cell_text(cell).strip()}
         keys = list(map(_key_of, filled.values()))
@@ -130,7 +131,8 @@ def tables_in(sheet: Sheet, file_name: str) -> Iterator[TermsTable]:
             table.labelled.append((keys[0], TermsCell(place, filled[max(filled)])))
         elif headings:
             source = Source(place=f"{file_name}: {place}", text=row.text)
-            table.rows.append(CategoryRow(source, _entries(filled, headings, place)))
+            if entries := _entries(filled, headings, place):
+                table.rows.append(CategoryRow(source, entries))
         elif len(keys) > 1 and not (CONDITION_KEYS | BASIS_KEYS).keys() >= set(filter(None, keys)):
             raise _misplaced(row, place)
     if table.rows:
@@ -151,8 +153,12 @@ def _key_of(cell: Cell) -> str:
 
 
 def _headings(filled: dict[int, Cell], place: str) -> dict[int, str]:
+    """A column of notes has no key: they are for people, and stay in the row's quoted text."""
     headings: dict[int, str] = {}
     for index, cell in filled.items():
+        if normalise(cell_text(cell)) in NOTES_HEADINGS:
+            headings[index] = ""
+            continue
         if not (key := _key_of(cell)):
             known = ", ".join(_COLUMNS)
             raise invalid(place, f"unknown column {cell_text(cell)!r:.60}; the columns are {known}")
@@ -166,7 +172,7 @@ def _entries(filled: dict[int, Cell], headings: dict[int, str], place: str) -> d
     for index, cell in filled.items():
         if index not in headings:
             raise invalid(place, f"{cell_text(cell)!r:.40} in column {index + 1} has no heading")
-    return {headings[index]: TermsCell(place, cell) for index, cell in filled.items()}
+    return {headings[at]: TermsCell(place, cell) for at, cell in filled.items() if headings[at]}
 
 
 def _misplaced(row: Row, place: str) -> CheckError:

@@ -44,6 +44,20 @@ def said(engagements):
     return [(each.engagement_id, each.client, each.sha256) for each in engagements]
 
 
+def test_notes_ruled_lines_and_a_fence_change_no_term(load):
+    noted = LABELLED.replace("Firm cap\n", "Firm cap;Remarks\n;;-;-\n").replace(
+        ";200", ";200;Agreed"
+    )
+    assert said(load(f"```\n{noted};;;;See the letter\n```\n")) == said(load(LABELLED))
+
+
+def test_yaml_copied_from_a_web_page(tmp_path):
+    text = (EXAMPLES / "terms.yaml").read_text()
+    copied = tmp_path / "terms.yaml"
+    copied.write_text(text.replace(": ", ":\xa0").replace("\n  ", "\n\xa0\xa0"))
+    assert said(load_terms(copied, Limits())) == said(load_terms(EXAMPLES / copied.name, Limits()))
+
+
 def test_the_example_sheet_says_what_the_example_yaml_says():
     sheet, yaml = (load_terms(EXAMPLES / name, Limits()) for name in ("terms.csv", "terms.yaml"))
     assert said(sheet) == said(yaml)
