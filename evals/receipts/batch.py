@@ -11,7 +11,7 @@ from evals.bench.figures import AtMost, Measurement, print_figures
 from evals.receipts.real import FOLDER, real_receipts
 from evals.release import FIRST_RELEASE, Release
 
-_BATCH = 6
+_BATCH = 12
 _PHOTO = (6000, 8000)
 _MOST_MEGABYTES = AtMost(1000)
 # Exit handlers run last to first, so this one counts the children that were kept to the end.
@@ -25,7 +25,8 @@ def report():
 
 from adapters.receipts import ReceiptLimits, read_receipt
 files = (pathlib.Path(name).read_bytes() for name in sys.argv[1:])
-read = sum(bool(read_receipt(each, ReceiptLimits()).read_by) for each in files)
+limits = ReceiptLimits(max_receipt_seconds=600)  # A timeout would understate the cost.
+read = sum(bool(read_receipt(each, limits).read_by) for each in files)
 """
 
 

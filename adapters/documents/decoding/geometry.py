@@ -16,8 +16,10 @@ with from_extra("ocr"):
 
 Array = NDArray[Any]
 
+_FAINTEST_INK = 30
 _MOST_INK = 8_000
-_SLOPES = sorted(np.linspace(-0.052, 0.052, 27), key=abs)
+_SLOPE_STEP = 0.004
+_COARSE_SLOPES = sorted(2 * _SLOPE_STEP * np.arange(-6, 7), key=abs)
 _OWN_WEIGHT = 6
 _BANDS = 256
 
@@ -28,6 +30,15 @@ def shrunk(page: Array, pixels: int) -> Array:
         return page
     size = [max(1, round(side * scale)) for side in page.shape[::-1]]
     return cv2.resize(page, size, interpolation=cv2.INTER_AREA)
+
+
+def darkened(page: Array) -> Array:
+    """With the paper white, in shadow too, and faded ink black."""
+    paper = cv2.blur(cv2.dilate(page, np.ones((25, 25), np.uint8)), (25, 25))
+    even = cv2.divide(page, paper, scale=255)
+    ink, blank = np.quantile(even, [0.005, 0.5])
+    shades = np.interp(np.arange(256), [min(ink, blank - _FAINTEST_INK), blank], [0, 255])
+    return cv2.LUT(even, shades.astype(np.uint8))
 
 
 def tilt(boxes: Array) -> float:
@@ -91,7 +102,9 @@ def leveller(page: Array, boxes: Array) -> Callable[[float, float], float]:
         within_boxes = _peakedness(owners * _BANDS + bands % _BANDS, weights)
         return _peakedness(bands, weights) + _OWN_WEIGHT * within_boxes
 
-    best = max(product(_SLOPES, repeat=2), key=sharpness)
+    at_top, at_foot = max(product(_COARSE_SLOPES, _COARSE_SLOPES), key=sharpness)
+    nudges = np.array([0, -_SLOPE_STEP, _SLOPE_STEP])
+    best = max(product(at_top + nudges, at_foot + nudges), key=sharpness)
     return lambda x, y: float(level(x, y, best))
 
 

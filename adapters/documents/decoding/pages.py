@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from typing import Protocol
 
 from adapters.documents.decoding.rows import PrintedWord
@@ -13,6 +14,15 @@ class UnreadableError(Exception):
     def __init__(self, why: str, *, may_change: bool = False) -> None:
         super().__init__(why)
         self.may_change = may_change
+
+
+class Search(Enum):
+    """How hard OCR looks for text: in a copy of the page with this many pixels."""
+
+    QUICK = 400_000
+    USUAL = 750_000
+    CLOSE = 1_500_000
+    """Faded ink is darkened too."""
 
 
 class PixelLimit(Protocol):

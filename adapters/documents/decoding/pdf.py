@@ -6,7 +6,7 @@ import math
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from adapters.documents.decoding.pages import NEEDS_OCR, Pages, PixelLimit, UnreadableError
+from adapters.documents.decoding.pages import NEEDS_OCR, Pages, PixelLimit, Search, UnreadableError
 from adapters.documents.decoding.pdf_text import words_in
 from adapters.documents.decoding.rows import PrintedWord
 
@@ -38,7 +38,9 @@ def _open(content: bytes) -> pdfium.PdfDocument:
         raise UnreadableError("the PDF needs a password" if is_locked else _DAMAGED) from error
 
 
-def open_pdf(content: bytes, limits: PixelLimit, *, trusts_hidden_text: bool = False) -> Pages:
+def open_pdf(
+    content: bytes, limits: PixelLimit, *, trusts_hidden_text: bool = False, search: Search
+) -> Pages:
     """Hidden text over a picture is a scanner's own OCR, which never admits a doubt."""
     document = _open(content)
 
@@ -48,7 +50,7 @@ def open_pdf(content: bytes, limits: PixelLimit, *, trusts_hidden_text: bool = F
             words = list(words_in(page))
             if trusts_hidden_text and len(words) >= _FEW_WORDS:
                 return words
-            return _recognise(page, limits) if _is_scan(page, len(words)) else words
+            return _recognise(page, limits, search) if _is_scan(page, len(words)) else words
         except pdfium.PdfiumError as error:
             raise UnreadableError(_DAMAGED) from error
 
@@ -71,13 +73,13 @@ def _is_hidden_text(each: pdfium.PdfObject) -> bool:
     return bool(raw.FPDFTextObj_GetTextRenderMode(each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
-def _recognise(page: pdfium.PdfPage, limits: PixelLimit) -> list[PrintedWord]:
+def _recognise(page: pdfium.PdfPage, limits: PixelLimit, search: Search) -> list[PrintedWord]:
     try:
         from adapters.documents.decoding.ocr import recognise
     except ImportError as error:
         raise UnreadableError(NEEDS_OCR, may_change=True) from error
     drawn = _drawn(page, _PIXELS_DRAWN, limits, grey=True)
-    return recognise(drawn.to_numpy().reshape(drawn.height, drawn.width))
+    return recognise(drawn.to_numpy().reshape(drawn.height, drawn.width), search=search)
 
 
 def _drawn(

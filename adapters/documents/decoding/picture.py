@@ -9,7 +9,7 @@ import numpy as np
 
 from adapters.documents.decoding.geometry import Array, shrunk
 from adapters.documents.decoding.ocr import PIXELS_READ, recognise
-from adapters.documents.decoding.pages import Pages, PixelLimit, UnreadableError
+from adapters.documents.decoding.pages import Pages, PixelLimit, Search, UnreadableError
 from policy.extras import from_extra
 
 with from_extra("ocr"):
@@ -20,11 +20,11 @@ Image.MAX_IMAGE_PIXELS = None  # The user's own limit is applied below.
 register_heif_opener(thumbnails=False, decode_threads=1)
 
 
-def open_picture(content: bytes, limits: PixelLimit) -> Pages:
+def open_picture(content: bytes, limits: PixelLimit, *, search: Search) -> Pages:
     with _opened(content) as picture:
         # In other formats, further frames are previews or an animation.
         count = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
-    return Pages(count, lambda index: recognise(_page(content, index, limits)))
+    return Pages(count, lambda index: recognise(_page(content, index, limits), search=search))
 
 
 def _page(content: bytes, index: int, limits: PixelLimit) -> Array:

@@ -10,6 +10,8 @@ from fpdf import FPDF
 from PIL import Image, ImageDraw, ImageFont
 
 from adapters.receipts import ReceiptLimits, media_type, read_receipt
+from adapters.receipts.document import read_rows
+from adapters.receipts.parsing import parse
 
 BILL = [
     ("Corner Kitchen", ""),
@@ -230,3 +232,11 @@ def test_ocr_opens_no_connection(shadow):
 @pytest.mark.parametrize("size", [(1, 1), (4000, 3), (600, 600)])
 def test_a_blank_picture_is_unread(size):
     assert read(saved(Image.new("L", size, 255), "PNG")).remark == "no text was found in it"
+
+
+@pytest.mark.heavy
+def test_a_scan_too_faded_for_a_quick_search_is_read_closely():
+    faded = saved(picture().point(lambda grey: 227 + grey // 40), "PNG")
+    quickly_read, _ = read_rows(faded, ReceiptLimits())
+    assert not parse(quickly_read).total
+    assert figures(read(faded)) == FIGURES
