@@ -66,7 +66,7 @@ class _Child:
         self._process.kill()
 
 
-# Each takes a core, and about 400 MB with OCR.
+# Each takes a core, and 400 to 650 MB with OCR.
 _places = threading.BoundedSemaphore(min(os.cpu_count() or 1, 4))
 _idle: list[_Child] = []
 os.register_at_fork(after_in_child=_idle.clear)
