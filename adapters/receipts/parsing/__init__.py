@@ -10,8 +10,10 @@ from adapters.receipts.parsing.bill import Bill
 from adapters.receipts.parsing.breakdown import Breakdown, break_down
 from adapters.receipts.parsing.dates import read_dates
 from adapters.receipts.parsing.entries import entries_in
+from adapters.receipts.parsing.mending import mended
 from adapters.receipts.parsing.rounding import as_paid
 from adapters.receipts.parsing.total import find_total, other_totals
+from adapters.receipts.parsing.witnesses import with_lost_total
 from policy.claims.receipt import Receipt
 
 __all__ = ["parse"]
@@ -25,7 +27,8 @@ def parse(rows: Sequence[PrintedRow], *, is_whole: bool = True) -> Receipt:
     currencies = receipt_currencies("\n".join(row.text for row in rows))
     date, other_dates = read_dates(rows, month_first="USD" in currencies or not currencies)
     day_first, _ = read_dates(rows, month_first=False)
-    bill = Bill(entries_in(rows, currencies))
+    rows = list(map(mended, rows))
+    bill = with_lost_total(Bill(entries_in(rows, currencies)))
     total = find_total(bill, is_whole=is_whole)
     parts = break_down(bill, total, rows) if total else Breakdown()
     others = {total.size, *other_totals(bill, total)} if total else set()

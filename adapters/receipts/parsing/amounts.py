@@ -1,5 +1,6 @@
 """Which numbers in a receipt's row are amounts, and which are percentages."""
 
+import operator
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -67,6 +68,11 @@ def rates_in(text: str) -> list[Decimal]:
 def is_share(part: Decimal, share: Decimal, *, of: Decimal) -> bool:
     """Rounded either way in its last digit."""
     return abs(of * share - part) < Decimal(1).scaleb(int(part.as_tuple().exponent))
+
+
+def one_digit_apart(one: Decimal, other: Decimal) -> bool:
+    mine, theirs = str(one), str(other)
+    return len(mine) == len(theirs) and sum(map(operator.ne, mine, theirs)) == 1
 
 
 def _numbers_in(text: str) -> Iterator[FoundAmount]:

@@ -9,6 +9,10 @@ from adapters.receipts.parsing.labels import LabelKind
 from policy.claims.receipt import either_way, possible_sums
 
 PAYMENTS = (*CHARGES, LabelKind.CASH, LabelKind.PREPAID)
+SUMS = (*TOTALS, LabelKind.SUBTOTAL, LabelKind.SUM)
+
+# More rows than this could be made to explain any difference, so they count as printed.
+_MOST_OPEN_STEPS = 16
 
 
 class Bill:
@@ -33,7 +37,9 @@ class Bill:
 
     def shortfalls(self, first: LabelledAmount, last: LabelledAmount) -> set[Decimal]:
         """What is left of their difference, for each way to take the rows between them."""
-        steps = (_effects(each) for each in self.between(first, last))
+        steps = [_effects(each) for each in self.between(first, last) if each.value]
+        if len(steps) > _MOST_OPEN_STEPS:
+            steps = [each[:1] for each in steps]
         return {last.size - first.size - each for each in possible_sums(steps)}
 
     def is_split_below(self, total: LabelledAmount) -> bool:
@@ -64,9 +70,7 @@ class Bill:
         before = self.before(total)
         if total.size == sum(each.value for each in before):
             return True
-        sums = [
-            each for each in before if each.kind in (LabelKind.SUBTOTAL, LabelKind.SUM, *TOTALS)
-        ]
+        sums = [each for each in before if each.kind in SUMS]
         return any(self.leads_to(each, total) for each in sums[-3:])
 
     def is_confirmed(self, total: LabelledAmount) -> bool:

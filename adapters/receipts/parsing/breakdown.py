@@ -10,6 +10,7 @@ from adapters.receipts.parsing.amounts import figures_in, is_share, rates_in, wi
 from adapters.receipts.parsing.bill import PAYMENTS, Bill
 from adapters.receipts.parsing.entries import CHARGES, TOTALS, LabelledAmount
 from adapters.receipts.parsing.labels import LabelKind, has_words, kind_of
+from adapters.receipts.parsing.witnesses import Witnesses
 
 _USUAL_TIPS = tuple(map(Decimal, ("0.125", "0.15", "0.18", "0.2")))
 
@@ -117,6 +118,7 @@ def _may_be_misread(
         or _has_other_base(bill, subtotal, total)
         or _is_a_stated_rate(bill, subtotal, total, rows)
         or (total.row.by_ocr and _may_lack_a_row(bill, subtotal, total))
+        or (total.row.by_ocr and Witnesses(bill).is_taxed(total))
     )
 
 
@@ -184,7 +186,7 @@ def _is_a_stated_rate(
 def _may_lack_a_row(bill: Bill, subtotal: LabelledAmount, total: LabelledAmount) -> bool:
     """OCR can lose a whole row: the only tax, a reduction, a tip, or a part of what was taxed."""
     steps = bill.between(subtotal, total)
-    taxes = [each for each in steps if each.kind is LabelKind.TAX]
+    taxes = [each for each in steps if each.kind is LabelKind.TAX and each.value]
     if not taxes or total.size < subtotal.size + sum(each.size for each in taxes):
         return True
     shortfall = min(bill.shortfalls(subtotal, total), key=abs)

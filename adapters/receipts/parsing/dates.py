@@ -15,11 +15,12 @@ from policy.claims.receipt import Printed
 _NOT_OF_THE_SALE = re.compile(
     r"valid|expir|until|returns? (?:by|before)|exchange by|due date|due by|due on|\bdue:|pay by"
     r"|\b(?:due|by|before|ends)\W*$|previous|\blast\b|\bnext\b|terms"
+    r"|effective|\bexp\b|\btill\b|\bas at\b|promo|redeem|\bsah\b|sebelum|hingga|tamat"
     r"|expected|estimated|since|birth|gultig|fallig|zahlbar|echeance|valable|vencim|scadenza|verval|geldig"
 )
 _OF_PAYMENT = re.compile(r"\bpaid|payment|settled|bezahlt|\bpaye|paiement|pagad|pagat|betaald")
 _OF_THE_SALE = re.compile(
-    r"\bdate\b|datum|fecha|\bdata\b|issued|invoice|receipt|purchase|closed|rechnung|factur|fattura"
+    r"\bdate\b|datum|fecha|\bdata\b|tarikh|issued|invoice|receipt|purchase|closed|rechnung|factur|fattura"
 )
 _OF_AN_END = re.compile(
     r"depart|check(?:ed)?.?out|\bout\b|exit|\bend\b|drop.?off|returned|abreise|ausfahrt|\bende\b"
@@ -34,6 +35,8 @@ _OF_ANOTHER_DAY = re.compile(
     r"|reise(?:tag|datum)|hinfahrt|liefer|voyage|livraison|viaje|viaggio"
 )
 _RANGE = re.compile(r"[\d: ]*(?:-|to|until|bis|au|al?|hasta|tot|t/m) *")
+_OF_A_NUMBER = re.compile(r"(?:\b(?:lot|unit|tel|fax|ver|version)|^no)\W*(?:[a-z]-)?$|\bv$")
+_DISH_AND_PRICE = re.compile(r"[a-z]+ +\d+[.,]\d\d")
 _LIKE_A_DATE = re.compile(
     rf"\d ?{MONTH_NAME}|{MONTH_NAME}\.? ?\d|\d\w?/\w\w?/\w\w|\bdat(?:e|um) ?: *\d"
 )
@@ -108,7 +111,7 @@ def _has_unread_date(row: PrintedRow) -> bool:
 
 def _dates_in(printed: str, above: str, month_first: bool) -> Iterator[tuple[_Role, list[dt.date]]]:
     text = folded(printed)
-    matches = list(find_dates(text))
+    matches = [each for each in find_dates(text) if not _is_lookalike(text, each)]
     end = 0
     for match in matches:
         is_end_of_range = end > 0 and _RANGE.fullmatch(text, end, match.start)
@@ -124,6 +127,12 @@ def _dates_in(printed: str, above: str, month_first: bool) -> Iterator[tuple[_Ro
         else:
             roles = (role for role, words in _ROLES.items() if words.search(label))
             yield next(roles, _Role.UNNAMED), readings
+
+
+def _is_lookalike(text: str, date: FoundDate) -> bool:
+    """As in "Lot 2-1-10", or in "Lunch set 21.90", which is no day of September."""
+    is_number = _OF_A_NUMBER.search(text[: date.start])
+    return bool(is_number or _DISH_AND_PRICE.fullmatch(text, date.start, date.end))
 
 
 def _heading(above: str, text: str, start: int) -> str:

@@ -24,7 +24,13 @@ CHARGES = (LabelKind.PAID, LabelKind.CARD)
 
 _LINK = re.compile(r"\W*(?:on|of|at|auf|von|aus|sur|de|sobre|su|over|van)\W*", re.IGNORECASE)
 _OFFER = re.compile(r"suggest|recommend|^\W*\d+ ?%\W*(?:tip|gratuity)?\W*$", re.IGNORECASE)
+_TAX_TABLE = re.compile(
+    r"(?:st|tax|vat) ?(?:summ|analys)|ringkasan"
+    r"|\ba[mn]\w*t\W*(?:rm\W*)?  (?:tax|gst|vat)\W*(?:rm\W*)?$",
+    re.IGNORECASE,
+)
 _LONGEST_TEXT = 200
+_TAX_TABLE_ROWS = 7
 _BESIDE_NUMBERS = (LabelKind.OTHER, *CHARGES)
 
 
@@ -36,6 +42,7 @@ class LabelledAmount:
     position: int
     """The index of its row."""
     in_doubt: bool = False
+    in_tax_table: bool = False
 
     @property
     def size(self) -> Decimal:
@@ -90,7 +97,23 @@ def entries_in(rows: Sequence[PrintedRow], currencies: Sequence[str]) -> list[La
                 entries.append(
                     LabelledAmount(kind, _signed(kind, figure.value), row, position, in_doubt)
                 )
-    return _without_tip_tables(entries, rows)
+    return list(_with_tax_table(_without_tip_tables(entries, rows), rows))
+
+
+def _with_tax_table(
+    entries: Sequence[LabelledAmount], rows: Sequence[PrintedRow]
+) -> Iterator[LabelledAmount]:
+    """Marks the table that follows a bill. Its own totals, being smaller, are not the bill's."""
+    named = [x for x in entries if x.kind not in (LabelKind.OTHER, LabelKind.TAX, LabelKind.CARD)]
+    below = range(named[0].position + 1, len(rows)) if named else ()
+    start = next((at for at in below if _TAX_TABLE.search(rows[at].text)), len(rows))
+    billed = max((x.size for x in named if x.position < start and x.kind in TOTALS), default=0)
+    for each in entries:
+        if not start < each.position <= start + _TAX_TABLE_ROWS:
+            yield each
+        else:
+            is_part = each.kind is LabelKind.TOTAL and each.size < billed
+            yield replace(each, kind=LabelKind.SUM if is_part else each.kind, in_tax_table=True)
 
 
 def _caption(lines: Sequence[_PrintedLine], index: int) -> _PrintedLine | None:
@@ -117,7 +140,7 @@ def _signed(kind: LabelKind, value: Decimal) -> Decimal:
 
 def _kind(label: str) -> LabelKind:
     """The nearest cell decides, since an address or a note may stand in a column to its left."""
-    cells = [cell for cell in without_marks(label).split(CELL_GAP) if has_words(cell)]
+    cells = [without_marks(cell) for cell in label.split(CELL_GAP) if has_words(cell)]
     nearest, whole = kind_of(cells[-1] if cells else label), kind_of(" ".join(cells))
     is_one_phrase = len(" ".join(cells).split()) <= 3 and whole is not LabelKind.OTHER
     return whole if nearest is LabelKind.OTHER or is_one_phrase else nearest

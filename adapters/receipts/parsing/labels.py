@@ -3,7 +3,9 @@
 import re
 import tomllib
 import unicodedata
+from difflib import get_close_matches
 from enum import StrEnum, auto
+from functools import lru_cache
 from importlib.resources import files
 
 from adapters.parsing.currencies import RECEIPT_CURRENCY
@@ -41,10 +43,15 @@ _VOCABULARY = tomllib.loads((files(__package__) / "labels.toml").read_text(encod
 _RULES = [(LabelKind(rule["kind"]), _pattern(rule["phrases"])) for rule in _VOCABULARY["rule"]]
 _INCLUSION = _pattern(_VOCABULARY["inclusions"])
 _INCLUDED = _pattern(_VOCABULARY["included"])
+_KEY_WORDS = _VOCABULARY["key_words"]
 _MISREAD_TOTAL = re.compile(
-    r"(?:t[o0]ta[l1i|]|(?<![a-z])(?:[1i7f]?otal|t[a-z]tal|to[fil1r]al|tot[eo]l))(?![a-df-z])"
+    r"(?:t[o0]ta[l1i|]"
+    r"|(?<![a-z])(?:[a-z17]?otal|tal|t[a-z]tal|to[fil1r7]al|tot[eo ]l|tota(?: l|t)?))(?![a-df-z])"
 )
-_COUNT = re.compile(r"\d+ ?(?:items?|arti\w+|nights?|days?|guests?|tickets?|passengers?)")
+_RUN_TOGETHER = re.compile(
+    r"(?<=total)(?=sales|amount|amt)|(?<=[a-z]{4})(?=(?:in|ex)clu[sd]i)|(?<=clusive)"
+)
+_COUNT = re.compile(r"\d+ ?(?:item(?:s|\(s\))?|arti\w+|nights?|days?|guests?|tickets?|passengers?)")
 _BRACKETED_INCLUSION = re.compile(r"\([^)]*in[ck]l[^)]*\)")
 _MARK = re.compile(RECEIPT_CURRENCY)
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -67,8 +74,9 @@ def has_words(text: str) -> bool:
 
 def kind_of(label: str) -> LabelKind:
     text = _MISREAD_TOTAL.sub("total", folded(label).replace(".", ""))
+    text = _RUN_TOGETHER.sub(" ", text)
     text = _BRACKETED_INCLUSION.sub(" incl tax ", _COUNT.sub(" ", text))
-    text = " ".join(re.findall(r"[^\W\d_]+", text))
+    text = " ".join(map(_respelt, re.findall(r"[^\W\d_]+", text)))
     text = _SPACED_OUT.sub(lambda match: match[0].replace(" ", ""), text)
     # "Total incl. VAT" is a total, and "Total VAT included" a tax.
     if (inclusion := _INCLUSION.search(text)) and inclusion.start():
@@ -87,3 +95,12 @@ def is_included(label: str) -> bool:
 
 def _first_fit(text: str) -> LabelKind:
     return next((kind for kind, pattern in _RULES if pattern.search(text)), LabelKind.OTHER)
+
+
+@lru_cache(maxsize=4096)
+def _respelt(word: str) -> str:
+    """A long word of a label is still known with one letter wrong, missing or added."""
+    if len(word) < 5 or _first_fit(word) is not LabelKind.OTHER:
+        return word
+    alike = (x for x in _KEY_WORDS if abs(len(x) - len(word)) <= 1)
+    return next(iter(get_close_matches(word, alike, n=1, cutoff=0.85)), word)

@@ -4,13 +4,31 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from adapters.receipts.parsing.bill import Bill
+from adapters.receipts.parsing.bill import SUMS, Bill
 from adapters.receipts.parsing.entries import TOTALS, LabelledAmount
 from adapters.receipts.parsing.labels import LabelKind, folded
 
-_ROUNDING = re.compile(r"(?<![bgu])r[o0]?u?nd|\badj|arrond|redond|arroton|afrond")
+_ROUNDING = re.compile(
+    r"(?<![bgu])r[o0]?u?nd|\badj|arrond|redond|arroton|afrond|bundar|genap|larasan"
+)
 _NO_TOTALS = (LabelKind.CHANGE, LabelKind.TAX, LabelKind.DISCOUNT, LabelKind.PREPAID)
 _COIN = Decimal("0.05")
+
+
+def is_same_in_cash(one: Decimal, other: Decimal) -> bool:
+    """Whether they are equal, or one is the other rounded to the smallest coin."""
+    return one in (other, _in_coins(other)) or other == _in_coins(one)
+
+
+def follows_rounding(bill: Bill, entry: LabelledAmount) -> bool:
+    """Rounding is the last step of a bill, so the amount that it leads to is the total."""
+    if (
+        entry.kind not in (*SUMS, LabelKind.OTHER, LabelKind.FEE)
+        or entry.size < 1
+        or entry.size % _COIN
+    ):
+        return False
+    return any(x.size < _COIN and _says_rounding(x) for x in bill.before(entry)[-1:])
 
 
 def after_rounding(bill: Bill, total: LabelledAmount) -> LabelledAmount:
@@ -19,12 +37,13 @@ def after_rounding(bill: Bill, total: LabelledAmount) -> LabelledAmount:
 
 
 def as_paid(bill: Bill, total: LabelledAmount) -> LabelledAmount:
-    """Where no row states the rounded total, the rounding and the change may still agree on it."""
+    """Where no row states the rounded total, the rounding may still lead to it."""
     for step in _steps(bill):
         row = replace(total.row, text=f"{total.row.text}; {step.row.text}")
         for value in (total.value + step.size, total.value - step.size):
             rounded = replace(total, value=value, row=row)
-            if total.size % _COIN and not value % _COIN and bill.is_paid(rounded):
+            is_plain = step.size < _COIN and not bill.is_paid(total)
+            if total.size % _COIN and not value % _COIN and (is_plain or bill.is_paid(rounded)):
                 return rounded
     return total
 
@@ -39,6 +58,9 @@ def _is_rounded(bill: Bill, total: LabelledAmount, later: LabelledAmount) -> boo
         return True
     if step >= _COIN:
         return False
+    is_nearest = is_same_in_cash(later.size, total.size) and not later.in_tax_table
+    if later.kind in (*SUMS, LabelKind.OTHER) and is_nearest and not bill.is_paid(total):
+        return True
     if later.kind in (*TOTALS, LabelKind.SUBTOTAL) and not later.in_doubt:
         return True
     is_named = later.kind in (*TOTALS, LabelKind.SUM) or _says_rounding(later)
@@ -47,7 +69,22 @@ def _is_rounded(bill: Bill, total: LabelledAmount, later: LabelledAmount) -> boo
 
 def before_rounding(bill: Bill, total: LabelledAmount) -> list[Decimal]:
     steps = {each.size for each in _steps(bill)}
-    return [each.size for each in bill.entries if abs(each.size - total.size) in steps]
+    return [
+        each.size
+        for each in bill.entries
+        if abs(each.size - total.size) in steps
+        or (each.kind in SUMS and is_same_in_cash(each.size, total.size))
+    ]
+
+
+def paid_in_coins(bill: Bill, total: LabelledAmount) -> list[Decimal]:
+    """A till may round without a row that says so."""
+    rounded = replace(total, value=_in_coins(total.size))
+    return [rounded.size] if total.size % _COIN and bill.is_paid(rounded) else []
+
+
+def _in_coins(amount: Decimal) -> Decimal:
+    return round(amount / _COIN) * _COIN
 
 
 def _steps(bill: Bill) -> list[LabelledAmount]:

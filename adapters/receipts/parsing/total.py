@@ -1,31 +1,76 @@
 """Which of a receipt's amounts is its total, and whether that can be trusted."""
 
-import operator
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from adapters.receipts.parsing.bill import PAYMENTS, Bill
+from adapters.receipts.parsing.amounts import one_digit_apart
+from adapters.receipts.parsing.bill import PAYMENTS, SUMS, Bill
 from adapters.receipts.parsing.entries import CHARGES, TOTALS, LabelledAmount
-from adapters.receipts.parsing.labels import LabelKind, is_included
-from adapters.receipts.parsing.rounding import after_rounding, before_rounding
+from adapters.receipts.parsing.implied import ADDITIONS, implied_total, is_added
+from adapters.receipts.parsing.labels import LabelKind
+from adapters.receipts.parsing.rounding import (
+    after_rounding,
+    before_rounding,
+    is_same_in_cash,
+    paid_in_coins,
+)
+from adapters.receipts.parsing.witnesses import RELATION, Witnesses
 from policy.claims.receipt import possible_sums
-
-_ADDITIONS = (LabelKind.TAX, LabelKind.TIP, LabelKind.FEE)
 
 
 def find_total(bill: Bill, *, is_whole: bool) -> LabelledAmount | None:
-    total = _labelled_total(bill) if bill.of(*TOTALS) else _implied_total(bill)
+    """The labels propose a total, and the figures may confirm it, outweigh it or supply one."""
+    proposed, witnesses = _by_labels(bill, is_whole=is_whole), Witnesses(bill)
+    if proposed and (witnesses.is_paid(proposed) or not proposed.row.by_ocr):
+        return proposed
+    if proposed and witnesses.weight(proposed) <= RELATION and witnesses.is_miscopied(proposed):
+        proposed = None
+    candidates = [*([proposed] if proposed else []), *witnesses.candidates()]
+    weights = {each: witnesses.weight(each) for each in candidates}
+    best = max(filter(witnesses.closes, candidates), key=weights.__getitem__, default=None)
+    if best is None or (proposed and _bears_out(bill, best, proposed)):
+        return proposed
+    others = (x for x in candidates if not (x.in_doubt and one_digit_apart(x.size, best.size)))
+    rivals = [weights[x] for x in others if not _is_stage_of(bill, x, best)]
+    if weights[best] - max(rivals, default=0) > RELATION and not _is_gainsaid(bill, best):
+        return after_rounding(bill, best)
+    return proposed if proposed and weights[proposed] >= weights[best] else None
+
+
+def _bears_out(bill: Bill, closing: LabelledAmount, total: LabelledAmount) -> bool:
+    """Whether it is the total rounded, converted, before a tip, or less what was paid already."""
+    if is_same_in_cash(closing.size, total.size) or _in_other_currency(closing, total):
+        return True
+    if closing.position < total.position:
+        return closing.size < total.size and bill.leads_to(closing, total)
+    is_new_sum = closing.kind in SUMS and _is_stage_of(bill, total, closing)
+    return bill.leads_to(total, closing) and not is_new_sum
+
+
+def _is_stage_of(bill: Bill, other: LabelledAmount, total: LabelledAmount) -> bool:
+    """Whether it is the total itself, or leads to it before anything is paid."""
+    if is_same_in_cash(other.size, total.size):
+        return True
+    is_unpaid = all(each.kind not in PAYMENTS for each in bill.between(other, total))
+    return other.position < total.position and is_unpaid and bill.leads_to(other, total)
+
+
+def _by_labels(bill: Bill, *, is_whole: bool) -> LabelledAmount | None:
+    total = _labelled_total(bill) if bill.of(*TOTALS) else implied_total(bill)
     if total is None:
         return None
-    total = after_rounding(bill, _with_later_additions(bill, total))
+    total = after_rounding(bill, _with_later_additions(bill, _with_later_discount(bill, total)))
     if total.in_doubt and _is_gainsaid(bill, total):
         return None
-    if bill.is_confirmed(total):
+    unrounded = (x for x in bill.of(*TOTALS) if x is not total and not x.in_doubt)
+    if bill.is_confirmed(total) or any(is_same_in_cash(x.size, total.size) for x in unrounded):
         return total
     if total.in_doubt:
         twins = (
-            x for x in bill.of(LabelKind.SUBTOTAL, LabelKind.SUM) if _one_digit_apart(total, x)
+            x
+            for x in bill.of(LabelKind.SUBTOTAL, LabelKind.SUM)
+            if one_digit_apart(total.size, x.size)
         )
         return next((x for x in twins if not x.in_doubt and bill.is_paid(x)), None)
     return total if is_whole and not _is_disputed(bill, total) else None
@@ -33,7 +78,8 @@ def find_total(bill: Bill, *, is_whole: bool) -> LabelledAmount | None:
 
 def other_totals(bill: Bill, total: LabelledAmount) -> Iterator[Decimal]:
     tips = [each.size for each in bill.of(LabelKind.TIP)]
-    yield from (each.size for each in bill.of(*TOTALS))
+    yield from (x.size for x in bill.of(*TOTALS) if not _is_outweighed(bill, x, total))
+    yield from paid_in_coins(bill, total)
     yield from before_rounding(bill, total)
     yield from (total.size + each.size for each in bill.after(total) if each.kind is LabelKind.TIP)
     yield from (total.size - tip for tip in tips if tip < total.size)
@@ -42,6 +88,14 @@ def other_totals(bill: Bill, total: LabelledAmount) -> Iterator[Decimal]:
     )
     has_change = bool(bill.of(LabelKind.CHANGE))
     yield from (x.size for x in bill.of(*CHARGES) if x.size < total.size or not has_change)
+
+
+def _is_outweighed(bill: Bill, other: LabelledAmount, total: LabelledAmount) -> bool:
+    """A higher total that nothing explains was misread or altered, and supports no line."""
+    first, last = sorted((other, total), key=bill.entries.index)
+    is_explained = _in_other_currency(other, total) or bill.leads_to(first, last)
+    is_higher = other.size > total.size and not is_same_in_cash(other.size, total.size)
+    return is_higher and not is_explained and not bill.is_paid(other)
 
 
 def _labelled_total(bill: Bill) -> LabelledAmount | None:
@@ -79,7 +133,7 @@ def _replaces(bill: Bill, earlier: LabelledAmount, later: LabelledAmount) -> boo
         return True  # They are the totals of two parts of the bill.
     if later.size > earlier.size:
         is_same_bill = kinds.isdisjoint({LabelKind.OTHER, LabelKind.SUBTOTAL, *TOTALS})
-        return bool(kinds & set(_ADDITIONS)) and (is_same_bill or bill.leads_to(earlier, later))
+        return bool(kinds & set(ADDITIONS)) and (is_same_bill or bill.leads_to(earlier, later))
     is_reduced = bool(kinds & {LabelKind.DISCOUNT, LabelKind.FEE}) and kinds.isdisjoint(PAYMENTS)
     return is_reduced and bill.leads_to(earlier, later)
 
@@ -97,82 +151,15 @@ def _in_other_currency(one: LabelledAmount, other: LabelledAmount) -> bool:
     return bool(mine and theirs) and mine.isdisjoint(theirs)
 
 
-def _implied_total(bill: Bill) -> LabelledAmount | None:
-    """With no label that says so: the last amount that stands where a total would."""
-    named = bill.of(LabelKind.PAID) or bill.of(LabelKind.CARD)
-    fitting = (x for x in reversed(bill.entries) if x.value and _acts_as_total(bill, x))
-    likely = [x for x in fitting if all(each.size == x.size for each in named)]
-    # A table of taxes often follows the bill, and its net amounts add up too.
-    return next(filter(bill.is_paid, likely), likely[0]) if likely else None
-
-
-def _acts_as_total(bill: Bill, entry: LabelledAmount) -> bool:
-    before = [
-        each for each in bill.before(entry) if each.kind not in (LabelKind.CASH, LabelKind.CHANGE)
-    ]
-    grows = any(x.size > entry.size and bill.leads_to(entry, x) for x in bill.after(entry))
-    added = {each.kind for each in bill.after(entry) if _is_added(each)}
-    is_added_to = grows or bool(added - {LabelKind.TAX} if bill.holds_tax(entry) else added)
-    is_largest = all(each.size <= entry.size for each in before)
-    match entry.kind:
-        case LabelKind.OTHER if any(_is_net_total(bill, x) and x.size > entry.size for x in before):
-            return False
-        case LabelKind.SUBTOTAL if _is_net_total(bill, entry):
-            return True
-        case LabelKind.PAID:
-            return not bill.of(LabelKind.CASH, LabelKind.CHANGE) or bill.is_confirmed(entry)
-        case LabelKind.CARD | LabelKind.SUM:
-            is_of_bill = entry.kind is LabelKind.SUM or bool(
-                bill.of(LabelKind.SUBTOTAL, LabelKind.TAX)
-            )
-            is_likely = (is_largest and is_of_bill) or len(bill.entries) == 1
-            return bill.is_paid(entry) or (not is_added_to and (is_likely or bill.adds_up(entry)))
-        case LabelKind.OTHER | LabelKind.SUBTOTAL | LabelKind.FEE if is_largest and bill.is_paid(
-            entry
-        ):
-            return True
-        case LabelKind.CHANGE | LabelKind.DISCOUNT | LabelKind.TIP:
-            return False
-        case _:
-            return not is_added_to and _closes_bill(bill, entry)
-
-
-def _is_net_total(bill: Bill, entry: LabelledAmount) -> bool:
-    """In much of Asia, "Net total" is what is left to pay once the tax has been added."""
-    earlier = [x for x in bill.before(entry) if x.kind is LabelKind.SUBTOTAL]
-    return (
-        entry.kind is LabelKind.SUBTOTAL
-        and not any(
-            each.size > entry.size and bill.leads_to(entry, each) for each in bill.after(entry)
-        )
-        and any(
-            x.size < entry.size
-            and bill.leads_to(x, entry)
-            and any(step.kind is LabelKind.TAX and step.value for step in bill.between(x, entry))
-            for x in earlier
-        )
-    )
-
-
-def _closes_bill(bill: Bill, entry: LabelledAmount) -> bool:
-    """Whether the arithmetic alone shows it to be the total, under a label that does not."""
-    before = bill.before(entry)
-    subtotals = [x for x in before if x.kind is LabelKind.SUBTOTAL and bill.leads_to(x, entry)]
-    is_sum = entry.size == sum(each.value for each in before)
-    tax = sum(each.size for each in before if each.kind is LabelKind.TAX)
-    untaxed = Bill([*(each for each in before if each.kind is not LabelKind.TAX), entry])
-    if tax and (is_sum or any(tax in untaxed.shortfalls(each, entry) for each in subtotals)):
-        return True
-    if entry.kind is LabelKind.OTHER and subtotals:
-        return True
-    is_last = all(x.kind in (LabelKind.TAX, LabelKind.SUBTOTAL) for x in bill.after(entry))
-    if entry.kind is LabelKind.CASH:
-        return is_last and is_sum
-    return is_last and (is_sum or not before) and bill.holds_tax(entry)
-
-
-def _is_added(entry: LabelledAmount) -> bool:
-    return entry.kind in _ADDITIONS and bool(entry.value) and not is_included(entry.row.text)
+def _with_later_discount(bill: Bill, total: LabelledAmount) -> LabelledAmount:
+    """The net amount that ends the bill, where a discount under the total leads to it."""
+    for each in bill.after(total):
+        steps = [x for x in bill.between(total, each) if x.value]
+        is_reduced = bool(steps) and all(x.kind is LabelKind.DISCOUNT for x in steps)
+        is_net = each.kind in SUMS and each.size == total.size + sum(x.value for x in steps)
+        if is_reduced and is_net and each.value and not any(map(is_added, bill.after(each))):
+            return total if bill.is_paid(total) else each
+    return total
 
 
 def _with_later_additions(bill: Bill, total: LabelledAmount) -> LabelledAmount:
@@ -183,7 +170,7 @@ def _with_later_additions(bill: Bill, total: LabelledAmount) -> LabelledAmount:
             and each.size > total.size
         ):
             steps = bill.between(total, each)
-            added = sum(x.value for x in steps if x.kind in _ADDITIONS)
+            added = sum(x.value for x in steps if x.kind in ADDITIONS)
             unnamed = sum(
                 x.value for x in steps if x.kind is LabelKind.OTHER and each.kind in CHARGES
             )
@@ -197,7 +184,7 @@ def _is_gainsaid(bill: Bill, total: LabelledAmount) -> bool:
     nets, taxes = bill.of(LabelKind.SUBTOTAL), bill.of(LabelKind.TAX)
     sums = [replace(total, value=net.size + tax.size) for net in nets for tax in taxes]
     return not (bill.adds_up(total) or any(x.size == total.size for x in sums)) and any(
-        abs(x.size - total.size) >= 1 and _one_digit_apart(total, x) for x in sums
+        abs(x.size - total.size) >= 1 and one_digit_apart(total.size, x.size) for x in sums
     )
 
 
@@ -206,7 +193,7 @@ def _is_disputed(bill: Bill, total: LabelledAmount) -> bool:
     has_slipped = any(
         x.kind is LabelKind.TAX and x.size > total.size / 2 for x in bill.before(total)
     )
-    is_misread = any(_one_digit_apart(total, each) for each in bill.of(*CHARGES))
+    is_misread = any(one_digit_apart(total.size, each.size) for each in bill.of(*CHARGES))
     return total.row.by_ocr and (has_slipped or is_misread or _opens_with_sign(bill, total))
 
 
@@ -215,8 +202,3 @@ def _opens_with_sign(bill: Bill, total: LabelledAmount) -> bool:
     rest = replace(total, value=total.size % Decimal(10) ** total.size.adjusted())
     amended = Bill([rest if each is total else each for each in bill.entries])
     return bool(rest.value) and amended.is_confirmed(rest)
-
-
-def _one_digit_apart(one: LabelledAmount, other: LabelledAmount) -> bool:
-    mine, theirs = str(one.size), str(other.size)
-    return len(mine) == len(theirs) and sum(map(operator.ne, mine, theirs)) == 1

@@ -172,7 +172,7 @@ def test_so_does_any_total_where_pages_are_missing(text, total):
         ("Felt tip pens  6.00 | Total  6.00 | VAT 20%  5.00  1.00", (None, "1.00", None)),
         (f"{BILL} | Total  59.00", ("50.00", "4.00", None)),
         ("?Subtotal  58.00 | Tax  4.00 | Total  54.00", (None, "4.00", None)),
-        ("Subtotal  50.00 | Tax  4.00 | Service  5.O0 | Total  59.00", (None, "4.00", None)),
+        ("Subtotal  50.00 | Tax  4.00 | Service  5.#0 | Total  59.00", (None, "4.00", None)),
     ],
 )
 def test_subtotal_tax_and_tip(text, parts):

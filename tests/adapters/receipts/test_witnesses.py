@@ -1,0 +1,105 @@
+"""Scans whose total the other rows must settle. A row that opens with ? is one that OCR doubts."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.adapters.receipts.test_parsing import read, value
+
+SUM = "Hose  40.00 | Subtotal  40.00 | GST 6%  2.40"
+CASH = "Cash  50.00 | Change  7.60"
+TAXES = "GST summary  Amount  Tax | SR 6%  40.00  2.40"
+
+
+def scanned(text):
+    return read(text, by_ocr=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{SUM} | {CASH}",
+        f"{SUM} | ?Total  42.90 | {CASH}",
+        f"{SUM} | Total  92.40 | {CASH} | {TAXES}",
+        f"Hose  42.40 | ?Total  47.40 | {CASH}",
+        f"Hose  42.40 | Xqtzl  42.40 | Cash  50.00 | Cbnage  7.60 | {TAXES}",
+        f"Total  42.40 | {TAXES} | Total  40.00 | Total  2.40",
+        f"Hose  45.00 | Total  45.00 | Member  2.60 | Nett amount  42.40 | {CASH}",
+        "Amount  40.00 | GST  2.40 | Net amount  42.40",
+        f"Total  42 40 | {CASH}",
+        f"Total  RM42.4O | {CASH}",
+        "Total RM including GST 6%  42.40",
+        "Total include GST  42.40",
+        "Total sales inclusiue of GST  42.40",
+        "TotalSalesInclusiveGST  42.40",
+        "Jumlah / Total  42.40",
+        "Hose  42.40 | Subtotal  42.40 | Rounding  0.00 | Rounded amt  42.40",
+        "Total  45.00 | Discount  2.60 | Net total  42.40",
+        "Total 2 item(s)  42.40",
+        "Total  42.42 | Rounding  -0.02",
+        "Total  42.42 | Rounding  002 | ?Net total  42.40",
+        "Jumlah  42.40 | Tunai  50.00 | Baki  7.60",
+        "Jumlah kecil  40.00 | Cukai  2.40 | Jumlah besar  42.40",
+        "Dept 1  42.40 | TL  42.40 | CA  50.00 | CG  7.60",
+    ],
+)
+def test_the_rows_that_are_left_settle_the_total(text):
+    assert value(scanned(text).total) == "42.40"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Hose  11.00 | {CASH}",
+        f"Hose  11.00 | {TAXES}",
+        f"Total  47.40 | {TAXES}",
+        "Total  RM42.4O",
+        f"Total  30.00 | Total  42.40 | {TAXES}",
+        "Tea  20.00 | Bun  22.40 | Total  43.40 | Cash  42.40",
+        "Subtotal  40.00 | Service  4.00 | GST  2.64 | Tax summary | SR 6%  44.00",
+    ],
+)
+def test_one_relation_alone_settles_nothing(text):
+    assert scanned(text).total is None
+
+
+def test_a_misread_payment_does_not_outweigh_a_total_that_adds_up():
+    assert value(scanned(f"{SUM} | Total  42.40 | Cash  80.00 | Change  7.60").total) == "42.40"
+
+
+@pytest.mark.parametrize(
+    "rows", [f"GST  2.10 | Total  42.40 | {TAXES}", "GST  0.00 | Total  42.40"]
+)
+def test_a_sum_is_not_called_wrong_where_its_tax_may_be_misread_or_lost(rows):
+    assert scanned(f"Subtotal  40.00 | {rows}").has_doubtful_sum
+
+
+def test_a_total_that_was_outweighed_supports_no_line():
+    assert scanned(f"{SUM} | Total  92.40 | {CASH} | {TAXES}").other_totals == ()
+
+
+def test_a_total_in_a_file_with_text_is_taken_as_printed():
+    assert value(read(f"{SUM} | Total  92.40 | {CASH} | {TAXES}").total) == "92.40"
+
+
+@pytest.mark.parametrize(
+    "text", [f"Total  42.42 | {CASH}", f"Subtotal  42.42 | Total  42.40 | {CASH}"]
+)
+def test_a_line_may_state_either_side_of_a_rounding_that_has_no_row(text):
+    receipt = scanned(text)
+    assert {receipt.total.value, *receipt.other_totals} == {Decimal("42.40"), Decimal("42.42")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lunch set  21.90",
+        "No. 2-1-10, Jalan Besar",
+        "Lot G-12-01-15",
+        "V2.10.15",
+        "GST effective 01/04/2015",
+        "Points as at 12/03/2018",
+    ],
+)
+def test_what_only_looks_like_the_day_of_sale_is_no_date(text):
+    assert scanned(f"{text} | Total  21.90").date is None
