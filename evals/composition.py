@@ -1,4 +1,4 @@
-"""Training descriptions put together from the parts in data/phrases.toml."""
+"""Training descriptions put together from the parts in a file such as data/phrases.toml."""
 
 import random
 import re
@@ -8,13 +8,12 @@ from pathlib import Path
 
 from adapters.readers.embedded.lexicon import listed_phrases
 
-_PHRASES = Path(__file__).with_name("data") / "phrases.toml"
 _SLOT = re.compile(r"<([\w-]+)>|\[([\w-]+)\]")
 
 
-def composed(each: int) -> Iterator[tuple[str, str]]:
+def composed(phrases_file: Path, each: int) -> Iterator[tuple[str, str]]:
     """`each` descriptions of every category, with their labels; the same ones every time."""
-    tables = tomllib.loads(_PHRASES.read_text(encoding="utf-8"))
+    tables = tomllib.loads(phrases_file.read_text(encoding="utf-8"))
     parts = {name: _options(listed) for name, listed in tables["parts"].items()}
     concepts = {concept.name: phrases for concept, phrases in listed_phrases().items()}
     chance = random.Random(0)
@@ -28,7 +27,7 @@ def composed(each: int) -> Iterator[tuple[str, str]]:
 
     for label, listed in tables["descriptions"].items():
         patterns = _options(listed)
-        for _ in range(each):
+        for _ in range(each * tables.get("times", {}).get(label, 1)):
             yield pick(patterns), label
 
 

@@ -22,7 +22,7 @@ from policy.claims.orders import without_instructions
 
 DATA = Path(__file__).with_name("data")
 
-_COMPOSED_EACH = 600
+_COMPOSED_EACH = {"phrases.toml": 600, "ledgers.toml": 250}
 _COMPOSED_WEIGHT = 0.4
 _INVERSE_PENALTY = 10.0
 _FEWEST_LINES = 2
@@ -54,7 +54,11 @@ def written_examples() -> list[TrainingLine]:
 
 
 def composed_examples() -> list[TrainingLine]:
-    return [TrainingLine(*line, weight=_COMPOSED_WEIGHT) for line in composed(_COMPOSED_EACH)]
+    return [
+        TrainingLine(*line, weight=_COMPOSED_WEIGHT)
+        for name, each in _COMPOSED_EACH.items()
+        for line in composed(DATA / name, each)
+    ]
 
 
 def bundled_examples() -> list[TrainingLine]:

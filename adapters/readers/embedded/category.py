@@ -23,6 +23,8 @@ _CONFUSABLE_FACTOR = 3.0
 _SURE_OF_OTHER = 0.9
 _BEYOND_QUESTION = 0.98
 """What the description alone must reach to question a category that the model never saw."""
+_WORTH_ASKING = 0.06
+"""What the second category must reach for a blank line to be asked about, though it is filled."""
 
 
 class _Thresholds(NamedTuple):
@@ -38,11 +40,15 @@ _THRESHOLDS = {
     Support.MIXED: _Thresholds(question=0.12, override=0.6),
     Support.HINT: _Thresholds(question=0.1, override=math.inf),
     Support.NONE: _Thresholds(question=0.35, override=math.inf),
+    Support.BARE: _Thresholds(question=0.7, override=math.inf),
     Support.UNNAMED: _Thresholds(question=0.4, override=0.8),
     Support.UNCODED: _Thresholds(question=0, override=0.5),
     Support.UNCODED_UNNAMED: _Thresholds(question=0, override=0.9),
 }
 _LOWEST_THRESHOLD = min(bar.question for bar in _THRESHOLDS.values() if bar.question)
+_SENTENCE_WORDS = 10
+_SENTENCE_FACTOR = 2.0
+"""The model is too sure of a sentence, where one clause can undo another, so doubt counts more."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +66,8 @@ class Opinion:
 
     confidence: float | None
     suggestion: Suggestion | None = None
+    runner_up: Suggestion | None = None
+    """What a blank line may be instead of the sure suggestion."""
 
 
 class CategoryJudge:
@@ -84,12 +92,14 @@ class CategoryJudge:
         kept = belief.pop(coded) if coded else 0.0
         best = max(belief, key=belief.__getitem__)
         left_alone = kept if coded else None
-        if 1 - kept < _LOWEST_THRESHOLD:
+        is_sentence = len(description.split()) >= _SENTENCE_WORDS
+        doubt = (1 - kept) * (_SENTENCE_FACTOR if is_sentence else 1)
+        if doubt < _LOWEST_THRESHOLD:
             return Opinion(left_alone)
         if coded == "ground-transport" and is_a_journey(description):
             return Opinion(_CODED_RIGHTLY)
         bar = _THRESHOLDS[support_for(description, best, coded)]
-        span = self._evidence(description, found, best, coded) if 1 - kept >= bar.question else None
+        span = self._evidence(description, found, best, coded) if doubt >= bar.question else None
         guessed = coded is None and belief[best] <= _THRESHOLDS[Support.UNCODED].override
         if span is None or (guessed and not names_a_purchase(description)):
             return Opinion(left_alone)
@@ -101,7 +111,21 @@ class CategoryJudge:
             named = self._named_in(description)
             return Opinion(left_alone, Suggestion(named or OTHER, span, sure=False))
         sure = belief[best] > max(bar.override, _SURE_OF_OTHER if best == OTHER else 0)
-        return Opinion(belief[best] if sure else left_alone, Suggestion(best, span, sure))
+        if not sure:
+            return Opinion(left_alone, Suggestion(best, span, sure=False))
+        second = None if coded else self._runner_up(description, found, belief, best)
+        return Opinion(belief[best], Suggestion(best, span, sure=True), second)
+
+    def _runner_up(
+        self, description: str, found: Sequence[Cue], belief: Mapping[str, float], best: str
+    ) -> Suggestion | None:
+        # A flight that names no cabin is in economy: asking would question nearly every flight.
+        rivals = belief.keys() - {best} - ({"air-premium"} if best == "air-economy" else set())
+        second = max(sorted(rivals), key=belief.__getitem__, default=None)
+        if second is None or belief[second] < _WORTH_ASKING:
+            return None
+        span = self._evidence(description, found, second, best)
+        return Suggestion(second, span, sure=False) if span else None
 
     def _judge_untrained(
         self, description: str, found: Sequence[Cue], likelihoods: Mapping[str, float], coded: str

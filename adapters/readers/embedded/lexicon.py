@@ -49,6 +49,9 @@ def mentions(words: Sequence[Word]) -> Iterator[Mention]:
                 end = position + len(phrase)
                 yield Mention(concept, position, end - 1)
                 break
+        else:
+            if inside := _inside().search(texts[position]):
+                yield Mention(concepts[inside[0],], position, position)
         position = end
 
 
@@ -72,6 +75,12 @@ def grounds_for(category: str) -> set[str]:
 @cache
 def _tables() -> dict[str, Any]:
     return tomllib.loads(_LEXICON.read_text(encoding="utf-8"))
+
+
+@cache
+def _inside() -> re.Pattern[str]:
+    words = (word.strip() for word in _tables()["inside"]["words"].split(","))
+    return re.compile(f"(?:{'|'.join(words)})(?!ng|derm)")  # Not "taxing" or "taxidermy".
 
 
 def _misspellings(word: str) -> Iterator[str]:
@@ -102,6 +111,8 @@ def _concepts() -> dict[tuple[str, ...], Concept]:
             concepts[(*head, tail)] = concept
             for variant in (tail + "s", *_misspellings(tail)):
                 concepts.setdefault((*head, variant), concept)
+            if concept.name.endswith("-name") and len(joined := "".join((*head, tail))) > 7:
+                concepts.setdefault((joined,), concept)
     return concepts
 
 

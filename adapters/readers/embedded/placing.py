@@ -54,7 +54,7 @@ class CategoryPlacer:
             return self._unknown_to_the_terms(wording, coded)
         opinion = self._judge.judge(wording.description, coded and self._judged_as(coded))
         said = opinion.suggestion
-        judged = _placing(said, opinion.confidence)
+        judged = _placing(said, opinion.confidence, opinion.runner_up)
         if said and self._uses_the_tree and (better := self._despite(said, wording, coded)):
             judged = better
         found = self._beyond_the_nine(wording, coded)
@@ -139,5 +139,9 @@ class CategoryPlacer:
         return placing
 
 
-def _placing(said: Suggestion | None, confidence: float | None) -> Placing:
-    return Placing(confidence, said) if said and said.sure else Placing(confidence, doubt=said)
+def _placing(
+    said: Suggestion | None, confidence: float | None, runner_up: Suggestion | None = None
+) -> Placing:
+    if said and said.sure:
+        return Placing(confidence, said, runner_up)
+    return Placing(confidence, doubt=said)

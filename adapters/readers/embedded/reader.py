@@ -64,9 +64,11 @@ def _read_line(text: LineText, placer: CategoryPlacer, offered: Mapping[str, Cat
                 doubt = Doubt(trade.category, text.units, trade.quote)
                 return Reading(None, text.units, NAME, doubt=doubt)
             coded = replace(text, category=trade.category)
-            reading = _reading(
-                coded, wording, placer.place(wording, trade.category), placer, offered
-            )
+            sold = placer.place(wording, trade.category)
+            said = placing.override or placing.doubt
+            if said and said.category != trade.category and not (sold.override or sold.doubt):
+                sold = replace(sold, doubt=said)
+            reading = _reading(coded, wording, sold, placer, offered)
             return replace(reading, evidence=reading.evidence or trade.quote)
         if trade.sure and _bears_out(trade.category, text.category, placing):
             placing = Placing(None)
@@ -75,7 +77,9 @@ def _read_line(text: LineText, placer: CategoryPlacer, offered: Mapping[str, Cat
 
 def _says_what_was_bought(wording: LineWording, placing: Placing, trade: str) -> bool:
     if placing.override is None:
-        return False
+        # "Office supplies" from a shop that also prints.
+        is_other = placing.doubt is not None and placing.doubt.category == OTHER
+        return is_other and names_a_purchase(wording.description)
     is_beyond_the_nine = placing.override.category not in (*STANDARD, OTHER)
     agrees = placing.override.category == trade
     return agrees or is_beyond_the_nine or names_a_purchase(wording.description)

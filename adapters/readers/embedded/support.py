@@ -27,7 +27,10 @@ KINDS = {
     "admin-recovery": "overhead",
     OTHER: "other",
 }
-_OUR_OWN_EVENT = frozenset({"celebration", "own-people"})
+_TELLS_A_BLANK = {
+    "staff-entertainment": {"celebration", "own-people"},
+    "air-premium": {"high-cabin", "upgrade"},
+}
 _TERSE_WORDS = 5
 _BARE_WORDS = 2
 _CARRIERS = frozenset({"airline-name", "budget-airline", "ground-name"})
@@ -65,6 +68,8 @@ class Support(Enum):
     """It is merely "dinner" or a vendor's name."""
     NONE = auto()
     """It fits the coded category as well as the suggested one: "flight" in either cabin."""
+    BARE = auto()
+    """It fits the coded category, and is too short to say more: "supper" with or without guests."""
     UNCODED = auto()
     """There is no choice of the claimant's to overturn."""
     UNCODED_UNNAMED = auto()
@@ -108,18 +113,22 @@ def support_for(description: str, suggested: str, coded: str | None) -> Support:
     affirmed = named[WordRole.SUBJECT] | named[WordRole.SETTING]
     terse = (length := sum(word.text.isalpha() for word in words)) <= _TERSE_WORDS
 
-    is_named = suggested == OTHER or KINDS[suggested] in _kinds(affirmed)
+    is_named = KINDS[suggested] in _kinds(affirmed)
     if coded is None:
-        is_told = suggested != "staff-entertainment" or _names(affirmed) & _OUR_OWN_EVENT
+        is_named |= suggested == OTHER
+        telling = _TELLS_A_BLANK.get(suggested)
+        is_told = telling is None or _names(affirmed) & telling
         return Support.UNCODED if is_named and is_told else Support.UNCODED_UNNAMED
     if are_confusable(suggested, coded):
         return _between_alike(suggested, coded, affirmed, named[WordRole.DENIED], terse=terse)
     is_in_house = "courier-name" not in _names(affirmed)
     if (coded, suggested) == ("admin-recovery", "courier-print") and is_in_house:
         return Support.HINT  # A firm's overhead is often for its own printing and postage.
+    if coded == OTHER and "other" in _kinds(affirmed):
+        return Support.BARE  # "Photocopier lease" names printing, and is none of the nine.
     if terse and _merely_hints(description, affirmed, length):
-        return Support.HINT
-    if not is_named:
+        return Support.HINT if is_named or suggested != OTHER else Support.BARE
+    if not is_named or coded == OTHER:
         return Support.UNNAMED
     bought = _kinds(named[WordRole.SUBJECT]) or _kinds(affirmed)
     unopposed = coded in KINDS and KINDS[coded] not in bought
@@ -138,6 +147,8 @@ def _between_alike(
         return Support.TOLD_APART
     # Economy is only the model's guess for a flight whose cabin is not given.
     guessed = suggested == "air-economy" and not _names(affirmed) & old
+    if terse and KINDS[coded] == "food":
+        return Support.BARE
     if terse or guessed:
         return Support.NONE
     # That no guest is named does not show that there was none.
