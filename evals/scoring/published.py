@@ -31,7 +31,9 @@ def line_outcome(reader: Reader, row: dict[str, Any], coded: str | None) -> str:
     if coded:
         return "changed" if not is_right else "doubted" if doubted else "kept"
     is_asked = doubted or reading.true_category in (None, OTHER)
-    return "right" if is_right else "asked" if is_asked else "wrong, unasked"
+    if is_right:
+        return "right, but asked" if doubted and reading.true_category else "right"
+    return "asked" if is_asked else "wrong, unasked"
 
 
 def name_outcome(terms: Engagement, row: dict[str, Any]) -> str:

@@ -10,9 +10,11 @@ from adapters.readers.embedded.features import Cue, cues
 from adapters.readers.embedded.lexicon import words_of
 from adapters.readers.embedded.model import CategoryModel
 from adapters.readers.embedded.support import (
+    KINDS,
     Support,
     are_confusable,
     is_a_journey,
+    kinds_listed,
     names_a_purchase,
     support_for,
 )
@@ -25,6 +27,8 @@ _BEYOND_QUESTION = 0.98
 """What the description alone must reach to question a category that the model never saw."""
 _WORTH_ASKING = 0.06
 """What the second category must reach for a blank line to be asked about, though it is filled."""
+_PLAINEST = ("air-economy", "hotel", "meals", "ground-transport", "courier-print")
+"""What a flight or a meal is taken for when it is merely one item of a list."""
 
 
 class _Thresholds(NamedTuple):
@@ -121,9 +125,12 @@ class CategoryJudge:
     ) -> Suggestion | None:
         # A flight that names no cabin is in economy: asking would question nearly every flight.
         rivals = belief.keys() - {best} - ({"air-premium"} if best == "air-economy" else set())
-        second = max(sorted(rivals), key=belief.__getitem__, default=None)
-        if second is None or belief[second] < _WORTH_ASKING:
+        listed = kinds_listed(description) - {KINDS.get(best)}
+        likely = [name for name in sorted(rivals) if belief[name] >= _WORTH_ASKING]
+        likely += [name for name in _PLAINEST if name in rivals and KINDS[name] in listed]
+        if not likely:
             return None
+        second = max(likely, key=belief.__getitem__)
         span = self._evidence(description, found, second, best)
         return Suggestion(second, span, sure=False) if span else None
 

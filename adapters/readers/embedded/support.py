@@ -36,6 +36,9 @@ _BARE_WORDS = 2
 _CARRIERS = frozenset({"airline-name", "budget-airline", "ground-name"})
 _ROUTE = re.compile(r"\b(?:[A-Z]{3} ?[-–/>] ?[A-Z]{3}|[A-Z][a-z]+[-–][A-Z][a-z]+|to|from)\b")
 
+_AND = re.compile(r"&|\band\b", re.IGNORECASE)
+_LIST_BREAK = re.compile(rf"(?:,|{_AND.pattern})\s*", re.IGNORECASE)
+
 _PLACE = r"(?:hotel|motel|inn|office|home|airport|station|site|venue|restaurant|court|hq)"
 _JOURNEY = re.compile(
     rf"""
@@ -97,6 +100,23 @@ def is_a_journey(description: str) -> bool:
     return next(bought, None) is None
 
 
+def kinds_listed(description: str) -> set[str]:
+    """The kinds of thing in a list of purchases, such as "Hotel, meals and parking"."""
+    if not _AND.search(description):
+        return set()
+    words = words_of(description)
+    starts = {0, *(found.end() for found in _LIST_BREAK.finditer(description))}
+    items: list[Mention] = []
+    for mention in mentions(words):
+        if not mention.concept.kind or mention.concept.name.endswith("-name"):
+            continue
+        if words[mention.first].start in starts:
+            items.append(mention)
+        elif items and items[-1].last + 1 == mention.first:
+            items[-1] = mention  # In "hotel parking", the last noun is the thing.
+    return _kinds({item.concept for item in items})
+
+
 def _with_roles(description: str, words: Sequence[Word]) -> Iterator[tuple[Mention, WordRole]]:
     roles = list(roles_of(description, words))
     return ((mention, roles[mention.first]) for mention in mentions(words))
@@ -124,6 +144,8 @@ def support_for(description: str, suggested: str, coded: str | None) -> Support:
     is_in_house = "courier-name" not in _names(affirmed)
     if (coded, suggested) == ("admin-recovery", "courier-print") and is_in_house:
         return Support.HINT  # A firm's overhead is often for its own printing and postage.
+    if {KINDS.get(coded), KINDS[suggested]} <= kinds_listed(description):
+        return Support.NONE
     if coded == OTHER and "other" in _kinds(affirmed):
         return Support.BARE  # "Photocopier lease" names printing, and is none of the nine.
     if terse and _merely_hints(description, affirmed, length):

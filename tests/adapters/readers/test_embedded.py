@@ -207,3 +207,40 @@ def test_reading_does_not_import_the_training_libraries():
     )
     root = Path(__file__).parents[3]
     assert subprocess.run([sys.executable, "-c", script], cwd=root, check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("description", "category"),
+    [
+        ("WWW.BRIGHTONTAXIS.EXAMPLE", "ground-transport"),
+        ("BESTWESTERN 0412", "hotel"),
+        ("POSTAGE FOR WATER SAMPLES", "courier-print"),
+        ("Bed and breakfast", "hotel"),
+    ],
+)
+def test_a_blank_line_in_a_statements_wording_is_filled_with_no_question(description, category):
+    reading = read(description, None)
+    assert (reading.true_category, reading.doubt) == (category, None)
+
+
+def test_a_blank_line_that_lists_two_purchases_is_filled_and_asked_about():
+    reading = read("Flights and lodging", None)
+    assert {reading.true_category, reading.doubt.true_category} == {"air-economy", "hotel"}
+
+
+def test_a_list_that_includes_the_coded_kind_is_not_overridden():
+    assert read("Food, printing, postage and courier", "meals").true_category == "meals"
+
+
+@pytest.mark.parametrize(
+    ("description", "coded"), [("Supper", "client-entertainment"), ("Taxi meter parts", OTHER)]
+)
+def test_a_short_line_that_fits_its_code_is_left_alone(description, coded):
+    reading = read(description, coded)
+    assert (reading.true_category, reading.doubt) == (coded, None)
+
+
+def test_a_shop_that_also_prints_does_not_make_supplies_printing():
+    text = LineText(1, None, 1, "Office supplies", "Staples")
+    reading = READER.read([text], list(STANDARD.values())).readings[1]
+    assert reading.true_category in (None, OTHER)
