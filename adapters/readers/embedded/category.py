@@ -117,22 +117,12 @@ class CategoryJudge:
         sure = belief[best] > max(bar.override, _SURE_OF_OTHER if best == OTHER else 0)
         if not sure:
             return Opinion(left_alone, Suggestion(best, span, sure=False))
-        second = None if coded else self._runner_up(description, found, belief, best)
-        return Opinion(belief[best], Suggestion(best, span, sure=True), second)
-
-    def _runner_up(
-        self, description: str, found: Sequence[Cue], belief: Mapping[str, float], best: str
-    ) -> Suggestion | None:
-        # A flight that names no cabin is in economy: asking would question nearly every flight.
-        rivals = belief.keys() - {best} - ({"air-premium"} if best == "air-economy" else set())
-        listed = kinds_listed(description) - {KINDS.get(best)}
-        likely = [name for name in sorted(rivals) if belief[name] >= _WORTH_ASKING]
-        likely += [name for name in _PLAINEST if name in rivals and KINDS[name] in listed]
-        if not likely:
-            return None
-        second = max(likely, key=belief.__getitem__)
-        span = self._evidence(description, found, second, best)
-        return Suggestion(second, span, sure=False) if span else None
+        second = None if coded else _runner_up(description, belief, best)
+        sure_of = Suggestion(best, span, sure=True)
+        if second is None:
+            return Opinion(belief[best], sure_of)
+        against = self._evidence(description, found, second, best) or span
+        return Opinion(belief[best], sure_of, Suggestion(second, against, sure=False))
 
     def _judge_untrained(
         self, description: str, found: Sequence[Cue], likelihoods: Mapping[str, float], coded: str
@@ -165,6 +155,15 @@ class CategoryJudge:
         shared = {name: len(said & _stems(name)) for name in sorted(self._own)}
         best = max(shared, key=shared.__getitem__)
         return best if shared[best] else None
+
+
+def _runner_up(description: str, belief: Mapping[str, float], best: str) -> str | None:
+    # A flight that names no cabin is in economy: asking would question nearly every flight.
+    rivals = belief.keys() - {best} - ({"air-premium"} if best == "air-economy" else set())
+    listed = kinds_listed(description) - {KINDS.get(best)}
+    likely = [name for name in sorted(rivals) if belief[name] >= _WORTH_ASKING]
+    likely += [name for name in _PLAINEST if name in rivals and KINDS[name] in listed]
+    return max(likely, key=belief.__getitem__, default=None)
 
 
 def _with_prior(likelihoods: Mapping[str, float], coded: str | None) -> dict[str, float]:

@@ -37,6 +37,7 @@ _CARRIERS = frozenset({"airline-name", "budget-airline", "ground-name"})
 _ROUTE = re.compile(r"\b(?:[A-Z]{3} ?[-–/>] ?[A-Z]{3}|[A-Z][a-z]+[-–][A-Z][a-z]+|to|from)\b")
 
 _AND = re.compile(r"&|\band\b", re.IGNORECASE)
+_COMMAS_OF_A_LIST = 3
 _LIST_BREAK = re.compile(rf"(?:,|{_AND.pattern})\s*", re.IGNORECASE)
 
 _PLACE = r"(?:hotel|motel|inn|office|home|airport|station|site|venue|restaurant|court|hq)"
@@ -102,7 +103,7 @@ def is_a_journey(description: str) -> bool:
 
 def kinds_listed(description: str) -> set[str]:
     """The kinds of thing in a list of purchases, such as "Hotel, meals and parking"."""
-    if not _AND.search(description):
+    if not _AND.search(description) and description.count(",") < _COMMAS_OF_A_LIST:
         return set()
     words = words_of(description)
     starts = {0, *(found.end() for found in _LIST_BREAK.finditer(description))}
