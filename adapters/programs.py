@@ -16,7 +16,11 @@ def program(name: str, package: str) -> Path:
     """The executable `name`. `package` is the conda match spec of a package that holds it."""
     if on_path := shutil.which(name):
         return Path(on_path).absolute()
+    return conda_program(name, package)
 
+
+def conda_program(name: str, package: str) -> Path:
+    """The executable `name` of that very package, whatever is on PATH."""
     cache = user_cache_path("expensecheck") / "programs"
     prefix = cache / f"{name}-{hashlib.sha256(package.encode()).hexdigest()[:8]}"
     try:

@@ -46,7 +46,7 @@ def _certify(subject, certificate, key, *options):
 class Server:
     """With `tls`, it listens for TLS alone and demands a client certificate."""
 
-    def __init__(self, directory, *lines, password, tls=None, arguments=()):
+    def __init__(self, directory, *lines, password, tls=None, arguments=(), executable=None):
         directory.mkdir(exist_ok=True)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
@@ -60,7 +60,8 @@ class Server:
             ]
         configuration = ["bind 127.0.0.1", f'requirepass "{password}"', *listening, *lines]
         (directory / "redis.conf").write_text("\n".join([*configuration, "logfile redis.log"]))
-        command = [program("redis-server", "redis-server>=7"), "redis.conf", *arguments]
+        executable = executable or program("redis-server", "redis-server>=7")
+        command = [executable, "redis.conf", *arguments]
         self.process = subprocess.Popen(command, cwd=directory)
         self.client = Redis(
             *("127.0.0.1", self.port),

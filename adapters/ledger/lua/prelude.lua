@@ -5,6 +5,22 @@
 -- Lua does not roll back, so each script checks before its first write. Each is safe to repeat
 -- after a lost reply, and treats payloads as opaque bytes.
 
+-- Redis 7.2.0 to 7.2.4 hands a command 100000000 as 1e+8, which is then no integer. So every script
+-- calls Redis through this, which spells whole numbers out.
+local function with_plain_integers(call)
+  local type, unpack = type, unpack
+  return function(...)
+    local arguments, count = {...}, select('#', ...)
+    for i = 2, count do
+      local each = arguments[i]
+      if type(each) == 'number' and each % 1 == 0 then arguments[i] = string.format('%.0f', each) end
+    end
+    return call(unpack(arguments, 1, count))
+  end
+end
+local redis = setmetatable(
+  {call = with_plain_integers(redis.call), pcall = with_plain_integers(redis.pcall)}, {__index = redis})
+
 local PREFIX = 'expensecheck:'
 local clock = redis.call('TIME')
 local now = clock[1] + clock[2] / 1e6
