@@ -7,6 +7,7 @@ BENCHMARKS = (
     "in_flight",
     "backlog",
     "files",
+    "check",
     "board",
     "history",
     "terms",
