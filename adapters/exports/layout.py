@@ -5,10 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 
 _LINE_POINTS = 15
 _PADDING_POINTS = 3
 _MOST_LINES = 27  # A row is at most 409 points tall.
+_CAPITALS = 0.8  # They are wider than the digit by which a column is measured.
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,15 +49,22 @@ class SheetLayout:
 
     def row_height(self, cells: Sequence[Cell]) -> int:
         """In points. LibreOffice does not fit a row to its wrapped text on opening."""
-        pairs = zip(cells, self.columns, strict=False)
-        lines = (_lines(cell, column.width) for cell, column in pairs if isinstance(cell, str))
+        lines = [
+            _lines(cell, column.width)
+            for cell, column in zip(cells, self.columns, strict=False)
+            if isinstance(cell, str) and (len(cell) >= column.width * _CAPITALS - 1 or "\n" in cell)
+        ]
         return min(max(lines, default=1), _MOST_LINES) * _LINE_POINTS + _PADDING_POINTS
 
 
 def _lines(text: str, width: int) -> int:
-    # Capitals are wider than the digit by which a column is measured.
-    room = int(width * 0.8) if text.isupper() else width
+    room = int(width * _CAPITALS) if text.isupper() else width
     if len(text) <= room and "\n" not in text:
         return 1
-    # A match is a line: the words that fit, or a piece of one that does not.
-    return len(re.findall(rf".{{0,{room}}}(?:\s|.\Z)|.{{1,{room}}}", text[: room * _MOST_LINES]))
+    return len(_line_of(room).findall(text[: room * _MOST_LINES]))
+
+
+@cache
+def _line_of(room: int) -> re.Pattern[str]:
+    """The words that fit, or a piece of one that does not."""
+    return re.compile(rf".{{0,{room}}}(?:\s|.\Z)|.{{1,{room}}}")

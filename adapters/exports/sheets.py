@@ -4,10 +4,13 @@ import datetime as dt
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
+from functools import lru_cache
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, BinaryIO
 
+from adapters.exports import markup
 from adapters.exports.layout import Cell, ExactNumber, Highlighted, SheetColumn, SheetLayout
+from adapters.exports.markup import Markup, RowFile
 from adapters.exports.styles import Styles
 from adapters.exports.text import looks_like_formula, visible
 from policy.money import Currency
@@ -19,6 +22,7 @@ _MOST_ROWS = 1_048_576
 # A cell holds 32,767 UTF-16 units, and a character may take two.
 _MOST_CHARACTERS = 16_000
 _PREVIEW_CHARACTERS = 500
+_MOST_REMEMBERED_CHARACTERS = 200
 _MOST_EXACT_DIGITS = 15
 # Spreadsheets disagree about earlier days: Excel counts a 29 February 1900.
 _FIRST_DATE = dt.date(1900, 3, 1)
@@ -44,8 +48,19 @@ class Book:
         self.styles = Styles(workbook)
         self._long_text: SheetWriter | None = None
         self._long_entries = 0
+        # Names, verdicts and clauses come again in row after row.
+        self.short_text = lru_cache(4096, typed=True)(self.text)
 
-    def shortened(self, text: str) -> str:
+    def text(self, text: str, role: str) -> Markup:
+        if not text:
+            return markup.blank_cell(self.styles.text(role))
+        shown = visible(text)
+        if len(shown) > _MOST_CHARACTERS:
+            shown = self._shortened(shown)
+        role = "marked" if isinstance(text, Highlighted) else role
+        return markup.text_cell(shown, self.styles.text(role, guarded=looks_like_formula(shown)))
+
+    def _shortened(self, text: str) -> str:
         """Keep the whole text on a sheet of its own, and give what to show in its place."""
         self._long_text = self._long_text or SheetWriter(self, _LONG_TEXT)
         self._long_entries += 1
@@ -104,8 +119,8 @@ class SheetWriter:
         self._row += 1
 
     def add_remark(self, text: str) -> None:
-        self._page.write_string(self._row, 0, text, self._book.styles.remark())
-        self._row += 1
+        shown = visible(text)[:_MOST_CHARACTERS]
+        self._write([markup.text_cell(shown, self._book.styles.remark())])
 
     def add_total(self, cells: Sequence[Cell], money: Currency | None = None) -> None:
         self._write_row(cells, money, "total")
@@ -119,6 +134,7 @@ class SheetWriter:
         self._parts += 1
         name = self._layout.name + (f" ({self._parts})" if self._parts > 1 else "")
         self._page = page = self._book.workbook.add_worksheet(name)
+        self._row_file = RowFile(page)
         page.freeze_panes(1, self._layout.frozen_columns)
         page.hide_gridlines(2)
         # An id or a reference made of digits is meant to be text.
@@ -140,11 +156,9 @@ class SheetWriter:
 
     def _write_heading(self, columns: Sequence[SheetColumn], *, has_filter: bool) -> None:
         fitted = self._layout.row_height([column.heading for column in columns])
-        self._page.set_row(self._row, max(fitted, _HEADING_HEIGHT if has_filter else 0))
-        for index, column in enumerate(columns):
-            style = self._book.styles.heading(numeric=column.numeric)
-            self._page.write_string(self._row, index, column.heading, style)
-        self._row += 1
+        style = self._book.styles.heading
+        cells = [markup.text_cell(each.heading, style(numeric=each.numeric)) for each in columns]
+        self._write(cells, max(fitted, _HEADING_HEIGHT if has_filter else 0))
 
     def _filter(self) -> None:
         self._page.autofilter(0, 0, min(self._row, _MOST_ROWS) - 1, len(self._widths) - 1)
@@ -153,25 +167,33 @@ class SheetWriter:
         if self._row >= _MOST_ROWS:
             self._filter()
             self._start_part()
-        self._page.set_row(self._row, self._layout.row_height(cells))
-        for column, cell in enumerate(cells):
-            if isinstance(cell, ExactNumber):
-                self._write_number(column, cell.value, role)
-            elif isinstance(cell, Decimal) and money:
-                self._write_number(column, money.round(cell), role)
-            elif isinstance(cell, int | Decimal):
-                self._write_number(column, cell, role)
-            elif isinstance(cell, dt.date) and cell >= _FIRST_DATE:
-                self._page.write_datetime(self._row, column, cell, self._book.styles.date(role))
-            elif cell:
-                self._write_text(
-                    column, str(cell), "marked" if isinstance(cell, Highlighted) else role
-                )
-            else:
-                self._page.write_blank(self._row, column, None, self._book.styles.text(role))
+        blank = markup.blank_cell(self._book.styles.text(role))
+        written = [
+            blank if cell is None else self._cell(column, cell, money, role)
+            for column, cell in enumerate(cells)
+        ]
+        self._write(written, self._layout.row_height(cells))
+
+    def _write(self, cells: list[Markup], points: int | None = None) -> None:
+        self._row_file.write(self._row, cells, points)
         self._row += 1
 
-    def _write_number(self, column: int, number: int | Decimal, role: str) -> None:
+    def _cell(self, column: int, cell: Cell, money: Currency | None, role: str) -> Markup:
+        if isinstance(cell, str):
+            if len(cell) <= _MOST_REMEMBERED_CHARACTERS:
+                return self._book.short_text(cell, role)
+            return self._book.text(cell, role)
+        if isinstance(cell, Decimal):
+            return self._number(column, money.round(cell) if money else cell, role)
+        if isinstance(cell, ExactNumber):
+            return self._number(column, cell.value, role)
+        if isinstance(cell, int):
+            return self._number(column, cell, role)
+        if isinstance(cell, dt.date) and cell >= _FIRST_DATE:
+            return markup.date_cell(cell, self._book.styles.date(role))
+        return self._book.text(str(cell), role)
+
+    def _number(self, column: int, number: int | Decimal, role: str) -> Markup:
         exact = Decimal(number)
         shown = f"{exact:,f}"
         # A number that is wider than its column is shown as ###.
@@ -181,21 +203,10 @@ class SheetWriter:
         style = self._book.styles.number(
             role, None if isinstance(number, int) else _decimals(shown)
         )
-        if len(exact.normalize().as_tuple().digits) > _MOST_EXACT_DIGITS:
-            self._page.write_string(self._row, column, shown, style)
-        else:
-            self._page.write_number(self._row, column, exact, style)
-
-    def _write_text(self, column: int, text: str, role: str) -> None:
-        text = visible(text)
-        if len(text) > _MOST_CHARACTERS:
-            text = self._book.shortened(text)
-        style = self._book.styles.text(role, guarded=looks_like_formula(text))
-        if text.startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter takes such a string for its own markup, and would not escape it.
-            self._page.write_rich_string(self._row, column, "<", "r", text[2:], style)
-        else:
-            self._page.write_string(self._row, column, text, style)
+        is_long = len(shown) > _MOST_EXACT_DIGITS
+        if is_long and len(exact.normalize().as_tuple().digits) > _MOST_EXACT_DIGITS:
+            return markup.text_cell(shown, style)
+        return markup.number_cell(exact, style)
 
 
 def _decimals(shown: str) -> int:

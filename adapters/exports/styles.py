@@ -1,11 +1,12 @@
-"""How cells look. A workbook holds each distinct format once."""
+"""How cells look. A workbook holds each distinct format once, and a cell names its number."""
 
 from functools import cache
 from typing import TYPE_CHECKING
 
+from adapters.exports.markup import style_number
+
 if TYPE_CHECKING:
     from xlsxwriter import Workbook  # type: ignore[import-untyped]
-    from xlsxwriter.format import Format  # type: ignore[import-untyped]
 
 _RULED: dict[str, object] = {"valign": "top", "border": 1, "border_color": "#D9DEE4"}
 _ROLES: dict[str, dict[str, object]] = {
@@ -21,25 +22,26 @@ class Styles:
     def __init__(self, book: "Workbook") -> None:
         self._book = book
         self._format = cache(self._new_format)
+        self.number = cache(self._number)
 
-    def heading(self, *, numeric: bool) -> "Format":
+    def heading(self, *, numeric: bool) -> int:
         return self._format("heading", text_wrap=True, align="right" if numeric else "left")
 
-    def remark(self) -> "Format":
+    def remark(self) -> int:
         return self._format("remark")
 
-    def text(self, role: str, *, guarded: bool = False) -> "Format":
+    def text(self, role: str, *, guarded: bool = False) -> int:
         """A guarded cell stays text even after someone edits it."""
         return self._format(role, text_wrap=True, quote_prefix=guarded)
 
-    def date(self, role: str) -> "Format":
+    def date(self, role: str) -> int:
         return self._format(role, num_format="yyyy-mm-dd", align="left")
 
-    def number(self, role: str, decimals: int | None) -> "Format":
+    def _number(self, role: str, decimals: int | None) -> int:
         """With no `decimals` it is a count, whose thousands are not grouped."""
         digits = "0" if decimals is None else f"#,##{0:.{decimals}f}"
         # "_0" leaves the width of a digit between the number and the next column.
         return self._format(role, num_format=f"{digits}_0", align="right")
 
-    def _new_format(self, role: str, **properties: object) -> "Format":
-        return self._book.add_format(_ROLES[role] | properties)
+    def _new_format(self, role: str, **properties: object) -> int:
+        return style_number(self._book.add_format(_ROLES[role] | properties))

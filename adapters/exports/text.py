@@ -10,6 +10,8 @@ _FORMULA_START = re.compile(r"\t|\s*[=+\-@]")
 
 
 def visible(text: str) -> str:
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 

@@ -36,9 +36,10 @@ def write_workbook(
                 failures.add(listings.not_checked(outcome))
                 continue
             summary.add(outcome)
+            money = currency(outcome.currency)
             for sheet, rows in sheets.items():
                 for row in rows(outcome):
-                    sheet.add(row, currency(outcome.currency))
+                    sheet.add(row, money)
 
         for sheet in (*sheets, failures):
             sheet.finish()

@@ -3,6 +3,7 @@ import io
 import zipfile
 
 import pytest
+import python_calamine
 from openpyxl import load_workbook
 
 from adapters.exports import write_workbook
@@ -213,3 +214,12 @@ def test_rows_go_on_in_another_sheet_when_one_is_full(monkeypatch):
 def test_a_row_is_as_tall_as_its_wrapped_text():
     sheet = workbook(*map(failure, ["short", "a\nb", "word " * 30, "word " * 2000]))["Not checked"]
     assert [sheet.row_dimensions[row].height for row in range(2, 6)] == [18, 33, 48, 408]
+
+
+def test_text_that_looks_like_markup_or_an_escape_is_read_back_as_typed():
+    typed = ["a & <b>", "</t></is></c>", "_x0041_", "_x0041_x0042_", " padded ", "&amp;"]
+    stream = io.BytesIO()
+    write_workbook(map(failure, typed), stream)
+    stream.seek(0)
+    heading, *rows = python_calamine.load_workbook(stream).get_sheet_by_name("Not checked").to_python()
+    assert [row[heading.index("Cause")] for row in rows] == typed
