@@ -14,47 +14,42 @@ from tasks.checking.pipeline import ClaimContext, FindTerms, Pipeline
 Outcome = tuple[Result | Failure, str]
 """With the place that the claim came from."""
 
+Job = Callable[[], Outcome]
+
+
+class Series:
+    """Claims that are filed in order. A job gives the same outcome whenever it is run."""
+
+    def __init__(self, pipeline: Pipeline, terms: FindTerms) -> None:
+        self._pipeline = pipeline
+        self._terms = terms
+        self._history = LocalHistoryIndex()
+
+    def file(self, document: Document | Failure) -> Job:
+        if isinstance(document, Failure):
+            return lambda: (document, "")
+        identity, context = identify(document.payload, self._pipeline.limits), ClaimContext()
+        if identity.claim_id and identity.version:
+            order = self._history.file(identity.claim_id, identity.version)
+            context = ClaimContext(self._history, order)
+        return partial(self._check, document, identity, context)
+
+    def _check(self, document: Document, identity: Identity, context: ClaimContext) -> Outcome:
+        try:
+            return self._pipeline.check(document.payload, self._terms, past=context), document.place
+        except CheckError as error:
+            claim_id = identity.claim_id or document.place
+            return Failure.of(error, claim_id, identity.metadata), document.place
+
 
 def check_all(
     pipeline: Pipeline, documents: Iterable[Document | Failure], terms: FindTerms, at_once: int = 1
 ) -> Iterator[Outcome]:
     """Outcomes in the order of the input. It is read only a little ahead of them."""
-    return _in_order(_jobs(pipeline, documents, terms), at_once)
+    return _in_order(map(Series(pipeline, terms).file, documents), at_once)
 
 
-def _jobs(
-    pipeline: Pipeline, documents: Iterable[Document | Failure], terms: FindTerms
-) -> Iterator[Callable[[], Outcome]]:
-    history = LocalHistoryIndex()
-    for document in documents:
-        if isinstance(document, Failure):
-            yield partial(_unreadable, document)
-            continue
-        identity, context = identify(document.payload, pipeline.limits), ClaimContext()
-        if identity.claim_id and identity.version:
-            context = ClaimContext(history, history.file(identity.claim_id, identity.version))
-        yield partial(_check, pipeline, document, identity, terms, context)
-
-
-def _unreadable(failure: Failure) -> Outcome:
-    return failure, ""
-
-
-def _check(
-    pipeline: Pipeline,
-    document: Document,
-    identity: Identity,
-    terms: FindTerms,
-    context: ClaimContext,
-) -> Outcome:
-    try:
-        return pipeline.check(document.payload, terms, past=context), document.place
-    except CheckError as error:
-        claim_id = identity.claim_id or document.place
-        return Failure.of(error, claim_id, identity.metadata), document.place
-
-
-def _in_order(jobs: Iterable[Callable[[], Outcome]], at_once: int) -> Iterator[Outcome]:
+def _in_order(jobs: Iterable[Job], at_once: int) -> Iterator[Outcome]:
     if at_once == 1:
         yield from (job() for job in jobs)
         return

@@ -221,5 +221,7 @@ def test_text_that_looks_like_markup_or_an_escape_is_read_back_as_typed():
     stream = io.BytesIO()
     write_workbook(map(failure, typed), stream)
     stream.seek(0)
-    heading, *rows = python_calamine.load_workbook(stream).get_sheet_by_name("Not checked").to_python()
+    heading, *rows = (
+        python_calamine.load_workbook(stream).get_sheet_by_name("Not checked").to_python()
+    )
     assert [row[heading.index("Cause")] for row in rows] == typed
