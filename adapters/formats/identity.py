@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
+from adapters.formats.claims import claim_from_json
 from adapters.formats.encoding import decode, encoding_of
 from adapters.formats.limits import Limits
+from adapters.formats.parsed import PARSED
 from adapters.formats.text import parse_text_claim, peek_header
 from adapters.parsing.strict_json import load_json, looks_like_json
 from policy.audit.history import Version, invalid_version, version_of
@@ -25,6 +27,8 @@ _CLAIM: TypeAdapter[Claim] = TypeAdapter(Claim)
 _NAME: TypeAdapter[str] = TypeAdapter(Name)
 _VERSION: TypeAdapter[int] = TypeAdapter(WholeNumber)
 _METADATA: TypeAdapter[dict[str, JsonValue]] = TypeAdapter(Metadata)
+
+_in_order = json.JSONEncoder(sort_keys=True, default=lambda number: {"": str(number)}).encode
 
 _OPENING_BYTES = 8192
 # Further in, a "claim_id" could belong to the metadata, and would replace another claim.
@@ -45,13 +49,19 @@ class Identity:
     """What the history keeps of it, if anything."""
 
 
-def identify(payload: bytes, limits: Limits) -> Identity:
-    """Name a payload, valid or not. Never raises."""
+def identify(payload: bytes, limits: Limits, *, to_check: bool = False) -> Identity:
+    """Name a payload, valid or not. Never raises.
+
+    With `to_check`, this process is likely to check it soon, and keeps the parsed claim for that.
+    """
     try:
         limits.enforce("max_claim_bytes", len(payload))
-        fields, content = _fields_and_content(decode(payload), limits)
+        fields, content, claim = _read(decode(payload), limits)
     except CheckError:
-        fields, content = _fields_of_unreadable(payload), payload
+        fields, content, claim = _fields_of_unreadable(payload), payload, None
+    if claim and to_check:
+        PARSED.keep(payload, limits, claim)
+    version = version_of(claim) if claim else _version_of_faulty(fields, limits)
     source_version = _if_valid(_VERSION, fields.get("source_version"))
     return Identity(
         claim_id=_if_valid(_NAME, fields.get("claim_id")),
@@ -60,14 +70,14 @@ def identify(payload: bytes, limits: Limits) -> Identity:
         engagement_id=_if_valid(_NAME, fields.get("engagement_id")),
         client=_if_valid(_NAME, fields.get("client")),
         metadata=_if_valid(_METADATA, fields.get("metadata")) or {},
-        version=_version(fields, limits) or invalid_version(source_version),
+        version=version or invalid_version(source_version),
     )
 
 
 def claimant_of(payload: bytes, limits: Limits) -> str | None:
     """The claimant that a payload states, valid or not. Never raises."""
     try:
-        stated = _fields_and_content(decode(payload), limits)[0].get("claimant")
+        stated = _read(decode(payload), limits)[0].get("claimant")
     except CheckError:
         stated = _fields_of_unreadable(payload).get("claimant")
         if found := _CLAIMANT.search(payload.decode(encoding_of(payload), errors="replace")):
@@ -76,24 +86,29 @@ def claimant_of(payload: bytes, limits: Limits) -> str | None:
     return str(stated) if stated else None
 
 
-def _version(fields: Mapping[str, Any], limits: Limits) -> Version | None:
+def _version_of_faulty(fields: Mapping[str, Any], limits: Limits) -> Version | None:
+    """The fault may be in a part that the history does not need."""
     lines = fields.get("lines")
     if not isinstance(lines, list | tuple) or len(lines) > limits.max_lines:
         return None
-    # Terms are slow to validate, and the history needs them only in place of an engagement's id.
+    # It needs terms only in place of an engagement's id.
     is_named = _if_valid(_NAME, fields.get("engagement_id"))
     claim = _if_valid(_CLAIM, {**fields, "engagement": None} if is_named else fields)
     return version_of(claim) if claim else None
 
 
-def _fields_and_content(text: str, limits: Limits) -> tuple[Mapping[str, Any], bytes]:
+def _read(text: str, limits: Limits) -> tuple[Mapping[str, Any], bytes, Claim | None]:
+    """Its fields, the content to digest, and the claim if it is valid."""
     if looks_like_json(text):
         data = load_json(text)
-        content = json.dumps(data, sort_keys=True, default=lambda number: {"": str(number)})
-        return data if isinstance(data, dict) else {}, content.encode()
+        content = _in_order(data).encode()
+        try:
+            return data, content, claim_from_json(data, text, limits)
+        except CheckError:
+            return data if isinstance(data, dict) else {}, content, None
     # Spacing may be all that is wrong with a text claim, so it is set aside only in a valid one.
     claim = parse_text_claim(text, limits)
-    return dict(claim), " ".join(text.split()).encode()
+    return dict(claim), " ".join(text.split()).encode(), claim
 
 
 def _fields_of_unreadable(payload: bytes) -> Mapping[str, Any]:

@@ -8,7 +8,7 @@ among hundreds of rows as quick as among nine.
 import datetime as dt
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Generic, Protocol, TypeVar, get_args
 
@@ -16,6 +16,7 @@ from policy.dates import days_from
 from policy.terms.when import PLACE_FACTS, Condition, Fact, Facts, Interval, Value, When
 
 _REMEMBERED = 4096
+_FACTS: tuple[Fact, ...] = get_args(Fact)
 
 
 class Conditional(Protocol):
@@ -60,18 +61,24 @@ class Chooser(Generic[Row]):
         self._rows = [row for row in rows for _ in row.when.conditions]
         self._conditions = [each for row in rows for each in row.when.conditions]
         self._all = (1 << len(self._rows)) - 1
-        naming = {fact: self._where(fact, lambda _: True) for fact in get_args(Fact)}
-        self._naming: dict[Fact, int] = {fact: bits for fact, bits in naming.items() if bits}
-        self._allowing = lru_cache(_REMEMBERED)(self._find_allowing)
-        self._choices = lru_cache(_REMEMBERED)(self._find_choices)
-
-    @property
-    def facts(self) -> Sequence[Fact]:
+        named = {fact for each in self._conditions for fact in each}
+        self.facts: Sequence[Fact] = [fact for fact in _FACTS if fact in named]
         """Those that some row turns on."""
-        return list(self._naming)
+        self._naming = {fact: self._where(fact, lambda _: True) for fact in self.facts}
+        self._first: RowChoice[Row] = RowChoice(tuple(self._rows[:1]) or (None,))
+
+    @cached_property
+    def _allowing(self) -> Callable[[Fact, Value], int]:
+        return lru_cache(_REMEMBERED)(self._find_allowing)
+
+    @cached_property
+    def _choices(self) -> Callable[[tuple[int, ...], tuple[Fact, ...]], list[RowChoice[Row]]]:
+        return lru_cache(_REMEMBERED)(self._find_choices)
 
     def choose(self, facts: Facts, days: Sequence[dt.date]) -> RowChoices[Row]:
         """A period is all those of the days on which the same rows are in force."""
+        if not self.facts:
+            return RowChoices(self._first, (), [0] * len(days))
         could_hold, unknown = self._all, []
         for fact in self._naming:
             if (value := facts.get(fact)) is not None:

@@ -1,7 +1,10 @@
 """`extends`: an engagement's own rows and keys, laid over a client's standing guidelines."""
 
 from collections.abc import Callable, Iterator, Mapping
+from threading import Lock
 from typing import Any
+
+from cachetools import LRUCache, cached
 
 from policy.errors import CheckError, ErrorCode
 from policy.fields import validated
@@ -42,7 +45,7 @@ def in_full(terms: Engagement, find: FindGuidelines, *, at: str = "extends") -> 
     whole = chain.pop()
     for own in reversed(chain):
         try:
-            whole = _laid_over(own, whole)
+            whole, *_ = _laid_over_once(own, whole)
         except CheckError as error:
             cause = ": ".join(filter(None, (error.path, error.message)))
             message = f"{own.engagement_id or 'the engagement'}, laid over {own.extends}: {cause}"
@@ -62,6 +65,12 @@ def affected_by(
     }:
         affected |= heirs
     return affected
+
+
+@cached(LRUCache(128), key=lambda *terms: tuple(map(id, terms)), lock=Lock())
+def _laid_over_once(own: Engagement, guidelines: Engagement) -> tuple[Engagement, ...]:
+    """The two are kept after the whole, so that no other terms can be given their ids."""
+    return _laid_over(own, guidelines), own, guidelines
 
 
 def _laid_over(own: Engagement, guidelines: Engagement) -> Engagement:

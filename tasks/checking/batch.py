@@ -28,7 +28,8 @@ class Series:
     def file(self, document: Document | Failure) -> Job:
         if isinstance(document, Failure):
             return lambda: (document, "")
-        identity, context = identify(document.payload, self._pipeline.limits), ClaimContext()
+        identity = identify(document.payload, self._pipeline.limits, to_check=True)
+        context = ClaimContext()
         if identity.claim_id and identity.version:
             order = self._history.file(identity.claim_id, identity.version)
             context = ClaimContext(self._history, order)

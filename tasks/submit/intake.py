@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import structlog
 
 from adapters.formats import Limits, identify
+from adapters.formats.parsed import PARSED
 from adapters.ledger import Store
 from adapters.ledger.inbox import Acknowledgement, Admission, StreamEntry
 from monitoring import metrics
@@ -12,8 +13,10 @@ from monitoring import metrics
 log = structlog.get_logger()
 
 
-def admit(store: Store, entries: Sequence[StreamEntry], limits: Limits) -> list[Acknowledgement]:
-    return store.inbox.admit((entry, identify(entry.payload, limits)) for entry in entries)
+def admit(
+    store: Store, entries: Sequence[StreamEntry], limits: Limits, *, to_check: bool = False
+) -> list[Acknowledgement]:
+    return store.inbox.admit((x, identify(x.payload, limits, to_check=to_check)) for x in entries)
 
 
 class Intake:
@@ -33,6 +36,7 @@ class Intake:
             pass
 
     def watch_memory(self) -> None:
+        PARSED.forget_old()
         room = self._store.room()
         paused = not room.allows_intake
         if paused != self.paused:
@@ -42,7 +46,7 @@ class Intake:
         metrics.INTAKE_PAUSED.set(paused)
 
     def _admit(self, entries: Sequence[StreamEntry]) -> int:
-        for reply in admit(self._store, entries, self._limits):
+        for reply in admit(self._store, entries, self._limits, to_check=True):
             if reply.outcome is not Admission.ACCEPTED:
                 log.info("claim.ignored", claim_id=reply.claim_id, why=reply.outcome)
         return len(entries)
