@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.metrics.pairwise import linear_kernel
 
-from adapters.readers.embedded.features import cues
+from adapters.readers.embedded.category import score
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, UNINFORMATIVE, CategoryModel
 from evals.labelled import LabelledLine
 from evals.training import TrainingLine, fit
@@ -101,7 +101,7 @@ def _without_rivals(
 def _bundled_label(descriptions: Sequence[str]) -> str:
     """What the bundled model calls most of them: parking is ground transport to it."""
     model = CategoryModel.load(BUNDLED_WEIGHTS)
-    odds = (model.probabilities(cues(description)) for description in descriptions)
+    odds = (line.probabilities for line in score(model, descriptions))
     label, votes = Counter(max(each, key=each.__getitem__) for each in odds).most_common(1)[0]
     return label if votes > len(descriptions) / 2 else OTHER
 

@@ -17,6 +17,7 @@ from sklearn.linear_model import LogisticRegression
 
 from adapters.readers.embedded.features import cues
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, CategoryModel, Vector
+from adapters.readers.embedded.wording import LineWording
 from evals.composition import composed
 from policy.claims.orders import without_instructions
 
@@ -107,9 +108,9 @@ def folds(descriptions: Sequence[str], count: int) -> Iterator[Any]:
 
 def _features(example: TrainingLine) -> dict[str, float]:
     values: dict[str, float] = {}
-    for cue in cues(without_instructions(example.description)):
-        for name in cue.names:
-            values[name] = values.get(name, 0) + cue.value
+    for names, value, _, _ in cues(LineWording(without_instructions(example.description))):
+        for name in names:
+            values[name] = values.get(name, 0) + value
     return values
 
 

@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from adapters.readers.embedded.category import CategoryJudge
+from adapters.readers.embedded.category import CategoryJudge, score
 from adapters.readers.embedded.model import UNINFORMATIVE, CategoryModel
 from adapters.readers.embedded.support import are_confusable
 from evals.training import (
@@ -42,7 +42,8 @@ def outcomes(model: CategoryModel, examples: Sequence[TrainingLine]) -> Counter[
     judge = CategoryJudge(model, list(STANDARD.values()))
     tally: Counter[tuple[str, str]] = Counter()
     for kind, coded, example in trials(examples):
-        suggestion = judge.judge(without_instructions(example.description), coded).suggestion
+        [line] = score(model, [without_instructions(example.description)])
+        suggestion = judge.judge(line, coded).suggestion
         if suggestion is None:
             tally[kind, "left"] += 1
         elif not suggestion.sure:

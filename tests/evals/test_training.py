@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from adapters.readers.embedded import EmbeddedReader
-from adapters.readers.embedded.features import cues
+from adapters.readers.embedded.category import score
 from adapters.readers.embedded.model import BUNDLED_WEIGHTS, CategoryModel
 from evals.training import TrainingLine, bundled_examples, data_digest, fit
 from evals.validation import outcomes
@@ -52,7 +52,7 @@ def test_the_heavier_example_wins_a_disagreement(heavy, light):
     model = fit(
         [*EXAMPLES, TrainingLine("Quarry cabin", heavy, 10), TrainingLine("Quarry cabin", light)]
     )
-    assert model.probabilities(cues("Quarry cabin"))[heavy] > 0.7
+    assert score(model, ["Quarry cabin"])[0].probabilities[heavy] > 0.7
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,14 @@
 """Weighs what a description suggests against the category that the claimant chose."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from adapters.readers.embedded.evidence import Span, strongest_span
-from adapters.readers.embedded.features import Cue, cues
+from adapters.readers.embedded.features import cues
 from adapters.readers.embedded.lexicon import words_of
-from adapters.readers.embedded.model import CategoryModel
+from adapters.readers.embedded.model import CategoryModel, Cue
 from adapters.readers.embedded.support import (
     KINDS,
     Support,
@@ -18,6 +18,7 @@ from adapters.readers.embedded.support import (
     names_a_purchase,
     support_for,
 )
+from adapters.readers.embedded.wording import LineWording
 from policy.terms.categories import OTHER, STANDARD, Category
 
 _CODED_RIGHTLY = 0.94
@@ -74,6 +75,20 @@ class Opinion:
     """What a blank line may be instead of the sure suggestion."""
 
 
+class ScoredLine(NamedTuple):
+    """What the model makes of a description, whatever the terms and the coded category."""
+
+    wording: LineWording
+    cues: list[Cue]
+    probabilities: dict[str, float]
+
+
+def score(model: CategoryModel, descriptions: Iterable[str]) -> list[ScoredLine]:
+    wordings = list(map(LineWording, descriptions))
+    found = list(map(cues, wordings))
+    return list(map(ScoredLine, wordings, found, model.probabilities(found)))
+
+
 class CategoryJudge:
     """Judges lines under one set of terms."""
 
@@ -83,29 +98,31 @@ class CategoryJudge:
         self._choices = [label for label in model.labels if label in offered]
         self._own = offered - {*STANDARD, OTHER}
         self._untrained = {c.name: c for c in categories if c.name not in model.labels}
+        self._priors = {coded: _prior(self._choices, coded) for coded in (None, *self._choices)}
+        self._definitions: dict[str, dict[str, float]] = {}
 
-    def judge(self, description: str, coded: str | None) -> Opinion:
-        found = cues(description)
-        likelihoods = self._likelihoods(found)
-        if not found or not likelihoods.keys() - {coded}:
+    def judge(self, line: ScoredLine, coded: str | None) -> Opinion:
+        wording, description = line.wording, line.wording.description
+        likelihoods = self._likelihoods(line)
+        if not line.cues or self._choices in ([], [coded]):
             return Opinion(_CODED_RIGHTLY if coded else None)
         if coded is not None and coded not in likelihoods:
-            return self._judge_untrained(description, found, likelihoods, coded)
+            return self._judge_untrained(line, likelihoods, coded)
 
-        belief = _with_prior(likelihoods, coded)
+        belief = _with_prior(likelihoods, self._priors[coded])
         kept = belief.pop(coded) if coded else 0.0
-        best = max(belief, key=belief.__getitem__)
         left_alone = kept if coded else None
         is_sentence = len(description.split()) >= _SENTENCE_WORDS
         doubt = (1 - kept) * (_SENTENCE_FACTOR if is_sentence else 1)
         if doubt < _LOWEST_THRESHOLD:
             return Opinion(left_alone)
-        if coded == "ground-transport" and is_a_journey(description):
+        if coded == "ground-transport" and is_a_journey(wording):
             return Opinion(_CODED_RIGHTLY)
-        bar = _THRESHOLDS[support_for(description, best, coded)]
-        span = self._evidence(description, found, best, coded) if doubt >= bar.question else None
+        best = max(belief, key=belief.__getitem__)
+        bar = _THRESHOLDS[support_for(wording, best, coded)]
+        span = self._evidence(line, best, coded) if doubt >= bar.question else None
         guessed = coded is None and belief[best] <= _THRESHOLDS[Support.UNCODED].override
-        if span is None or (guessed and not names_a_purchase(description)):
+        if span is None or (guessed and not names_a_purchase(wording)):
             return Opinion(left_alone)
         if best == OTHER and coded in self._own:
             # A firm's few examples cannot show everything that its own category covers.
@@ -117,37 +134,43 @@ class CategoryJudge:
         sure = belief[best] > max(bar.override, _SURE_OF_OTHER if best == OTHER else 0)
         if not sure:
             return Opinion(left_alone, Suggestion(best, span, sure=False))
-        second = None if coded else _runner_up(description, belief, best)
+        second = None if coded else _runner_up(wording, belief, best)
         sure_of = Suggestion(best, span, sure=True)
         if second is None:
             return Opinion(belief[best], sure_of)
-        against = self._evidence(description, found, second, best) or span
+        against = self._evidence(line, second, best) or span
         return Opinion(belief[best], sure_of, Suggestion(second, against, sure=False))
 
     def _judge_untrained(
-        self, description: str, found: Sequence[Cue], likelihoods: Mapping[str, float], coded: str
+        self, line: ScoredLine, likelihoods: Mapping[str, float], coded: str
     ) -> Opinion:
         best = max(likelihoods, key=likelihoods.__getitem__)
         if best not in STANDARD or likelihoods[best] < _BEYOND_QUESTION:
             return Opinion(None)
-        if own := self._untrained.get(coded):
+        if coded in self._untrained:
             # A category such as "parking" is a narrower standard one, not a contradiction of it.
-            resembles = self._likelihoods(cues(f"{own.name}, {own.definition}"))
+            resembles = self._likelihoods_of_definition(coded)
             if resembles[best] > 1 / len(resembles):
                 return Opinion(None)
-        span = self._evidence(description, found, best, None)
+        span = self._evidence(line, best, None)
         return Opinion(None, Suggestion(best, span, sure=False) if span else None)
 
-    def _likelihoods(self, found: Sequence[Cue]) -> dict[str, float]:
-        """An uninformative description, or a label that is not on offer, favours no choice."""
-        probabilities = self._model.probabilities(found)
-        spare = 1 - sum(probabilities[label] for label in self._choices)
-        return {label: probabilities[label] + spare / len(self._choices) for label in self._choices}
+    def _likelihoods_of_definition(self, name: str) -> dict[str, float]:
+        if name not in self._definitions:
+            [definition] = score(self._model, [f"{name}, {self._untrained[name].definition}"])
+            self._definitions[name] = self._likelihoods(definition)
+        return self._definitions[name]
 
-    def _evidence(
-        self, description: str, found: Sequence[Cue], label: str, rival: str | None
-    ) -> Span | None:
-        return strongest_span(description, found, self._model.support(found, label, rival))
+    def _likelihoods(self, line: ScoredLine) -> dict[str, float]:
+        """An uninformative description, or a label that is not on offer, favours no choice."""
+        probabilities = line.probabilities
+        spare = 1 - sum(map(probabilities.__getitem__, self._choices))
+        share = spare / max(len(self._choices), 1)
+        return {label: probabilities[label] + share for label in self._choices}
+
+    def _evidence(self, line: ScoredLine, label: str, rival: str | None) -> Span | None:
+        support = self._model.support(line.cues, label, rival)
+        return strongest_span(line.wording.description, line.cues, support)
 
     def _named_in(self, description: str) -> str | None:
         """The terms' own category whose name shares most words with the description, if any."""
@@ -157,29 +180,32 @@ class CategoryJudge:
         return best if shared[best] else None
 
 
-def _runner_up(description: str, belief: Mapping[str, float], best: str) -> str | None:
+def _runner_up(wording: LineWording, belief: Mapping[str, float], best: str) -> str | None:
     # A flight that names no cabin is in economy: asking would question nearly every flight.
     rivals = belief.keys() - {best} - ({"air-premium"} if best == "air-economy" else set())
-    listed = kinds_listed(description) - {KINDS.get(best)}
+    listed = kinds_listed(wording) - {KINDS.get(best)}
     likely = [name for name in sorted(rivals) if belief[name] >= _WORTH_ASKING]
     likely += [name for name in _PLAINEST if name in rivals and KINDS[name] in listed]
     return max(likely, key=belief.__getitem__, default=None)
 
 
-def _with_prior(likelihoods: Mapping[str, float], coded: str | None) -> dict[str, float]:
-    belief = dict(likelihoods)
-    if coded is not None:
-        mistakes = {
-            name: _CONFUSABLE_FACTOR if are_confusable(name, coded) else 1.0
-            for name in belief
-            if name != coded
-        }
-        each = (1 - _CODED_RIGHTLY) / sum(mistakes.values())
-        for name in belief:
-            belief[name] *= _CODED_RIGHTLY if name == coded else each * mistakes[name]
+def _prior(choices: Sequence[str], coded: str | None) -> dict[str, float]:
+    if coded is None or len(choices) == 1:
+        return dict.fromkeys(choices, 1.0)
+    mistakes = {
+        name: _CONFUSABLE_FACTOR if are_confusable(name, coded) else 1.0
+        for name in choices
+        if name != coded
+    }
+    each = (1 - _CODED_RIGHTLY) / sum(mistakes.values())
+    return {name: _CODED_RIGHTLY if name == coded else each * mistakes[name] for name in choices}
+
+
+def _with_prior(likelihoods: Mapping[str, float], prior: Mapping[str, float]) -> dict[str, float]:
+    belief = {name: likelihood * prior[name] for name, likelihood in likelihoods.items()}
     total = sum(belief.values())
     return {name: weight / total for name, weight in belief.items()}
 
 
 def _stems(text: str) -> set[str]:
-    return {word.text.removesuffix("s") for word in words_of(text) if len(word.text) > 3} - {"fee"}
+    return {word.removesuffix("s") for word in words_of(text) if len(word) > 3} - {"fee"}

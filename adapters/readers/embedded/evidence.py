@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adapters.readers.embedded.features import Cue
+from adapters.readers.embedded.model import Cue
 
 _LONGEST_QUOTE = 48
 _ENOUGH = 0.8
@@ -42,11 +42,11 @@ class Span(NamedTuple):
 
 def strongest_span(description: str, cues: Sequence[Cue], support: Sequence[float]) -> Span | None:
     """The shortest span that holds most of the support, or None if no cue gives any."""
-    totals: dict[Span, float] = {}
-    for cue, amount in zip(cues, support, strict=True):
-        span = Span(cue.start, cue.end)
-        totals[span] = totals.get(span, 0) + amount
-    helpful = [span for span in totals if totals[span] > 0 and span.trimmed(description)]
+    totals: dict[tuple[int, int], float] = {}
+    for (_, _, start, end), amount in zip(cues, support, strict=True):
+        totals[start, end] = totals.get((start, end), 0) + amount
+    favouring = (Span(*place) for place, total in totals.items() if total > 0)
+    helpful = [span for span in favouring if span.trimmed(description)]
     helpful = sorted(helpful, key=totals.__getitem__, reverse=True)[:_MOST_CUES]
     if not helpful:
         return None

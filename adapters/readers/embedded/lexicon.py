@@ -3,20 +3,15 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
 _LEXICON = Path(__file__).with_name("lexicon.toml")
 
-_WORD = re.compile(r"[^\W\d_]+|\d+|%")
-
-
-class Word(NamedTuple):
-    text: str
-    start: int
-    end: int
+_WORD = re.compile(r"([^\W\d_]+|\d+|%)")
 
 
 class Concept(NamedTuple):
@@ -33,26 +28,40 @@ class Mention(NamedTuple):
     last: int
 
 
-def words_of(text: str) -> list[Word]:
-    return [Word(_fold(found[0]), *found.span()) for found in _WORD.finditer(text)]
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(map(_fold, _WORD.findall(text)))
 
 
-def mentions(words: Sequence[Word]) -> Iterator[Mention]:
+def placed_words(text: str) -> tuple[tuple[str, ...], list[int], list[int]]:
+    """The words, where each starts, and where each ends."""
+    gaps_and_words = _WORD.split(text)
+    edges = list(accumulate(map(len, gaps_and_words)))
+    return tuple(map(_fold, gaps_and_words[1::2])), edges[:-1:2], edges[1::2]
+
+
+def mentions(words: tuple[str, ...]) -> list[Mention]:
     """The longest phrase at each place, left to right, without overlaps."""
-    concepts, lengths = _concepts(), _lengths()
-    texts = tuple(word.text for word in words)
-    position = 0
-    while position < len(texts):
-        end = position + 1
-        for length in lengths.get(texts[position], ()):
-            if concept := concepts.get(phrase := texts[position : position + length]):
+    concepts, found, end = _concepts(), [], 0
+    for position, (lengths, inside) in enumerate(map(_leads_to, words)):
+        if position < end:
+            continue
+        for length in lengths:
+            if concept := concepts.get(phrase := words[position : position + length]):
                 end = position + len(phrase)
-                yield Mention(concept, position, end - 1)
+                found.append(Mention(concept, position, end - 1))
                 break
         else:
-            if inside := _inside().search(texts[position]):
-                yield Mention(concepts[inside[0],], position, position)
-        position = end
+            if inside:
+                found.append(Mention(inside, position, position))
+    return found
+
+
+@lru_cache(maxsize=16_384)
+def _leads_to(word: str) -> tuple[list[int], Concept | None]:
+    """The lengths of the phrases that begin with a word, longest first, and a concept inside it."""
+    inside = _inside().search(word)
+    lengths = sorted(_lengths().get(word, ()), reverse=True)
+    return lengths, _concepts()[inside[0],] if inside else None
 
 
 def listed_phrases() -> dict[Concept, list[str]]:
@@ -92,6 +101,7 @@ def _misspellings(word: str) -> Iterator[str]:
             yield word[:at] + word[at + 1 :]
 
 
+@lru_cache(maxsize=16_384)
 def _fold(word: str) -> str:
     if word.isdigit():
         return "0"
@@ -107,7 +117,7 @@ def _concepts() -> dict[tuple[str, ...], Concept]:
     concepts: dict[tuple[str, ...], Concept] = {}
     for concept, phrases in listed_phrases().items():
         for phrase in phrases:
-            *head, tail = (word.text for word in words_of(phrase))
+            *head, tail = words_of(phrase)
             concepts[(*head, tail)] = concept
             for variant in (tail + "s", *_misspellings(tail)):
                 concepts.setdefault((*head, variant), concept)
@@ -117,9 +127,8 @@ def _concepts() -> dict[tuple[str, ...], Concept]:
 
 
 @cache
-def _lengths() -> dict[str, list[int]]:
-    """The lengths of the phrases that begin with a word, longest first."""
+def _lengths() -> dict[str, set[int]]:
     lengths: dict[str, set[int]] = {}
     for phrase in _concepts():
         lengths.setdefault(phrase[0], set()).add(len(phrase))
-    return {word: sorted(each, reverse=True) for word, each in lengths.items()}
+    return lengths

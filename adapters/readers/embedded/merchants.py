@@ -41,7 +41,8 @@ class MerchantTrade(NamedTuple):
 
 def trade_of(text: LineText) -> MerchantTrade | None:
     """The code comes first, since a bank gave it."""
-    return _by_code(text) or _by_name(text.merchant or "")
+    by_code = _by_code(text) if text.mcc else None
+    return by_code or (_by_name(text.merchant) if text.merchant else None)
 
 
 def _by_code(text: LineText) -> MerchantTrade | None:
@@ -58,7 +59,7 @@ def _by_name(merchant: str) -> MerchantTrade | None:
     category = next(filter(None, reversed(trades)), None)
     if category is None:
         return None
-    naming = {word.text for each in found for word in words[each.first : each.last + 1]}
-    is_whole = all(word.text in naming | _SAYS_NOTHING for word in words)
+    naming = {word for each in found for word in words[each.first : each.last + 1]}
+    is_whole = all(word in naming | _SAYS_NOTHING for word in words)
     is_plain = is_whole or not naming <= _ALSO_OTHER_TRADES
     return MerchantTrade(category, merchant, sure=is_plain and len(set(trades)) == 1)

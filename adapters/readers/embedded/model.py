@@ -4,13 +4,14 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import accumulate, chain
+from operator import itemgetter
 from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from adapters.readers.embedded.features import Cue
 from policy.errors import UsageError
 
 FORMAT_VERSION = 1
@@ -20,6 +21,13 @@ UNINFORMATIVE = "uninformative"
 """The label of a description that does not say what was bought."""
 
 Vector = NDArray[np.float64]
+
+Cue = tuple[tuple[str, ...], float, int, int]
+"""The names of some features, their one value, and the start and end of the words behind them.
+
+A line has dozens, and a named tuple takes ten times as long to make.
+"""
+_NO_CUE: Cue = ((), 0, 0, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,28 +50,35 @@ class CategoryModel:
             raise ValueError("the arrays' shapes do not agree")
         if not (np.isfinite(self.weights).all() and np.isfinite(self.bias).all()):
             raise ValueError("a weight is not a finite number")
-        self._rows.update((name, row) for row, name in enumerate(self.features))
+        self._rows.update(zip(self.features, range(len(self.features)), strict=True))
 
     @property
     def digest(self) -> str:
         names = "\n".join((*self.labels, *self.features)).encode()
         return hashlib.sha256(names + self.weights.tobytes() + self.bias.tobytes()).hexdigest()
 
-    def probabilities(self, cues: Sequence[Cue]) -> dict[str, float]:
-        scores = self.bias + self._terms(cues).sum(axis=0)
-        odds = np.exp(scores - scores.max())
-        return dict(zip(self.labels, (odds / odds.sum()).tolist(), strict=True))
+    def probabilities(self, lines: Sequence[Sequence[Cue]]) -> list[dict[str, float]]:
+        """For each line's cues. They are scored together, but no line affects another."""
+        if not lines:
+            return []
+        lines = [cues or [_NO_CUE] for cues in lines]  # `reduceat` cannot add up nothing.
+        firsts = [0, *accumulate(map(len, lines[:-1]))]
+        scores = self.bias + np.add.reduceat(self._terms([*chain.from_iterable(lines)]), firsts)
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        shares = odds / odds.sum(axis=1, keepdims=True)
+        return [dict(zip(self.labels, line, strict=True)) for line in shares.tolist()]
 
     def support(self, cues: Sequence[Cue], label: str, rival: str | None) -> list[float]:
         """How far each cue favours a label over a rival, or else over the average label."""
         terms = self._terms(cues)
         against = terms[:, self.labels.index(rival)] if rival in self.labels else terms.mean(axis=1)
-        return [float(margin) for margin in terms[:, self.labels.index(label)] - against]
+        margins: list[float] = (terms[:, self.labels.index(label)] - against).tolist()
+        return margins
 
     def _terms(self, cues: Sequence[Cue]) -> Vector:
         """What each cue adds to each score."""
-        sums = np.frombuffer(b"".join([self._summed(cue.names) for cue in cues]))
-        values = np.array([cue.value for cue in cues])
+        sums = np.frombuffer(b"".join(map(self._summed, map(itemgetter(0), cues))))
+        values = np.fromiter(map(itemgetter(1), cues), np.float64, len(cues))
         # Not a matrix product, which would wake the BLAS thread pool in every worker thread.
         terms: Vector = sums.reshape(len(cues), len(self.labels)) * values[:, None]
         return terms
@@ -71,13 +86,15 @@ class CategoryModel:
     @cached_property
     def _summed(self) -> Callable[[tuple[str, ...]], bytes]:
         """The weights of a cue's features, added up. Most words have been seen before."""
+        weights, nothing = self.weights.astype(np.float64), np.zeros(len(self.labels)).tobytes()
 
         @lru_cache(maxsize=32_768)
         def summed(names: tuple[str, ...]) -> bytes:
-            rows = [self._rows[name] for name in names if name in self._rows]
+            rows = [row for row in map(self._rows.get, names) if row is not None]
             if not rows:
-                return np.zeros(len(self.labels)).tobytes()
-            return bytes(self.weights.take(rows, axis=0).sum(axis=0, dtype=np.float64).tobytes())
+                return nothing
+            total: Vector = weights.take(rows, axis=0).sum(axis=0) if rows[1:] else weights[rows[0]]
+            return total.tobytes()
 
         return summed
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from adapters.readers.embedded.category import CategoryJudge, Suggestion
+from adapters.readers.embedded.category import CategoryJudge, ScoredLine, Suggestion
 from adapters.readers.embedded.details.children import children_named
 from adapters.readers.embedded.details.roots import own_category_named, root_named
-from adapters.readers.embedded.details.wording import KindFound, LineWording, covers
+from adapters.readers.embedded.kinds import KindFound, covers
 from adapters.readers.embedded.model import CategoryModel
 from adapters.readers.embedded.support import are_confusable
+from adapters.readers.embedded.wording import LineWording
 from policy.terms.categories import OTHER, STANDARD, TREE, Category, lineage
 
 _FIRST_CLASS = "rail-first-class"
@@ -36,10 +37,10 @@ class CategoryPlacer:
         self._uses_the_tree = any(x.name in TREE and x.name not in STANDARD for x in named)
         self._judge = CategoryJudge(model, [x for x in named if self._judged_as(x.name) == x.name])
 
-    def place(self, wording: LineWording, coded: str | None) -> Placing:
-        placing = self._among_roots(wording, coded)
+    def place(self, line: ScoredLine, coded: str | None) -> Placing:
+        placing = self._among_roots(line, coded)
         category = placing.override.category if placing.override else coded
-        return self._among_children(wording, category, placing) if category else placing
+        return self._among_children(line.wording, category, placing) if category else placing
 
     def as_named(self, category: str | None) -> str | None:
         """The nearest category that the terms name, or else the top of its tree."""
@@ -49,15 +50,15 @@ class CategoryPlacer:
     def _judged_as(self, category: str) -> str:
         return category if category in self._trained else lineage(category)[-1]
 
-    def _among_roots(self, wording: LineWording, coded: str | None) -> Placing:
+    def _among_roots(self, line: ScoredLine, coded: str | None) -> Placing:
         if coded in self._only_coded:
-            return self._unknown_to_the_terms(wording, coded)
-        opinion = self._judge.judge(wording.description, coded and self._judged_as(coded))
+            return self._unknown_to_the_terms(line, coded)
+        opinion = self._judge.judge(line, coded and self._judged_as(coded))
         said = opinion.suggestion
         judged = _placing(said, opinion.confidence, opinion.runner_up)
-        if said and self._uses_the_tree and (better := self._despite(said, wording, coded)):
+        if said and self._uses_the_tree and (better := self._despite(said, line.wording, coded)):
             judged = better
-        found = self._beyond_the_nine(wording, coded)
+        found = self._beyond_the_nine(line.wording, coded)
         if found is None:
             return judged
         if found.kind == coded:
@@ -94,12 +95,12 @@ class CategoryPlacer:
         better = Suggestion(_FIRST_CLASS, kinds[0].span, sure=True)
         return Placing(None, None if coded == _FIRST_CLASS else better)
 
-    def _unknown_to_the_terms(self, wording: LineWording, coded: str) -> Placing:
+    def _unknown_to_the_terms(self, line: ScoredLine, coded: str) -> Placing:
         """Such a code is worth no more than a blank, though the wording may speak up for it."""
-        opinion = self._judge.judge(wording.description, None)
+        opinion = self._judge.judge(line, None)
         said = opinion.suggestion
         placing = _placing(None if said and said.category == OTHER else said, opinion.confidence)
-        found = root_named(wording, is_coded=False)
+        found = root_named(line.wording, is_coded=False)
         if found is None or found.kind != coded:
             return placing
         if placing.override and not self._uses_the_tree:
@@ -119,6 +120,8 @@ class CategoryPlacer:
     def _among_children(self, wording: LineWording, category: str, placing: Placing) -> Placing:
         parent = lineage(category)[-1]
         kinds = children_named(wording, parent)
+        if not kinds:
+            return placing
         if category != parent:
             kinds = [each for each in kinds if not covers(category, each.kind)]
         told_apart = [each for each in kinds if self.as_named(each.kind) != category]

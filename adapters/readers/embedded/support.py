@@ -1,18 +1,11 @@
 """Whether a description names the things that a change of category needs."""
 
 import re
-from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from adapters.readers.embedded.features import WordRole, roles_of
-from adapters.readers.embedded.lexicon import (
-    Concept,
-    Mention,
-    Word,
-    grounds_for,
-    mentions,
-    words_of,
-)
+from adapters.readers.embedded.lexicon import Concept, Mention, grounds_for
+from adapters.readers.embedded.roles import WordRole
+from adapters.readers.embedded.wording import LineWording
 from policy.terms.categories import OTHER
 
 KINDS = {
@@ -84,55 +77,43 @@ def are_confusable(one: str, another: str) -> bool:
     return one != another and one in KINDS and KINDS[one] == KINDS.get(another)
 
 
-def names_a_purchase(description: str) -> bool:
-    return any(mention.concept.kind for mention in mentions(words_of(description)))
+def names_a_purchase(wording: LineWording) -> bool:
+    return any(mention.concept.kind for mention in wording.mentions)
 
 
-def is_a_journey(description: str) -> bool:
+def is_a_journey(wording: LineWording) -> bool:
     """In "Hotel to client dinner", the hotel and the dinner are places, and were not bought."""
-    words = words_of(description)
-    if len(words) > _JOURNEY_WORDS or not _JOURNEY.search(description):
+    if len(wording.words) > _JOURNEY_WORDS or not _JOURNEY.search(wording.description):
         return False
-    bought = (
-        mention
-        for mention, role in _with_roles(description, words)
-        if role is WordRole.SUBJECT and mention.concept.name in _NO_PLACE
-    )
-    return next(bought, None) is None
+    return not any(wording.is_subject(x) and x.concept.name in _NO_PLACE for x in wording.mentions)
 
 
-def kinds_listed(description: str) -> set[str]:
+def kinds_listed(wording: LineWording) -> set[str]:
     """The kinds of thing in a list of purchases, such as "Hotel, meals and parking"."""
+    description = wording.description
     if not _AND.search(description) and description.count(",") < _COMMAS_OF_A_LIST:
         return set()
-    words = words_of(description)
     starts = {0, *(found.end() for found in _LIST_BREAK.finditer(description))}
     items: list[Mention] = []
-    for mention in mentions(words):
+    for mention in wording.mentions:
         if not mention.concept.kind or mention.concept.name.endswith("-name"):
             continue
-        if words[mention.first].start in starts:
+        if wording.starts[mention.first] in starts:
             items.append(mention)
         elif items and items[-1].last + 1 == mention.first:
             items[-1] = mention  # In "hotel parking", the last noun is the thing.
     return _kinds({item.concept for item in items})
 
 
-def _with_roles(description: str, words: Sequence[Word]) -> Iterator[tuple[Mention, WordRole]]:
-    roles = list(roles_of(description, words))
-    return ((mention, roles[mention.first]) for mention in mentions(words))
-
-
-def support_for(description: str, suggested: str, coded: str | None) -> Support:
+def support_for(wording: LineWording, suggested: str, coded: str | None) -> Support:
     if suggested not in KINDS:  # The lexicon has no words for a firm's own categories.
         return Support.MIXED if coded else Support.UNCODED
 
-    words = words_of(description)
     named: dict[WordRole, set[Concept]] = {role: set() for role in WordRole}
-    for mention, role in _with_roles(description, words):
-        named[role].add(mention.concept)
+    for mention in wording.mentions:
+        named[wording.roles[mention.first]].add(mention.concept)
     affirmed = named[WordRole.SUBJECT] | named[WordRole.SETTING]
-    terse = (length := sum(word.text.isalpha() for word in words)) <= _TERSE_WORDS
+    terse = (length := sum(map(str.isalpha, wording.words))) <= _TERSE_WORDS
 
     is_named = KINDS[suggested] in _kinds(affirmed)
     if coded is None:
@@ -145,11 +126,11 @@ def support_for(description: str, suggested: str, coded: str | None) -> Support:
     is_in_house = "courier-name" not in _names(affirmed)
     if (coded, suggested) == ("admin-recovery", "courier-print") and is_in_house:
         return Support.HINT  # A firm's overhead is often for its own printing and postage.
-    if {KINDS.get(coded), KINDS[suggested]} <= kinds_listed(description):
+    if {KINDS.get(coded), KINDS[suggested]} <= kinds_listed(wording):
         return Support.NONE
     if coded == OTHER and "other" in _kinds(affirmed):
         return Support.BARE  # "Photocopier lease" names printing, and is none of the nine.
-    if terse and _merely_hints(description, affirmed, length):
+    if terse and _merely_hints(wording.description, affirmed, length):
         return Support.HINT if is_named or suggested != OTHER else Support.BARE
     if not is_named or coded == OTHER:
         return Support.UNNAMED

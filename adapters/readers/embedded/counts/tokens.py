@@ -26,6 +26,7 @@ _SIZE = rf"""
 """
 _TOKEN = re.compile(
     rf"""
+    (?!\ )(?:  # Spares each space a trial of every kind of token.
       (?P<plain>(?!{"|".join(TENS)}|half|one|check|round|same|next|no.?show|x\d)[a-z]++(?![\w'’/-]))
     | (?P<compound>
           (?:{"|".join(TENS)})[ -](?:one|two|three|four|five|six|seven|eight|nine)
@@ -45,6 +46,7 @@ _TOKEN = re.compile(
     | (?P<word>(?<=\d)[a-z]++ | [^\W\d_]{{3,}}?(?=x\d\d?\b) | [^\W\d_]++(?:['’][a-z]++)?(?!\w))
     | (?P<reference>\w++(?:-\d++)*+)
     | (?P<mark>(?<=\w)[-–](?=\w) | ->|[-–—→>,;:.+&=()/@\n])
+    )
     """,
     re.VERBOSE | re.IGNORECASE,
 )

@@ -3,13 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from adapters.readers.embedded.details.wording import (
-    KindFound,
-    KindMention,
-    LineWording,
-    Strength,
-    plain_kinds,
-)
+from adapters.readers.embedded.kinds import KindFound, KindMention, Strength, plain_kinds
+from adapters.readers.embedded.wording import LineWording
 from policy.terms.categories import TREE, lineage
 
 _PARENTS = frozenset(category.parent for category in TREE.values())
@@ -84,7 +79,7 @@ def _upgrade(wording: LineWording, found: dict[str, KindFound], upgrade: KindMen
         if not _PLAIN.search(wording.description):
             del found[plain.kind]
     elif not found and not any(x.concept.name in _NOT_BY_TRAIN for x in wording.concepts):
-        counted = bool({"page", "pages", "print", "prints", "copy"}.intersection(wording.texts))
+        counted = bool({"page", "pages", "print", "prints", "copy"}.intersection(wording.words))
         found[upgrade.kind] = KindFound(upgrade.kind, span, sure=counted)
 
 

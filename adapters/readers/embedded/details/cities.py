@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from adapters.readers.embedded.details.wording import LineWording
 from adapters.readers.embedded.evidence import Span
-from adapters.readers.embedded.features import WordRole
+from adapters.readers.embedded.roles import WordRole
+from adapters.readers.embedded.wording import LineWording
 from policy.quoted import QuotedDetail
 from policy.terms.places import country_code, place_of, population_of, state_code
 
@@ -67,16 +67,16 @@ def _places(wording: LineWording) -> Iterator[tuple[int, int]]:
 
 
 def _is_a_city(wording: LineWording, first: int, last: int) -> bool:
-    words, description = wording.words, wording.description
-    name = description[words[first].start : words[last].end]
-    key = " ".join(wording.texts[first : last + 1])
-    gaps = (description[words[at].end : words[at + 1].start] for at in range(first, last))
+    description = wording.description
+    name = description[wording.starts[first] : wording.ends[last]]
+    key = " ".join(wording.words[first : last + 1])
+    gaps = (description[wording.ends[at] : wording.starts[at + 1]] for at in range(first, last))
     if key in _NEVER_CITIES or (len(key) <= 3 and key not in _SHORT_NAMES):
         return False
     if "0" in key or not all(map(_JOINED.fullmatch, gaps)):
         return False
-    capitalised = name[0].isupper() and description[words[last].start].isupper()
-    before = wording.texts[first - 1] if first else ""
+    capitalised = name[0].isupper() and description[wording.starts[last]].isupper()
+    before = wording.words[first - 1] if first else ""
     if before == "in" and capitalised and not description.isupper():
         return population_of(name) > 0
     if not (capitalised or before in ("in", "hotel")) or key in _ORDINARY_WORDS:
@@ -85,21 +85,21 @@ def _is_a_city(wording: LineWording, first: int, last: int) -> bool:
 
 
 def _is_where(wording: LineWording, first: int, last: int) -> bool:
-    description, words = wording.description, wording.words
+    description = wording.description
     before = wording.word_before(first)
     if before in _NOT_WHERE or wording.roles[first] is WordRole.DENIED:
         return False
-    if description[: words[first].start].endswith(("-", "–", ">")):
+    if description[: wording.starts[first]].endswith(("-", "–", ">")):
         return False
-    if _NOT_THE_PLACE.match(description, words[last].end) and before != "in":
+    if _NOT_THE_PLACE.match(description, wording.ends[last]) and before != "in":
         return False
     if any(each.first <= first and last <= each.last for each in wording.concepts):
         return False  # A brand, such as Boston Pizza.
     lodging = [each for each in wording.concepts if each.concept.kind == "bed"]
     if _is_a_name(wording, last + 1, last):
-        if _area(description[words[last + 1].start : words[last + 1].end]):
+        if _area(description[wording.starts[last + 1] : wording.ends[last + 1]]):
             return False  # "Paris TX" is not the Paris that its name alone would give.
-        follows = wording.texts[last + 1] in _PART_OF_TOWN or any(
+        follows = wording.words[last + 1] in _PART_OF_TOWN or any(
             x.first == last + 1 and (x.concept.telling or x in lodging) for x in wording.concepts
         )
         return follows or before == "in" or any(each.last == first - 1 for each in lodging)
@@ -111,23 +111,22 @@ def _is_where(wording: LineWording, first: int, last: int) -> bool:
 
 def _is_a_name(wording: LineWording, position: int, gap_after: int) -> bool:
     """Whether a word is capitalised, and only a space follows the word at `gap_after`."""
-    words = wording.words
-    if not 0 <= position < len(words):
+    if not 0 <= position < len(wording.words):
         return False
-    gap = wording.description[words[gap_after].end : words[gap_after + 1].start]
-    return gap == " " and wording.description[words[position].start].isupper()
+    gap = wording.description[wording.ends[gap_after] : wording.starts[gap_after + 1]]
+    return gap == " " and wording.description[wording.starts[position]].isupper()
 
 
 def _is_joined(wording: LineWording, first: int, last: int, span: Span) -> bool:
     """Whether another city makes a route or a list with the one at `span`."""
-    start, end = wording.words[first].start, wording.words[last].end
+    start, end = wording.starts[first], wording.ends[last]
     between = wording.description[min(end, span.end) : max(start, span.start)]
     return between.strip().lower() in ("to", "-", "–", "/", "->", "→", ">", "and", "&")
 
 
 def _with_qualifier(wording: LineWording, first: int, last: int) -> Span:
     """The state or country belongs to the name: "London, Ontario"."""
-    start, end = wording.words[first].start, wording.words[last].end
+    start, end = wording.starts[first], wording.ends[last]
     qualifier = _QUALIFIER.match(wording.description, end)
     return Span(start, qualifier.end() if qualifier and _area(qualifier[1]) else end)
 

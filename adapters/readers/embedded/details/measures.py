@@ -24,6 +24,7 @@ _MULTIPLIED = re.compile(
     r"|\d\s?(?:[+&]|and\b|to\b)\s?\d|\d\s(?:b\s?[&/]?\s?w|colou?r)\s(?:[+&]|and\b)",
     re.IGNORECASE,
 )
+_DIGIT = re.compile(r"\d")
 _OF_A_DOCUMENT = re.compile(r"\s+of\b", re.IGNORECASE)
 _FAR_FROM = re.compile(
     r"\s+(?:away|radius|from\s(?:base|home|the\soffice)(?!\sto))\b", re.IGNORECASE
@@ -52,7 +53,7 @@ def pages_in(description: str) -> QuotedDetail | None:
 
 def _only(pattern: re.Pattern[str], description: str) -> re.Match[str] | None:
     """A quantity that may be one of several, or be multiplied, is left for a person to give."""
-    found = list(pattern.finditer(description))
+    found = list(pattern.finditer(description)) if _DIGIT.search(description) else []
     if len(found) != 1:
         return None
     match = found[0]

@@ -4,10 +4,11 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
-from adapters.readers.embedded.details.wording import KindFound, KindMention, LineWording, Strength
-from adapters.readers.embedded.features import WordRole
+from adapters.readers.embedded.kinds import KindFound, KindMention, Strength
 from adapters.readers.embedded.lexicon import Mention
+from adapters.readers.embedded.roles import WordRole
 from adapters.readers.embedded.support import KINDS
+from adapters.readers.embedded.wording import LineWording
 from policy.terms.categories import OTHER, Category, lineage
 
 _A_LIST = re.compile(r"[,;&+/\d]|\b(?:and|with|plus)\b", re.IGNORECASE)
@@ -69,7 +70,7 @@ def _best_match(
         for each in own
         if (found := [at for at in _shared_words(wording, each) if at not in ignored])
     }
-    scores = {name: len({wording.texts[at] for at in found}) for name, found in shared.items()}
+    scores = {name: len({wording.words[at] for at in found}) for name, found in shared.items()}
     for name in sorted(scores, key=scores.__getitem__, reverse=True):
         subject = [at for at in shared[name] if wording.roles[at] is WordRole.SUBJECT]
         if not subject:
@@ -98,7 +99,7 @@ def _positions_naming(wording: LineWording, category: str) -> set[int]:
 
 def _is_an_occasion(wording: LineWording, mention: KindMention) -> bool:
     """A hotel may be described as "Conference in Leeds", but not as "Fine for parking"."""
-    is_a_fine = mention.kind == "fines" and wording.texts[mention.last + 1 :][:1] == ("for",)
+    is_a_fine = mention.kind == "fines" and wording.words[mention.last + 1 :][:1] == ("for",)
     return mention.strength is Strength.OCCASIONS and not is_a_fine
 
 
@@ -135,7 +136,7 @@ def _stands_alone(wording: LineWording, mention: KindMention) -> bool:
 
 def _shared_words(wording: LineWording, category: Category) -> Iterator[int]:
     stems = _stems_of(f"{category.name}; {category.definition}")
-    for position, text in enumerate(wording.texts):
+    for position, text in enumerate(wording.words):
         if _stem(text) in stems and wording.roles[position] is not WordRole.DENIED:
             yield position
 
@@ -146,7 +147,7 @@ def _stems_of(definition: str) -> frozenset[str]:
     wording = LineWording(re.sub(r"\bexcept\b", "not", definition))
     return frozenset(
         _stem(text)
-        for text, role in zip(wording.texts, wording.roles, strict=True)
+        for text, role in zip(wording.words, wording.roles, strict=True)
         if role is not WordRole.DENIED and not _SAYS_NOTHING.fullmatch(text) and text != "not"
     )
 
