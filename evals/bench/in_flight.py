@@ -61,6 +61,7 @@ def steady_flow(in_flight: int, *, warm_up: int, count: int) -> Flow:
             "base_url": provider.base_url("openai"),
             "concurrency": in_flight // 2,
             "max_calls_per_day": 10**6,
+            "database_url": bench.new_archive(),
         }
         payloads = claims(warm_up + count + ahead)
         sent = 0

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from uuid import uuid4
 
+from adapters.archive.records import BEGINNING
 from adapters.ledger import Store, connect, keys
 from adapters.redis.server import LocalRedis
 from evals.corpus import generate
@@ -53,6 +54,15 @@ class BenchRig:
 
     def published(self) -> int:
         return self.store.redis.xlen(keys.RESULTS)
+
+    def is_archived(self) -> bool:
+        """Whether the lasting archive has committed every change so far."""
+        changes = self.store.journal.after(BEGINNING, 0)
+        return changes.binding.committed >= changes.end
+
+    def new_archive(self) -> str:
+        """The URL of an empty one."""
+        return f"sqlite:///{self.directory / uuid4().hex}.sqlite"
 
     def empty(self) -> None:
         self.store.redis.flushall()

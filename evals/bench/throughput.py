@@ -1,4 +1,4 @@
-"""Claims a second through one worker, against a bare Celery no-op task on the same Redis."""
+"""Claims a second through one worker and into its archive, against a bare Celery no-op task."""
 
 import time
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from evals.bench import no_op
 from evals.bench.figures import AtLeast, Measurement
 from evals.bench.rig import BenchRig, claims, rig, wait_until
 
-_TARGETS = {"columns": 0.5, "embedded": 0.3}
+_TARGETS = {"columns": 0.7, "embedded": 0.5}
 
 
 def measure(count: int = 2000, rounds: int = 3) -> Iterator[Measurement]:
@@ -41,9 +41,10 @@ def _no_op_rate(bench: BenchRig, count: int) -> float:
 def _claim_rate(bench: BenchRig, count: int, reader: str) -> float:
     bench.empty()
     payloads = list(claims(count))
-    with bench.worker(reader=reader):
+    with bench.worker(reader=reader, database_url=bench.new_archive()):
         started = time.perf_counter()
         for payload in payloads:
             bench.store.redis.xadd(keys.CLAIMS, {"claim": payload})
         wait_until(lambda: bench.published() == count)
+        wait_until(bench.is_archived)
         return count / (time.perf_counter() - started)
