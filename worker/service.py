@@ -20,7 +20,7 @@ from monitoring import metrics
 from monitoring.endpoint import serve_metrics
 from monitoring.logs import configure_logging
 from monitoring.shared import SharedGauges
-from tasks.archiving import keep_lasting_archive, refuse_wrong_archive
+from tasks.archiving import refuse_wrong_archive
 from tasks.checking import check_claim
 from tasks.checking.runner import Runner
 from tasks.events.delivery import Courier
@@ -28,6 +28,7 @@ from tasks.letters.draft_task import DraftReader
 from tasks.reporting import Reporter
 from tasks.submit.intake import Intake
 from worker import wiring
+from worker.archiving import ArchivingProcess
 from worker.celery_app import create_app
 from worker.loops import Loop
 from worker.settings import Settings
@@ -37,7 +38,7 @@ log = structlog.get_logger()
 _LEAST_WINDOW = 64
 _IDLE_SECONDS = 0.2
 _UPKEEP_SECONDS = 2
-_ARCHIVE_SECONDS = 0.5
+_WEBHOOK_SECONDS = 0.5
 
 
 def run_worker(settings: Settings) -> int:
@@ -73,11 +74,11 @@ class Service:
             Loop("intake", self._take_in, 0),
             Loop("upkeep", self._keep_up, _UPKEEP_SECONDS),
         )
-        # Not among the feeders: a database that hangs is no reason to restart the worker.
-        self._archiving = Loop("archive", partial(keep_lasting_archive, store), _ARCHIVE_SECONDS)
+        archiving = ArchivingProcess(settings, store)
+        self._archiving = Loop("archiving", archiving.keep_running, _UPKEEP_SECONDS)
         self._filing = Loop("files", store.receipts.keep_up_files, _UPKEEP_SECONDS)
         self._drafting = Loop("drafts", drafts.keep_up, min(1, settings.lease_seconds / 4))
-        self._hooks = Loop("webhooks", Courier(store, WebhookSender()).keep_up, _ARCHIVE_SECONDS)
+        self._hooks = Loop("webhooks", Courier(store, WebhookSender()).keep_up, _WEBHOOK_SECONDS)
         self._renewal = Loop("renewal", self._runner.renew_leases, settings.lease_seconds / 4)
 
     def run(self) -> int:

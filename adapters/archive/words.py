@@ -22,7 +22,13 @@ _ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'’]")
 def words_in(text: str) -> list[str]:
     """Whatever their case and accents. `$1,234.50` and `1234,5` are one and the same word."""
     plain = _ACCENTS_AND_APOSTROPHES.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return list(dict.fromkeys(_word(match)[:_LONGEST_WORD] for match in _WORD.finditer(plain)))
+    words: list[str] = []
+    for piece in dict.fromkeys(plain.split()):
+        if piece.isascii() and piece.isalpha():  # Most are, and need no pattern.
+            words.append(piece)
+        else:
+            words += map(_word, _WORD.finditer(piece))
+    return list(dict.fromkeys([word[:_LONGEST_WORD] for word in words]))
 
 
 def words_of(record: ClaimRecord, payload: bytes | None, result: Result | None) -> str:
@@ -43,7 +49,7 @@ def _word(match: re.Match[str]) -> str:
     if match["whole"] is None:
         return match[0]
     cents = (match["cents"] or "").rstrip("0")
-    return re.sub("[,.]", "", match["whole"]) + (f"x{cents}" if cents else "")
+    return match["whole"].replace(",", "").replace(".", "") + (f"x{cents}" if cents else "")
 
 
 def _stated_texts(claim: object) -> Iterator[str]:

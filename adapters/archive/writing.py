@@ -22,7 +22,7 @@ from adapters.archive.tables import (
 from adapters.archive.words import words_of
 from policy.claims.state import State
 from policy.results.result import Result
-from policy.review.concerns import concerns_of
+from policy.review.concerns import concerns_among
 from policy.review.marks import Review, ReviewState
 
 
@@ -140,7 +140,7 @@ def _claim_row(record: ClaimRecord, review: Review | None) -> dict[str, Any]:
     result = review.result if review else None
     marked = [x.marking.at.timestamp() for x in review.items if x.marking] if review else []
     state = review.state if review else record.review_state
-    concerns = concerns_of(result) if result else {}
+    concerns = concerns_among([x.item for x in review.items]) if review else {}
     client = result.client if result else record.client  # Redis may have forgotten it.
     engagement = result.engagement_id if result else record.engagement_id
     return {

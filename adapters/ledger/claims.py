@@ -18,7 +18,7 @@ from adapters.ledger.scripts import Scripts
 from policy.claims.state import State
 from policy.results.result import Cause, Result
 from policy.review.answer import LineStatement
-from policy.review.concerns import concerns_of
+from policy.review.concerns import concerns_among
 from policy.review.marks import Marking, Review, Withdrawal
 
 if TYPE_CHECKING:
@@ -164,7 +164,7 @@ class Claims:
 
 def review_fields(review: Review) -> tuple[str, str]:
     """A finished claim's `concerns` and `review` in Redis."""
-    return concerns_as_text(concerns_of(review.result)), review.state
+    return concerns_as_text(concerns_among([x.item for x in review.items])), review.state
 
 
 def markings_in(log: Sequence[LogEntry]) -> list[Marking]:

@@ -100,7 +100,7 @@ class Leases:
 
     def start(self, claim_id: str) -> Lease | None:
         token = uuid4().hex
-        granted = self._scripts.run("start", claim_id, token, self._timing.lease_seconds)
+        granted = self._scripts.run_grouped("start", claim_id, token, self._timing.lease_seconds)
         if granted is None:
             return None
         fault, cause, waited, *rest = granted
@@ -133,4 +133,4 @@ class Leases:
 
     def _conclude(self, script: str, lease: Lease, *outcome: Argument) -> bool:
         held = (lease.claim_id, lease.token, lease.terms_version)
-        return bool(self._scripts.run(script, *held, *outcome))
+        return bool(self._scripts.run_grouped(script, *held, *outcome))

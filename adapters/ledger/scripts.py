@@ -12,6 +12,7 @@ from redis.client import Pipeline
 from redis.commands.core import Script
 from redis.exceptions import NoScriptError
 
+from adapters.redis.grouping import GroupedRequests
 from adapters.redis.sentinel import execute_replicated
 
 Argument = str | bytes | int | float
@@ -21,9 +22,17 @@ class Scripts:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
         self._registered: dict[str, Script] = {}
+        self._grouped = GroupedRequests(self._run_group)
 
     def run(self, name: str, *arguments: Argument) -> Any:
         return self._script(name)(args=arguments)
+
+    def run_grouped(self, name: str, *arguments: Argument) -> Any:
+        """For what every claim needs: it shares a round trip with other threads' calls."""
+        try:
+            return self._grouped.ask((self._script(name).sha, 0, *arguments))
+        except NoScriptError:
+            return self.run(name, *arguments)
 
     def run_replicated(self, name: str, *arguments: Argument) -> Any:
         """For what a person is told has been stored, which a failover must not undo."""
@@ -49,6 +58,12 @@ class Scripts:
         except NoScriptError:
             self._redis.script_load(_source(name))
             return send()
+
+    def _run_group(self, calls: list[tuple[Argument, ...]]) -> list[Any]:
+        pipeline = self._redis.pipeline(transaction=False)
+        for call in calls:
+            pipeline.execute_command("EVALSHA", *call)
+        return pipeline.execute(raise_on_error=False)
 
     def _script(self, name: str) -> Script:
         if name not in self._registered:

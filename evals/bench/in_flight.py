@@ -82,6 +82,9 @@ def steady_flow(in_flight: int, *, warm_up: int, count: int) -> Flow:
         with bench.worker(**settings) as first, bench.worker(**settings) as second:
             parts = {
                 "workers": [first, second],
+                "archiving": [
+                    child.pid for x in (first, second) for child in psutil.Process(x).children()
+                ],
                 "Redis": [bench.store.redis.info("server")["process_id"]],
                 "producer and provider": [os.getpid()],
             }

@@ -99,9 +99,10 @@ class BenchRig:
 
     @contextmanager
     def process(self, *module: str, **settings: object) -> Iterator[int]:
-        """The same from when it logs `worker.ready`. Gives its pid."""
+        """The same from when it logs `worker.ready`, and is ready to archive. Gives its pid."""
+        last = b"archiving.ready" if "database_url" in settings else b"worker.ready"
         with self.started(*module, **settings) as (child, log):
-            wait_until(lambda: b"worker.ready" in log.read_bytes() or child.poll() is not None)
+            wait_until(lambda: last in log.read_bytes() or child.poll() is not None)
             if child.poll() is not None:
                 raise RuntimeError(log.read_text())
             yield child.pid
