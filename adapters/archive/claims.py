@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, func, select
 
 from adapters.archive.records import ClaimRecord, EntryKind, LogEntry, concerns_from_text
 from adapters.archive.tables import claim_log, claims
@@ -59,10 +59,15 @@ def body(
     return (found.change, found.body) if found else None
 
 
-def latest_payload(connection: Connection, claim_id: str) -> bytes | None:
-    query = select(claim_log.c.body).filter_by(claim_id=claim_id, kind=EntryKind.VERSION)
-    payload: bytes | None = connection.scalar(query.order_by(claim_log.c.change.desc()).limit(1))
-    return payload
+def latest_payloads(connection: Connection, claim_ids: Sequence[str]) -> dict[str, bytes]:
+    entry = claim_log.c
+    latest = select(func.max(entry.change)).where(
+        entry.kind == EntryKind.VERSION, entry.claim_id.in_(claim_ids)
+    )
+    query = select(entry.claim_id, entry.body).where(
+        entry.change.in_(latest.group_by(entry.claim_id).correlate(None))
+    )
+    return {row.claim_id: row.body for row in connection.execute(query)}
 
 
 def finished_ids(connection: Connection, engagement_id: str) -> list[str]:

@@ -60,10 +60,3 @@ def open_ids(connection: Connection, engagement_id: str | None) -> list[str]:
     if engagement_id is not None:
         query = query.filter_by(engagement_key=name_key(engagement_id))
     return sorted(connection.scalars(query))
-
-
-def latest_payloads(connection: Connection, claim_ids: Sequence[str]) -> dict[str, bytes]:
-    entry = claim_log.c
-    query = select(entry.claim_id, entry.body).filter_by(kind=EntryKind.VERSION)
-    rows = connection.execute(query.where(entry.claim_id.in_(claim_ids)).order_by(entry.change))
-    return {row.claim_id: row.body for row in rows}

@@ -90,7 +90,7 @@ def put_claims(connection: Connection, updates: Sequence[ClaimUpdate]) -> None:
     refile(connection, reviews)
     narrowing.index_days(connection, results)
     reworded = [each for each in updates if each.entries or each.record is None]
-    payloads = {each.claim_id: _latest_payload(connection, each) for each in reworded}
+    payloads = _latest_payloads(connection, reworded)
     words = {
         x.claim_id: words_of(x.record, payloads[x.claim_id], results[x.claim_id])
         if x.record
@@ -124,11 +124,19 @@ def _current_result(
     return (found[0], Result.model_validate_json(found[1])) if found else (None, None)
 
 
-def _latest_payload(connection: Connection, claim: ClaimUpdate) -> bytes | None:
-    if claim.record is None:
-        return None
-    sent = [body for entry, body in claim.entries if entry.kind is EntryKind.VERSION]
-    return sent[-1] if sent else stored.latest_payload(connection, claim.claim_id)
+def _latest_payloads(
+    connection: Connection, updates: Sequence[ClaimUpdate]
+) -> dict[str, bytes | None]:
+    kept = [each for each in updates if each.record]
+    found = {
+        each.claim_id: body
+        for each in kept
+        for entry, body in each.entries
+        if entry.kind is EntryKind.VERSION
+    }
+    if earlier := [each.claim_id for each in kept if each.claim_id not in found]:
+        found.update(stored.latest_payloads(connection, earlier))
+    return {each.claim_id: found.get(each.claim_id) for each in updates}
 
 
 def _entry_row(entry: LogEntry, **more: object) -> dict[str, Any]:

@@ -46,6 +46,7 @@ class Lease:
     stored_terms: bytes
     terms_version: bytes
     stored_log: list[bytes]
+    """Only its answers and marks."""
     stored_as_of: bytes
     stored_rates: bytes
     is_partly_archived: int

@@ -30,7 +30,7 @@ class Scripts:
     def run_grouped(self, name: str, *arguments: Argument) -> Any:
         """For what every claim needs: it shares a round trip with other threads' calls."""
         try:
-            return self._grouped.ask((self._script(name).sha, 0, *arguments))
+            return self._grouped.ask((self._script(name).sha, arguments))
         except NoScriptError:
             return self.run(name, *arguments)
 
@@ -59,10 +59,10 @@ class Scripts:
             self._redis.script_load(_source(name))
             return send()
 
-    def _run_group(self, calls: list[tuple[Argument, ...]]) -> list[Any]:
+    def _run_group(self, calls: list[tuple[str, Sequence[Argument]]]) -> list[Any]:
         pipeline = self._redis.pipeline(transaction=False)
-        for call in calls:
-            pipeline.execute_command("EVALSHA", *call)
+        for sha, arguments in calls:
+            pipeline.evalsha(sha, 0, *arguments)
         return pipeline.execute(raise_on_error=False)
 
     def _script(self, name: str) -> Script:

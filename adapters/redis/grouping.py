@@ -37,5 +37,5 @@ class GroupedRequests(Generic[Request]):
                 self._requests, self._replies = [], Future()
             try:
                 replies.set_result(self._send(requests))
-            except BaseException as error:  # Or the others would wait for ever.
+            except BaseException as error:  # noqa: BLE001 - each asker raises it
                 replies.set_exception(error)

@@ -59,7 +59,7 @@ spec:
             periodSeconds: 15
             timeoutSeconds: 5
           resources:
-            requests: {cpu: 500m, memory: 256Mi}
+            requests: {cpu: 500m, memory: 384Mi}
             limits: {memory: 1Gi}
           securityContext:
             allowPrivilegeEscalation: false

@@ -45,7 +45,7 @@ class StoredHandovers:
             batch = claim_ids[start : start + BATCH]
             with self._archiver.as_it_stands() as archive:
                 records, markings = claims.records(archive, batch), claims.markings(archive, batch)
-                payloads = handovers.latest_payloads(archive, batch)
+                payloads = claims.latest_payloads(archive, batch)
             for record in records:
                 result = record.result
                 review = Review.of(result, markings[record.claim_id]) if result else None

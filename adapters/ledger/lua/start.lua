@@ -12,10 +12,16 @@ if held ~= token then
   set(id, 'token', token, 'engagement', engagement)
 end
 
+local answers_and_marks = {}
+for _, entry in ipairs(redis.call('LRANGE', key('log:' .. id), 0, -1)) do
+  local kind = cjson.decode(entry).kind
+  if kind == 'answer' or kind == 'mark' then table.insert(answers_and_marks, entry) end
+end
+
 local payload, fault, cause, version, revision, crashes, since, as_of, rates, cooled = get(
   id, 'payload', 'fault', 'cause', 'version', 'revision', 'crashes', 'since', 'as_of', 'rates', 'cooled')
 return {
   fault or '', cause, tostring(now - since), payload or '', tonumber(version), tonumber(revision or 0) + 1,
   tonumber(crashes or 0), redis.call('HGET', key('terms'), engagement) or '', terms_version(engagement),
-  redis.call('LRANGE', key('log:' .. id), 0, -1), as_of, rates or '[]', cooled and 1 or 0,
+  answers_and_marks, as_of, rates or '[]', cooled and 1 or 0,
 }
