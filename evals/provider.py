@@ -7,6 +7,7 @@ with ScriptedProvider() as provider:
 
 import asyncio
 import json
+import re
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -21,6 +22,7 @@ from policy.terms.categories import OTHER
 
 Json = dict[str, Any]
 _CHARACTERS_PER_TOKEN = 4
+_AZURE_DEPLOYMENT = re.compile(r"^/openai/deployments/[^/]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,8 @@ class ScriptedCompletion:
     text: str
     stop: str | None = None
     cached_tokens: int = 0
+    thinking_tokens: int = 0
+    """Spent before the text, and so out of the request's output limit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +128,8 @@ class ScriptedProvider:
         self.requests: list[Json] = []
         self.headers: list[dict[str, str]] = []
         """Each request's headers, with lower-case names."""
+        self.targets: list[str] = []
+        """Each request's path and query."""
         self.served = Usage()
         """The tokens reported in all completions so far."""
         self.url = ""
@@ -165,22 +171,32 @@ class ScriptedProvider:
 
     async def _answer(self, source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> bool:
         """Answer one request, and say whether the connection stays open."""
-        path, headers, body = await _receive(source)
-        if path not in _ENVELOPES:
+        target, headers, body = await _receive(source)
+        wrap = _ENVELOPES.get(_AZURE_DEPLOYMENT.sub("/v1", target.partition("?")[0]))
+        if wrap is None:
             return await _send(http_error(404), source, sink)
         request = json.loads(body)
+        self.targets.append(target)
         self.headers.append(headers)
         self.requests.append(request)
         reply = self._script.popleft() if self._script else self.respond(request)
         await asyncio.sleep(self.delay)
         if isinstance(reply, ScriptedCompletion):
-            usage = Usage(_tokens(len(body)), reply.cached_tokens, _tokens(len(reply.text)))
+            reply = _after_thinking(reply, request, wrap)
+            output_tokens = reply.thinking_tokens + _tokens(len(reply.text))
+            usage = Usage(_tokens(len(body)), reply.cached_tokens, output_tokens)
             self.served += usage
-            envelope = {"id": "scripted", "model": request["model"]} | _ENVELOPES[path](
-                reply, usage
-            )
+            envelope = {"id": "scripted", "model": request["model"]} | wrap(reply, usage)
             reply = Response(200, json.dumps(envelope).encode())
         return await _send(reply, source, sink)
+
+
+def _after_thinking(reply: ScriptedCompletion, request: Json, wrap: object) -> ScriptedCompletion:
+    limit = request.get("max_tokens") or request.get("max_completion_tokens")
+    if limit is None or reply.thinking_tokens < limit:
+        return reply
+    stop = "max_tokens" if wrap is _message else "length"
+    return ScriptedCompletion("", stop, reply.cached_tokens, thinking_tokens=limit)
 
 
 def _tokens(characters: int) -> int:

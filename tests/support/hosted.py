@@ -30,8 +30,8 @@ class Rig:
         self.replies = LocalReplyCache()
         self.sleeps = []
 
-    def model(self):
-        return self._built(hosted_model)
+    def model(self, **options):
+        return self._built(hosted_model, **options)
 
     def reader(self, **options):
         return self._built(hosted_reader, **options)

@@ -162,10 +162,20 @@ def test_two_workers_share_one_budget_and_the_rest_wait_for_the_next_day(
     assert_published_once(store, claims)
 
 
-@pytest.mark.parametrize(("reader", "status"), [("openai", 503), ("anthropic", 401)])
+ON_HOLD = {"error": {"details": {"error_code": "organization_on_hold"}}}
+
+
+@pytest.mark.parametrize(
+    ("reader", "reply"),
+    [
+        ("openai", http_error(503)),
+        ("anthropic", http_error(401)),
+        ("anthropic", http_error(400, body=ON_HOLD)),
+    ],
+)
 @pytest.mark.heavy
-def test_an_outage_or_a_rejected_key_fails_no_claim(store, start_worker, provider, reader, status):
-    provider.respond = lambda _: http_error(status)
+def test_an_outage_or_a_rejected_key_fails_no_claim(store, start_worker, provider, reader, reply):
+    provider.respond = lambda _: reply
     claims = distinct_claims(30)
     start_worker(**hosted(provider, reader, call_attempts=1, concurrency=2))
     enqueue(store, *claims)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from adapters.readers.base import Budget
 from adapters.readers.hosted.attempts import Attempt, report
 from adapters.readers.hosted.failures import AttemptOutcome, CallError
-from adapters.readers.hosted.prices import Prices
+from adapters.readers.hosted.prices import CurrentPrices, Prices
 from adapters.readers.hosted.provider import Body, Completion, Provider, Stop, TokenCounts
 from adapters.readers.hosted.retry import retrying
 from policy.claims.reading import Usage
@@ -25,7 +25,7 @@ class ProviderCaller:
         self,
         provider: Provider,
         budget: Budget,
-        prices: Prices | None,
+        prices: CurrentPrices,
         *,
         attempts: int,
         sleep: Callable[[float], None],
@@ -39,9 +39,9 @@ class ProviderCaller:
     def call(self, body: Body, most_output_tokens: int) -> tuple[Completion, Usage]:
         """Raises `NotYetError` if the claim should wait, `CheckError` if it is refused."""
         name = self._provider.name
-        worst_cost = self._worst_cost(body, most_output_tokens)
         try:
-            completion = retrying(self._attempts, self._sleep)(self._attempt, body, worst_cost)
+            attempts = retrying(self._attempts, self._sleep)
+            completion, usage = attempts(self._attempt, body, most_output_tokens)
         except CallError as error:
             if error.outcome is AttemptOutcome.REFUSED:
                 message = f"{name}: {error}: {error.detail}"
@@ -49,10 +49,11 @@ class ProviderCaller:
             raise ProviderDownError(f"{name}: {error}", retry_after=error.retry_after) from None
         if refusal := _REFUSALS.get(completion.stop):
             raise CheckError(ErrorCode.REQUEST_REFUSED, f"{name}: {refusal}", reply=completion.text)
-        return completion, self._usage(completion.tokens)
+        return completion, usage
 
-    def _attempt(self, body: Body, worst_cost: Decimal) -> Completion:
-        provider = self._provider
+    def _attempt(self, body: Body, most_output_tokens: int) -> tuple[Completion, Usage]:
+        provider, prices = self._provider, self._prices()
+        worst_cost = _worst_cost(prices, body, most_output_tokens)
         reservation = self._budget.reserve(worst_cost)
         started = time.monotonic()
 
@@ -71,18 +72,21 @@ class ProviderCaller:
         outcome = (
             AttemptOutcome.REFUSED if completion.stop in _REFUSALS else AttemptOutcome.ANSWERED
         )
-        finish(outcome, self._usage(completion.tokens))
-        return completion
+        usage = _usage(prices, completion.tokens)
+        finish(outcome, usage)
+        return completion, usage
 
-    def _worst_cost(self, body: Body, most_output_tokens: int) -> Decimal:
-        if self._prices is None:
-            return Decimal(0)
-        # No token is shorter than a byte.
-        most_input_tokens = len(json.dumps(body, ensure_ascii=False).encode())
-        return self._prices.worst_cost(most_input_tokens, most_output_tokens)
 
-    def _usage(self, tokens: TokenCounts | None) -> Usage:
-        if tokens is None:
-            return Usage(cost_usd=None)
-        cost = self._prices.cost(tokens) if self._prices else None
-        return Usage(tokens.input, tokens.cache_read, tokens.output, cost)
+def _worst_cost(prices: Prices | None, body: Body, most_output_tokens: int) -> Decimal:
+    if prices is None:
+        return Decimal(0)
+    # No token is shorter than a byte.
+    most_input_tokens = len(json.dumps(body, ensure_ascii=False).encode())
+    return prices.worst_cost(most_input_tokens, most_output_tokens)
+
+
+def _usage(prices: Prices | None, tokens: TokenCounts | None) -> Usage:
+    if tokens is None:
+        return Usage(cost_usd=None)
+    cost = prices.cost(tokens) if prices else None
+    return Usage(tokens.input, tokens.cache_read, tokens.output, cost)

@@ -1,8 +1,10 @@
-"""Sending a request through either SDK, within a deadline."""
+"""Sending a request to the address, and with the headers, that an SDK would, within a deadline."""
 
-import threading
+import json
 import time
 from collections.abc import Iterator
+from functools import partial
+from queue import LifoQueue
 from typing import TYPE_CHECKING, TypeVar
 
 import httpx2
@@ -22,58 +24,85 @@ _LARGEST_RESPONSE_BYTES = 2_000_000
 
 
 class Connections:
-    """An SDK's client, held to `concurrency` calls at once and to a deadline for each."""
+    """One endpoint, held to `concurrency` calls at once and to a deadline for each.
+
+    The SDK is asked once for the address and the headers, which its own variables may change.
+    Sending through it would work them out again for every call.
+    """
 
     def __init__(
         self,
         sdk: "type[openai.OpenAI | anthropic.Anthropic]",
+        path: str,
         options: HostedOptions,
         *,
         key: str,
-        status_error: "type[openai.APIStatusError | anthropic.APIStatusError]",
-        connection_error: type[Exception],
     ) -> None:
         self._seconds = options.call_timeout_seconds
+        self._timeout = httpx2.Timeout(self._seconds, connect=min(self._seconds, _CONNECT_SECONDS))
         self._key = key
-        self._status_error = status_error
-        self._connection_error = connection_error
-        # Calls wait here and not in the client's pool, where waiting would use up their deadline.
-        self._vacancies = threading.BoundedSemaphore(options.concurrency)
-        http = httpx2.Client(
-            limits=httpx2.Limits(max_connections=options.concurrency),
-            timeout=httpx2.Timeout(self._seconds, connect=min(self._seconds, _CONNECT_SECONDS)),
-            event_hooks={"request": [self._set_deadline], "response": [_bound_body]},
-            # A redirect would carry the key and the descriptions to a host that nobody chose.
-            follow_redirects=False,
-        )
-        self._client = sdk(
-            api_key=key,
-            base_url=options.base_url,
-            timeout=http.timeout,
-            max_retries=0,
-            http_client=http,
-        )
+        self._new_client = partial(httpx2.Client, verify=httpx2.create_ssl_context())
+        http = self._new_client()
+        configured = sdk(api_key=key, base_url=options.base_url, http_client=http)
+        self.url = _endpoint(configured.base_url, path)
+        self._headers = httpx2.Headers(http.headers)
+        for name, value in (configured.auth_headers | configured.default_headers).items():
+            if isinstance(value, str) and not name.lower().startswith("x-stainless-"):
+                self._headers[name] = value
+        if "api-version" in self.url.params:  # Azure, which takes a bearer for an Entra token.
+            self._headers.pop("authorization", None)
+            self._headers["api-key"] = key
+        # A client for each call in flight, as a shared one inspects all its connections twice a
+        # call. Calls wait here, where waiting does not use up their deadline.
+        self._vacancies: LifoQueue[httpx2.Client | None] = LifoQueue()
+        for vacancy in [None] * (options.concurrency - 1) + [http]:
+            self._vacancies.put(vacancy)
 
-    def post(self, path: str, body: Body, envelope: type[Envelope]) -> Envelope:
+    def post(self, body: Body, envelope: type[Envelope]) -> Envelope:
+        client = self._vacancies.get()
         try:
-            with self._vacancies:
-                response = self._client.post(path, body=body, cast_to=httpx2.Response)
-        except self._status_error as error:
-            failed = error.response
-            text = failed.text.replace(self._key, "[key]")
-            raise from_response(failed.status_code, failed.headers, text) from None
-        except self._connection_error as error:
-            raise _from_transport(error.__cause__) from None
+            client = client or self._new_client()
+            response = self._exchange(client, body)
         except httpx2.RequestError as error:
             raise _from_transport(error) from None
+        finally:
+            self._vacancies.put(client)
+        if not response.is_success:
+            text = response.text.replace(self._key, "[key]")
+            raise from_response(response.status_code, response.headers, text)
         try:
             return envelope.model_validate_json(response.content)
         except ValidationError:
             cause = "the response was not this API's (check EXPENSECHECK_BASE_URL)"
             raise CallError(AttemptOutcome.GARBAGE, cause, maybe_billed=True) from None
 
-    def _set_deadline(self, request: httpx2.Request) -> None:
-        request.extensions["deadline"] = time.monotonic() + self._seconds
+    def _exchange(self, client: httpx2.Client, body: Body) -> httpx2.Response:
+        deadline = time.monotonic() + self._seconds
+        request = httpx2.Request(
+            "POST",
+            self.url,
+            headers=self._headers,
+            content=json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(),
+            extensions={"timeout": self._timeout.as_dict()},
+        )
+        # A redirect would carry the key and the descriptions to a host that nobody chose.
+        response = client.send(request, stream=True, follow_redirects=False)
+        try:
+            request.extensions["timeout"]["read"] = max(deadline - time.monotonic(), 0.001)
+            assert isinstance(response.stream, httpx2.SyncByteStream)
+            response.stream = _BoundedBody(response.stream, deadline)
+            response.read()
+        finally:
+            response.close()
+        return response
+
+
+def _endpoint(base_url: httpx2.URL, path: str) -> httpx2.URL:
+    """The query stays a query. Azure's portal gives the whole endpoint, so that is taken too."""
+    root, mark, query = base_url.raw_path.decode().partition("?")
+    # Anthropic's SDK ends a base URL with a slash even where that falls in the query.
+    whole = root.rstrip("/").removesuffix(path) + path + mark + query.removesuffix("/")
+    return base_url.copy_with(raw_path=whole.encode())
 
 
 class _BoundedBody(httpx2.SyncByteStream):
@@ -97,15 +126,7 @@ class _BoundedBody(httpx2.SyncByteStream):
         self._stream.close()
 
 
-def _bound_body(response: httpx2.Response) -> None:
-    extensions = response.request.extensions
-    deadline = extensions["deadline"]
-    extensions["timeout"]["read"] = max(deadline - time.monotonic(), 0.001)
-    assert isinstance(response.stream, httpx2.SyncByteStream)
-    response.stream = _BoundedBody(response.stream, deadline)
-
-
-def _from_transport(error: BaseException | None) -> CallError:
+def _from_transport(error: httpx2.RequestError) -> CallError:
     if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
         return CallError(AttemptOutcome.UNREACHABLE, "no connection could be made")
     if isinstance(error, httpx2.TimeoutException):

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -12,17 +13,6 @@ from typing import Any
 _LONGEST_DETAIL = 300
 _LONGEST_RETRY_AFTER_SECONDS = 3600
 _GATEWAY_TIMEOUTS = {504, 524}
-_BILLING_CODES = (
-    "insufficient_quota",
-    "credit_balance_exhausted",
-    "billing_not_active",
-    "billing_hard_limit_reached",
-    "billing_error",
-    "_spend_limit_exceeded",
-    "enforced_spend_limit_reached",
-)
-# Anthropic reports these as a plain 400, with no code.
-_BILLING_MESSAGES = ("Your credit balance is too low", "You have reached your specified")
 
 
 class AttemptOutcome(StrEnum):
@@ -38,6 +28,8 @@ class AttemptOutcome(StrEnum):
     KEY_REJECTED = "key-rejected"
     BILLING = "billing"
     NOT_FOUND = "not-found"
+    BLOCKED = "blocked"
+    UNSUPPORTED = "unsupported"
 
     @property
     def shows_provider_up(self) -> bool:
@@ -49,8 +41,52 @@ class AttemptOutcome(StrEnum):
             AttemptOutcome.KEY_REJECTED,
             AttemptOutcome.BILLING,
             AttemptOutcome.NOT_FOUND,
+            AttemptOutcome.BLOCKED,
+            AttemptOutcome.UNSUPPORTED,
         }
         return not self.shows_provider_up and self not in needs_a_person
+
+
+# What every request would meet, though its status says a bad request or a passing limit. A pattern
+# must match a code or the start of a message: further on, a message may quote a claimant's words.
+_SIGNS = {
+    AttemptOutcome.BILLING: re.compile(
+        r"\w*(insufficient_quota|credit_balance_\w+|spend_limit_(exceeded|reached))$"
+        r"|billing_(not_active|hard_limit_reached|error)$"
+        r"|Your credit balance is too low|You have reached your specified"
+    ),
+    AttemptOutcome.KEY_REJECTED: re.compile(
+        r"API_KEY_(INVALID|EXPIRED)$|invalid_api_key$|claude_code_key_creator_not_member$"
+        r"|API key (not valid|expired)"
+    ),
+    AttemptOutcome.BLOCKED: re.compile(
+        r"organization_(on_hold|type_not_supported)$|workspace_policy_violation$"
+        r"|cmek_(key_disabled|key_network_blocked|not_approved)$|inference_geo_required$"
+        r"|FAILED_PRECONDITION$|This organization has been disabled"
+    ),
+    AttemptOutcome.UNSUPPORTED: re.compile(
+        r"unsupported_(parameter|value)$|unknown_parameter$|extra_forbidden$"
+        r"|Invalid JSON payload received\. Unknown name|This model does not support"
+        r"|\S+ is not supported for this model"
+    ),
+    AttemptOutcome.NOT_FOUND: re.compile(r"model_not_found$"),
+    AttemptOutcome.SERVER_ERROR: re.compile(r"request_body_timeout$"),
+}
+_CAUSES = {
+    AttemptOutcome.BILLING: "the account is out of credit or over its spending limit",
+    AttemptOutcome.KEY_REJECTED: "the key was rejected; check EXPENSECHECK_API_KEY",
+    AttemptOutcome.BLOCKED: "the account is on hold or barred; see the provider's console",
+    AttemptOutcome.UNSUPPORTED: (
+        "the model does not take one of the settings; check EXPENSECHECK_REASONING, "
+        "EXPENSECHECK_TEMPERATURE, EXPENSECHECK_TOKEN_LIMIT_FIELD and EXPENSECHECK_SCHEMA_MODE"
+    ),
+    AttemptOutcome.NOT_FOUND: (
+        "no such model or endpoint; check EXPENSECHECK_MODEL and EXPENSECHECK_BASE_URL"
+    ),
+    AttemptOutcome.RATE_LIMITED: "the rate limit was reached",
+    AttemptOutcome.SERVER_ERROR: "the server failed or is overloaded",
+    AttemptOutcome.REFUSED: "the request was refused",
+}
 
 
 class CallError(Exception):
@@ -75,30 +111,31 @@ class CallError(Exception):
 def from_response(status: int, headers: Mapping[str, str], body: str) -> CallError:
     error = _error_object(body)
     detail = str(error.get("message") or body)
-    outcome, cause = _classify(status, _codes(error), detail)
+    outcome = _classify(status, [*_codes(error), detail])
     return CallError(
         outcome,
-        f"{cause} (HTTP {status})",
+        f"{_CAUSES[outcome]} (HTTP {status})",
         detail=detail[:_LONGEST_DETAIL],
         retry_after=_retry_after(headers),
         maybe_billed=status in _GATEWAY_TIMEOUTS,
     )
 
 
-def _classify(status: int, codes: list[str], message: str) -> tuple[AttemptOutcome, str]:
-    unpaid = any(code.endswith(_BILLING_CODES) for code in codes)
-    if status == 402 or unpaid or message.startswith(_BILLING_MESSAGES):
-        return AttemptOutcome.BILLING, "the account is out of credit or over its spending limit"
+def _classify(status: int, said: list[str]) -> AttemptOutcome:
+    for outcome, sign in _SIGNS.items():
+        if any(sign.match(each) for each in said):
+            return outcome
+    if status == 402:
+        return AttemptOutcome.BILLING
     if status in {401, 403, 407}:
-        return AttemptOutcome.KEY_REJECTED, "the key was rejected; check EXPENSECHECK_API_KEY"
-    if status < 400 or status in {404, 405, 410} or "model_not_found" in codes:
-        advice = "check EXPENSECHECK_MODEL and EXPENSECHECK_BASE_URL"
-        return AttemptOutcome.NOT_FOUND, f"no such model or endpoint; {advice}"
+        return AttemptOutcome.KEY_REJECTED
+    if status < 400 or status in {404, 405, 410}:
+        return AttemptOutcome.NOT_FOUND
     if status == 429:
-        return AttemptOutcome.RATE_LIMITED, "the rate limit was reached"
+        return AttemptOutcome.RATE_LIMITED
     if status >= 500 or status in {408, 409, 425}:
-        return AttemptOutcome.SERVER_ERROR, "the server failed or is overloaded"
-    return AttemptOutcome.REFUSED, "the request was refused"
+        return AttemptOutcome.SERVER_ERROR
+    return AttemptOutcome.REFUSED
 
 
 def _error_object(body: str) -> dict[str, Any]:
@@ -106,14 +143,23 @@ def _error_object(body: str) -> dict[str, Any]:
         document = json.loads(body)
     except (ValueError, RecursionError):
         return {}
+    if isinstance(document, list) and document:  # Gemini wraps its error in a list.
+        document = document[0]
     error = document.get("error", document) if isinstance(document, dict) else None
     return error if isinstance(error, dict) else {}
 
 
 def _codes(error: dict[str, Any]) -> list[str]:
-    details = error.get("details")
-    detailed = details.get("error_code") if isinstance(details, dict) else None
-    return [str(code) for code in (error.get("type"), error.get("code"), detailed) if code]
+    """Anthropic, Gemini and Mistral each put the telling one a level or two further down."""
+    message = error.get("message")
+    listed = (message if isinstance(message, dict) else error).get("detail") or error.get("details")
+    return [
+        str(each[name])
+        for each in [error, *(listed if isinstance(listed, list) else [listed])]
+        if isinstance(each, dict)
+        for name in ("type", "code", "error_code", "status", "reason")
+        if each.get(name)
+    ]
 
 
 def _retry_after(headers: Mapping[str, str]) -> float:

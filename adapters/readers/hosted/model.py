@@ -24,7 +24,11 @@ Parsed = TypeVar("Parsed")
 
 _MOST_FAULTS_NAMED = 5
 _SPARE_TOKENS = 1000
-_REASONING_TOKENS = 4000
+_MORE_THINKING_TOKENS = 16_000
+_THOUGHT_TOO_LONG = (
+    "thinking used up the output token limit; "
+    "lower EXPENSECHECK_REASONING or raise EXPENSECHECK_MAX_OUTPUT_TOKENS"
+)
 _UNFINISHED = {
     Stop.CUT_OFF: "it was cut off at the output token limit",
     Stop.UNKNOWN: "it stopped before it was finished",
@@ -68,6 +72,12 @@ class HostedModel:
         for _ in ("first reply", "correction"):
             completion, bought = self.caller.call(body, limit)
             usage += bought
+            if completion.is_cut_off_by_thinking:
+                # There is nothing to correct. The same question needs more room.
+                fault = _THOUGHT_TOO_LONG
+                limit = self._most_output_tokens(output_tokens + _MORE_THINKING_TOKENS)
+                body = self.provider.request(prompt, limit)
+                continue
             try:
                 if completion.stop is not Stop.FINISHED:
                     raise InvalidReplyError(_UNFINISHED[completion.stop])
@@ -83,8 +93,8 @@ class HostedModel:
         raise CheckError(ErrorCode.INVALID_REPLY, message, reply=completion.text)
 
     def _most_output_tokens(self, expected: int) -> int:
-        reasoning = 0 if self.options.reasoning in {None, "none"} else _REASONING_TOKENS
-        return self.options.max_output_tokens or _SPARE_TOKENS + expected + reasoning
+        usual = _SPARE_TOKENS + expected + self.provider.thinking_tokens
+        return self.options.max_output_tokens or usual
 
     def _cache_key(self, body: Body) -> str:
         request = json.dumps([self.provider.name, self.options.base_url, body])

@@ -1,20 +1,37 @@
 """OpenAI's Chat Completions API, which most other servers offer too."""
 
-import httpx2
 import openai
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from adapters.readers.hosted.connections import Connections
 from adapters.readers.hosted.options import HostedOptions
-from adapters.readers.hosted.provider import Body, Completion, Prompt, Stop, TokenCounts
+from adapters.readers.hosted.provider import (
+    THINKING_TOKENS,
+    Body,
+    Completion,
+    Prompt,
+    Stop,
+    TokenCounts,
+)
 
 DEFAULT_MODEL = "gpt-5.4-mini"
 _STOPS = {"stop": Stop.FINISHED, "length": Stop.CUT_OFF, "content_filter": Stop.REFUSED}
 
 
+class _Part(BaseModel):
+    type: str
+    text: str = ""
+
+
 class _Message(BaseModel):
-    content: str | None = None
+    content: str | list[_Part] | None = None
+    """Mistral's reasoning models send parts, with their thinking among them."""
     refusal: str | None = None
+
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "".join(part.text for part in self.content if part.type == "text")
+        return self.content or ""
 
 
 class _Choice(BaseModel):
@@ -30,12 +47,15 @@ class _CacheUsage(BaseModel):
 class _ChatUsage(BaseModel):
     prompt_tokens: NonNegativeInt
     completion_tokens: NonNegativeInt
+    total_tokens: NonNegativeInt | None = None
     prompt_tokens_details: _CacheUsage | None = None
 
     def tokens(self) -> TokenCounts:
         cache = self.prompt_tokens_details or _CacheUsage()
         read, written = cache.cached_tokens or 0, cache.cache_write_tokens or 0
-        return TokenCounts(self.prompt_tokens, self.completion_tokens, read, written)
+        # Some servers count thinking, which is billed as output, only in the total.
+        output = max(self.completion_tokens, (self.total_tokens or 0) - self.prompt_tokens)
+        return TokenCounts(self.prompt_tokens, output, read, written)
 
 
 class _ChatCompletion(BaseModel):
@@ -50,19 +70,18 @@ class OpenAIChat:
         self.model = options.model or DEFAULT_MODEL
         self._options = options
         self._connections = Connections(
-            openai.OpenAI,
-            options,
-            key=options.key("OPENAI_API_KEY"),
-            status_error=openai.APIStatusError,
-            connection_error=openai.APIConnectionError,
+            openai.OpenAI, "/chat/completions", options, key=options.key("OPENAI_API_KEY")
+        )
+        self._is_openai = self._connections.url.host.endswith(".openai.com")
+        self.thinking_tokens = THINKING_TOKENS.get(
+            options.reasoning or "none", THINKING_TOKENS["low"]
         )
 
     def request(self, prompt: Prompt, most_output_tokens: int) -> Body:
         options = self._options
-        base_url = options.base_url
-        is_openai = base_url is None or httpx2.URL(base_url).host.endswith(".openai.com")
         # OpenAI's reasoning models reject the older field, and Ollama reads only that one.
-        usual_field = "max_completion_tokens" if is_openai else "max_tokens"
+        takes_newer_field = self._is_openai or options.base_url is None
+        usual_field = "max_completion_tokens" if takes_newer_field else "max_tokens"
         response_format: Body = {"type": options.schema_mode}
         if options.schema_mode == "json_schema":
             schema = {"name": "readings", "strict": True, "schema": prompt.schema}
@@ -74,15 +93,16 @@ class OpenAIChat:
             options.token_limit_field or usual_field: most_output_tokens,
             "temperature": options.temperature,
             "reasoning_effort": options.reasoning,
-            "store": False,
+            # Gemini and Mistral reject a field that they do not know.
+            "store": False if self._is_openai else None,
         }
         return {name: value for name, value in body.items() if value is not None}
 
     def send(self, body: Body) -> Completion:
-        envelope = self._connections.post("/chat/completions", body, _ChatCompletion)
+        envelope = self._connections.post(body, _ChatCompletion)
         choice = envelope.choices[0]
         tokens = envelope.usage.tokens() if envelope.usage else None
         if choice.message.refusal:
             return Completion(choice.message.refusal, Stop.REFUSED, tokens)
         stop = _STOPS.get(choice.finish_reason or "", Stop.UNKNOWN)
-        return Completion(choice.message.content or "", stop, tokens)
+        return Completion(choice.message.text(), stop, tokens)

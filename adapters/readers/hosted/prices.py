@@ -1,8 +1,12 @@
 """What tokens cost. These are estimates for a budget, not the provider's bill."""
 
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from decimal import Decimal
+from functools import lru_cache
 
 from adapters.readers.hosted.options import HostedOptions
 from adapters.readers.hosted.provider import TokenCounts
@@ -36,12 +40,31 @@ class Prices:
         return (input_tokens * dearest_input + output_tokens * self.output) / _MILLION
 
 
-def find_prices(provider: str, model: str, options: HostedOptions) -> Prices | None:
+CurrentPrices = Callable[[], Prices | None]
+
+
+def find_prices(
+    provider: str, model: str, options: HostedOptions, clock: Callable[[], float] = time.time
+) -> CurrentPrices:
+    """Published prices change with the date and the time of day, but only on the minute."""
+
+    @lru_cache(maxsize=1)
+    def in_minute(minute: float) -> Prices | None:
+        return _prices_at(datetime.fromtimestamp(minute * 60, UTC), provider, model, options)
+
+    def current() -> Prices | None:
+        return in_minute(clock() // 60)
+
+    current()  # A limit that cannot be kept is refused at start-up.
+    return current
+
+
+def _prices_at(when: datetime, provider: str, model: str, options: HostedOptions) -> Prices | None:
     """The configured prices, else the published ones, else None."""
     given_input, cached, output = options.price_input, options.price_cached, options.price_output
     if given_input is not None and output is not None:
         return Prices(given_input, output, _either(cached, given_input), given_input)
-    if listed := _published(provider, model, options.base_url):
+    if listed := _published(when, provider, model, options.base_url):
         return Prices(
             _either(given_input, listed.input),
             _either(output, listed.output),
@@ -60,25 +83,28 @@ def _either(given: Decimal | None, usual: Decimal) -> Decimal:
     return usual if given is None else given
 
 
-def _published(provider: str, model: str, base_url: str | None) -> Prices | None:
+def _published(when: datetime, provider: str, model: str, base_url: str | None) -> Prices | None:
     if base_url:
         with suppress(LookupError):
-            return _look_up(model, base_url=base_url)
+            return _look_up(when, model, base_url=base_url)
     with suppress(LookupError):
-        return _look_up(model, provider=provider)
+        return _look_up(when, model, provider=provider)
     return None
 
 
-def _look_up(model: str, *, provider: str | None = None, base_url: str = "") -> Prices:
-    """Rates are fixed at start-up, because a look-up on every call would add to its CPU time."""
+def _look_up(
+    when: datetime, model: str, *, provider: str | None = None, base_url: str = ""
+) -> Prices:
     from genai_prices import Usage, calc_price
 
     def rate(*kinds: str) -> Decimal:
         usage = Usage(**dict.fromkeys(kinds, _SAMPLE_TOKENS))
         if provider:
-            sample = calc_price(usage, model, provider_id=provider)
+            sample = calc_price(usage, model, provider_id=provider, genai_request_timestamp=when)
         else:
-            sample = calc_price(usage, model, provider_api_url=base_url)
+            sample = calc_price(
+                usage, model, provider_api_url=base_url, genai_request_timestamp=when
+            )
         return sample.total_price * _MILLION / _SAMPLE_TOKENS
 
     prices = Prices(

@@ -8,7 +8,17 @@ from typing import Any, Protocol, Self
 from pydantic import BaseModel
 
 Body = dict[str, Any]
+THINKING_TOKENS = {
+    "none": 0,
+    "low": 4000,
+    "medium": 8000,
+    "high": 16_000,
+    "xhigh": 32_000,
+    "max": 32_000,
+}
+"""By effort. Providers count thinking against the output limit, so the limit is raised by this."""
 _LONGEST_ECHO = 4000
+_FEWEST_CHARACTERS_PER_TOKEN = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,10 +93,20 @@ class Completion:
     tokens: TokenCounts | None
     """None if the server does not report them."""
 
+    @property
+    def is_cut_off_by_thinking(self) -> bool:
+        """Far more tokens were counted than the text can account for."""
+        if self.stop is not Stop.CUT_OFF:
+            return False
+        counted = self.tokens.output if self.tokens else 0
+        return not self.text or len(self.text) < counted * _FEWEST_CHARACTERS_PER_TOKEN
+
 
 class Provider(Protocol):
     name: str
     model: str
+    thinking_tokens: int
+    """What the output limit must allow for thinking, with these settings."""
 
     def request(self, prompt: Prompt, most_output_tokens: int) -> Body: ...
 

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+from dataclasses import replace
 from decimal import Decimal
 from itertools import product
 
@@ -68,6 +69,13 @@ def statuses(found):
 def cut_off(rig):
     stop = {"openai": "length", "anthropic": "max_tokens"}[rig.name]
     return raw_text(clauses(RIGHT).text, stop=stop)
+
+
+def test_a_draft_crowded_out_by_thinking_is_asked_for_again_with_room(rig):
+    rig.provider.respond = lambda _: replace(clauses(RIGHT), thinking_tokens=10_000)
+
+    assert caps(extract(rig, letter(HOTELS))) == {"hotel": 250}
+    assert len(rig.provider.requests) == 2
 
 
 def test_a_sound_reply_becomes_terms_and_is_not_bought_twice(rig):

@@ -59,14 +59,20 @@ def test_the_sdk_s_typed_method_would_send_the_same_request(rig):
 
     ours, theirs = rig.provider.requests
     assert ours == theirs
-    for name in ("authorization", "x-api-key", "anthropic-version", "anthropic-beta"):
+    for name in (
+        "authorization",
+        "x-api-key",
+        "anthropic-version",
+        "anthropic-beta",
+        "content-type",
+    ):
         assert rig.provider.headers[0].get(name) == rig.provider.headers[1].get(name)
 
 
 def test_settings_shape_the_request(rig):
     rig.read(max_output_tokens=77)
     rig.read(
-        temperature=0,
+        temperature=1,
         reasoning="low",
         schema_mode="json_object",
         token_limit_field="max_completion_tokens",
@@ -75,14 +81,21 @@ def test_settings_shape_the_request(rig):
     usual, changed = rig.provider.requests
     assert usual["max_tokens"] == 77
     assert not {"temperature", "reasoning_effort", "thinking"} & set(usual)
-    assert changed["temperature"] == 0
+    assert changed["temperature"] == 1
     if rig.name == "openai":
-        assert (usual["store"], usual["response_format"]["json_schema"]["strict"]) == (False, True)
+        assert usual["response_format"]["json_schema"]["strict"] is True
         assert changed["response_format"] == {"type": "json_object"}
         assert (changed["reasoning_effort"], changed["max_completion_tokens"]) == ("low", 5150)
     else:
         assert usual["output_config"]["format"]["type"] == "json_schema"
-        assert (changed["output_config"], changed["max_tokens"]) == ({"effort": "low"}, 5150)
+        assert "output_config" not in changed
+        assert (changed["thinking"]["budget_tokens"], changed["max_tokens"]) == (4000, 5150)
+
+
+def test_a_temperature_of_zero_is_sent(rig):
+    rig.read(temperature=0)
+
+    assert rig.provider.requests[0]["temperature"] == 0
 
 
 def test_the_provider_s_own_key_is_not_sent_to_another_server(rig, monkeypatch):
