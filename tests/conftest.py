@@ -22,6 +22,7 @@ def _no_ambient_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("EXPENSECHECK_METRICS_PORT", "0")
     monkeypatch.setenv("EXPENSECHECK_WEB_METRICS_PORT", "0")
     monkeypatch.setenv("EXPENSECHECK_PORT", "0")
+    monkeypatch.setenv("EXPENSECHECK_PROCESSES", "1")
     monkeypatch.setitem(Settings.model_config, "env_file", None)
 
 

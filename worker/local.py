@@ -1,4 +1,4 @@
-"""The whole service on one machine: a worker, the web server, and a Redis if none is given."""
+"""The whole service on one machine: workers, the web server, and a Redis if none is given."""
 
 import json
 import os
@@ -7,7 +7,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import islice, repeat
 from socket import socket
 from typing import NoReturn, Self
 
@@ -24,6 +25,7 @@ log = structlog.get_logger()
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _WRONG_USAGE = 2
+_PORTS = 65_536
 _POLL_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 30.0
 
@@ -46,6 +48,7 @@ class Child:
         self._grace_seconds = grace_seconds
         # Should we be killed, our Redis stays until the child has finished with it.
         self._passed = [*sockets, redis.lifeline.fileno()] if redis and redis.lifeline else sockets
+        self._is_stopping = False
         self._pause = 0.5
         self._restart_at: float | None = None
 
@@ -54,8 +57,13 @@ class Child:
         self._start()
         return self
 
+    def ask_to_stop(self) -> None:
+        if not self._is_stopping:
+            self._is_stopping = True
+            self._process.terminate()
+
     def __exit__(self, *_: object) -> None:
-        self._process.terminate()
+        self.ask_to_stop()
         try:
             self._process.wait(self._grace_seconds)
         except subprocess.TimeoutExpired:
@@ -105,6 +113,31 @@ class Child:
 
 def worker_process(settings: Settings, redis: LocalRedis | None, *, grace_seconds: float) -> Child:
     return Child("worker", ["worker", "worker"], settings, grace_seconds, redis)
+
+
+@contextmanager
+def worker_processes(
+    settings: Settings, redis: LocalRedis | None, *, grace_seconds: float
+) -> Iterator[list[Child]]:
+    """As many as suit the cores. They stop side by side, so none takes on another's claims."""
+    with ExitStack() as running:
+        workers = []
+        for port in islice(_metrics_ports(settings), settings.process_count()):
+            own = settings.model_copy(update={"metrics_port": port})
+            worker = worker_process(own, redis, grace_seconds=grace_seconds)
+            workers.append(running.enter_context(worker))
+        for worker in workers:
+            running.callback(worker.ask_to_stop)
+        yield workers
+
+
+def _metrics_ports(settings: Settings) -> Iterator[int]:
+    """From the worker's port upwards, passing over the server's. 0 is any free one."""
+    if first := settings.metrics_port:
+        taken = settings.port, settings.web_metrics_port
+        yield first
+        yield from (port for port in range(first + 1, _PORTS) if port not in taken)
+    yield from repeat(0)
 
 
 def server_process(

@@ -13,6 +13,9 @@ from policy.errors import UsageError
 
 PREFIX = "EXPENSECHECK_"
 
+# Each needs memory of its own, and more would wait for the one that writes or archives.
+_MOST_PROCESSES = 4
+
 
 class ReaderName(StrEnum):
     COLUMNS = "columns"
@@ -59,6 +62,7 @@ class Settings(BaseSettings):
     price_cached: Decimal | None = Field(default=None, ge=0)
     price_output: Decimal | None = Field(default=None, ge=0)
 
+    processes: int | None = Field(default=None, ge=1, le=64)
     concurrency: int = Field(default=16, ge=1)
     lease_seconds: float = Field(default=30, ge=1)
     longest_run_seconds: float = Field(default=3600, ge=1)
@@ -98,6 +102,15 @@ class Settings(BaseSettings):
     def claims_at_once(self) -> int:
         """Outside the service, threads help only a reader that waits for the network."""
         return self.concurrency if self.is_hosted else 1
+
+    def process_count(self) -> int:
+        """For `check` and `up`. A hosted reader waits for the network, and needs only one."""
+        if self.processes or self.is_hosted:
+            return self.processes or 1
+        # It knows of CPU affinity and of a container's quota.
+        from joblib import cpu_count  # type: ignore[import-untyped]
+
+        return min(int(cpu_count()), _MOST_PROCESSES)
 
 
 def load_settings(**options: Any) -> Settings:

@@ -48,7 +48,7 @@ def measure(rows: int = 30_000) -> Iterator[Measurement]:
             raise AssertionError(f"{label}: not every row was checked")
         yield Measurement(f"seconds for {rows:,} rows, {label}", run.seconds)
         yield Measurement(f"processor seconds, {label}", run.processor_seconds)
-        yield Measurement(f"lines queried, {label}", rows - run.verdicts["allowed"])
+        yield Measurement(f"lines queried, {label}", rows - run.verdicts["ALLOWED"])
     # The reader has been trained again since, so a few lines are read otherwise.
     if (before.verdicts - now.verdicts).total() > rows / 20:
         raise AssertionError(f"the verdicts differ: {before.verdicts}, and now {now.verdicts}")

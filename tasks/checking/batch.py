@@ -25,10 +25,11 @@ class Series:
         self._terms = terms
         self._history = LocalHistoryIndex()
 
-    def file(self, document: Document | Failure) -> Job:
+    def file(self, document: Document | Failure, *, to_check: bool = True) -> Job:
+        """Without `to_check`, the job is not likely to be run in this process."""
         if isinstance(document, Failure):
             return lambda: (document, "")
-        identity = identify(document.payload, self._pipeline.limits, to_check=True)
+        identity = identify(document.payload, self._pipeline.limits, to_check=to_check)
         context = ClaimContext()
         if identity.claim_id and identity.version:
             order = self._history.file(identity.claim_id, identity.version)

@@ -1,7 +1,9 @@
-"""`check`: the service's pipeline in this process, with no Redis."""
+"""`check`: the service's pipeline, with no Redis."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +16,9 @@ from worker.cli import options
 from worker.cli.output.report import Report
 from worker.cli.output.terminal import note, progress
 from worker.settings import load_settings
+
+# Less than this is checked before another process has started.
+_LARGE_INPUT_BYTES = 200_000
 
 
 def check(
@@ -44,6 +49,7 @@ def check(
     from adapters.exports import check_destination, write_report
     from monitoring.logs import configure_logging
     from tasks.terms import read_terms
+    from worker.assistant import collect_seldom
     from worker.checker import Checker
     from worker.wiring import limits
 
@@ -73,17 +79,30 @@ def check(
     others = filter(None, (output, *(terms or ())))
     documents = checker.read(files, reading, besides=others, on_remark=note)
     report = Report(as_json=as_json, brief=output is not None)
+    if is_large := _is_large(files):
+        collect_seldom()
+    checked = (checker.check_in_processes if is_large else checker.check)(documents)
 
     def outcomes() -> Iterator[Result | Failure]:
         with progress("Checking", beside_output=as_json or not output) as advance:
-            for outcome, place in checker.check(documents):
+            for outcome, place in checked:
                 report.add(outcome, place)
                 advance(1)
                 yield outcome
 
-    if output:
-        write_report(outcomes(), output)
-        note(f"Wrote {output}.")
-    else:
-        deque(outcomes(), maxlen=0)
+    with closing(checked):
+        if output:
+            write_report(outcomes(), output)
+            note(f"Wrote {output}.")
+        else:
+            deque(outcomes(), maxlen=0)
     report.finish()
+
+
+def _is_large(paths: Iterable[Path]) -> bool:
+    """A file that cannot be read gives its failure later."""
+    files = (file for path in paths for file in (path.rglob("*") if path.is_dir() else [path]))
+    sizes = (file.stat().st_size for file in files if file.is_file())
+    with suppress(OSError):
+        return any(total > _LARGE_INPUT_BYTES for total in accumulate(sizes))
+    return False

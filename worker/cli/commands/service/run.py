@@ -114,7 +114,13 @@ def up(reader: Reader = None) -> None:
     """Run the whole service until stopped, with its own Redis if none is configured."""
     from adapters.redis.server import LocalRedis
     from monitoring.logs import configure_logging
-    from worker.local import server_process, signals_as_interrupts, supervise, using, worker_process
+    from worker.local import (
+        server_process,
+        signals_as_interrupts,
+        supervise,
+        using,
+        worker_processes,
+    )
 
     settings = load_settings(reader=reader)
     configure_logging(settings.log_level)
@@ -128,13 +134,13 @@ def up(reader: Reader = None) -> None:
         with connected(settings):
             note(f"Running on Redis at {address(settings)} with the {settings.reader} reader.")
         grace = settings.shutdown_seconds + 5
-        checker = running.enter_context(worker_process(settings, redis, grace_seconds=grace))
+        workers = running.enter_context(worker_processes(settings, redis, grace_seconds=grace))
         server = running.enter_context(
             server_process(settings, redis, listener, grace_seconds=grace)
         )
         _announce(listener)
         note("Send claims with `expensecheck submit FILE`. Ctrl-C stops the service.")
-        supervise(redis, checker, server)
+        supervise(redis, *workers, server)
 
 
 def worker(reader: Reader = None) -> None:
