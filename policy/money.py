@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
-from typing import Annotated
+from typing import Annotated, TypeGuard
 
 from babel import numbers
 from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSchema
@@ -17,16 +17,23 @@ _MOST_DIGITS = 28
 
 def exact_number(value: object) -> Decimal:
     """Read a number strictly: "12,50" is an error, never 1250."""
-    if isinstance(value, float):
+    if isinstance(value, Decimal):
+        number = value
+    elif isinstance(value, float):
         raise ValueError("a float is not exact; give the number as a string")
-    if isinstance(value, str) and _PLAIN_NUMBER.fullmatch(value.strip()):
-        value = Decimal(value)
-    if isinstance(value, bool) or not isinstance(value, int | Decimal):
+    elif _is_plain(value):
+        number = Decimal(value)
+    else:
         raise ValueError(f'{value!r:.40} is not a plain number such as "1234.50"')
-    number = Decimal(value)
     if not number.is_finite() or abs(number.adjusted()) >= _MOST_DIGITS:
         raise ValueError("the number is out of range")
     return number or number.copy_abs()
+
+
+def _is_plain(value: object) -> TypeGuard[str | int]:
+    if isinstance(value, str):
+        return _PLAIN_NUMBER.fullmatch(value.strip()) is not None
+    return isinstance(value, int) and not isinstance(value, bool)
 
 
 def _can_be_summed(number: Decimal) -> Decimal:

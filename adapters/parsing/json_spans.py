@@ -39,8 +39,7 @@ def members(text: str, start: int) -> Iterator[tuple[str, int]]:
     """Each key of the object that opens at `start`, and where its value starts."""
     position = next_token(text, start + 1)
     while text[position] == '"':
-        end = value_end(text, position)
-        key = json.loads(text[position:end])
+        key, end = _scan(text, position)
         position = next_token(text, end)
         yield key, position
         position = next_token(text, value_end(text, position))

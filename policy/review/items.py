@@ -98,10 +98,13 @@ class _Digests:
         self._met: Counter[str] = Counter()
 
     def of(self, *facts: object) -> str:
-        text = json.dumps(facts, default=_as_text)
+        text = _as_json(facts)
         self._met[text] += 1
         return hashlib.sha256(f"{text}{self._met[text]}".encode()).hexdigest()[:16]
 
 
 def _as_text(value: object) -> str:
     return str(value.normalize() if isinstance(value, Decimal) else value)
+
+
+_as_json = json.JSONEncoder(default=_as_text).encode

@@ -1,22 +1,23 @@
 """The most that a line may cost under its caps."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
+from typing import TYPE_CHECKING, NamedTuple
 
 from policy.money import currency
-from policy.rules.expense import Expense
 from policy.rules.reference import NoRateError
 from policy.rules.tables import GSA, DailyRate
 from policy.terms.rows import ScheduleRow, TableCap
+
+if TYPE_CHECKING:
+    from policy.rules.expense import Expense
 
 _TAX_KEYS = frozenset({"caps_exclude_tax"})
 _BEYOND_ANY_AMOUNT = Decimal("1e20")
 """A greater product would have too many digits to round."""
 
 
-@dataclass(frozen=True, slots=True)
-class LineAllowance:
+class LineAllowance(NamedTuple):
     compared: Decimal
     """The line's amount, less its tax if the cap leaves that out."""
     total: Decimal = Decimal(0)
@@ -38,32 +39,41 @@ class LineAllowance:
         return self.compared - self.total
 
 
-def allowance_for(expense: Expense) -> LineAllowance | None:
+def allowance_for(expense: "Expense") -> LineAllowance | None:
     """None if there is no cap. The product of cap and quantity is rounded once."""
     row, line = expense.row, expense.line
-    if row is None or row.cap is None or any(_is_uncapped(x, expense) for x in expense.chosen.rows):
+    if row is None or row.cap is None:
+        return None
+    changes = expense.chosen.rows[1:]
+    if changes and any(_is_uncapped(each, expense) for each in changes):
         return None
     is_net = _is_gsa_lodging(row) or expense.limits(_TAX_KEYS).caps_exclude_tax
     compared = line.amount - (line.tax or 0) if is_net else line.amount
-    try:
-        rates = list(_daily_rates(expense))
-    except NoRateError as error:
-        return LineAllowance(compared, no_rate=str(error))
-    cap = rates[0].amount
-    turns_on = tuple(dict.fromkeys(fact for rate in rates for fact in rate.turns_on))
-    quantity = expense.quantity(row.measure) if row.measure else None
-    if row.measure and quantity is None:
-        missing = "miles" if row.measure == "mile" else "quantity"
+    turns_on: tuple[str, ...] = ()
+    if changes or isinstance(row.cap, TableCap):
+        try:
+            rates = list(_daily_rates(expense))
+        except NoRateError as error:
+            return LineAllowance(compared, no_rate=str(error))
+        caps = [rate.amount for rate in rates]
+        turns_on = tuple({fact: None for rate in rates for fact in rate.turns_on})
+    else:
+        caps = [row.cap] * len(expense.days)
+    cap = caps[0]
+    measure = row.measure
+    quantity = expense.quantity(measure) if measure else None
+    if measure and quantity is None:
+        missing = "miles" if measure == "mile" else "quantity"
         return LineAllowance(compared, cap=cap, turns_on=(*turns_on, missing))
-    if len(rates) > 1:
-        total = sum((rate.amount for rate in rates), Decimal(0))
+    if len(caps) > 1:
+        total = sum(caps, Decimal(0))
     else:
         total = cap * (expense.units if quantity is None else quantity)
     rounded = currency(expense.terms.currency).round(min(total, _BEYOND_ANY_AMOUNT))
     return LineAllowance(compared, rounded, cap, quantity, turns_on)
 
 
-def _daily_rates(expense: Expense) -> Iterator[DailyRate]:
+def _daily_rates(expense: "Expense") -> Iterator[DailyRate]:
     """A night that no row pays for is allowed nothing."""
     for day, period in zip(expense.days, expense.choices.periods, strict=True):
         row = expense.chosen.rows[period]
@@ -76,7 +86,7 @@ def _daily_rates(expense: Expense) -> Iterator[DailyRate]:
             yield DailyRate(cap if isinstance(cap, Decimal) else Decimal(0))
 
 
-def _is_uncapped(row: ScheduleRow | None, expense: Expense) -> bool:
+def _is_uncapped(row: ScheduleRow | None, expense: "Expense") -> bool:
     if row is None:
         return expense.terms.unlisted != "not-reimbursable"
     return row.reimbursable and row.cap is None

@@ -2,14 +2,16 @@
 
 import datetime as dt
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import InitVar, dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 
 from policy.claims.claim import Line, Suppliable
 from policy.claims.details import Trip
 from policy.dates import days_from
 from policy.distances import KM_IN_A_MILE
 from policy.quoted import DetailName
+from policy.rules.allowance import LineAllowance, allowance_for
 from policy.rules.tables import OutsideTables
 from policy.terms.choosing import RowChoice, RowChoices
 from policy.terms.engagement import Engagement
@@ -22,7 +24,7 @@ _LONGEST_STAY = 366
 """A longer one is held to the cap of its first night."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Expense:
     """Everything that a rule may look at."""
 
@@ -42,35 +44,35 @@ class Expense:
     days: Sequence[dt.date] = field(init=False)
     """Each night of a stay, counting from the line's date. Otherwise just that date."""
     choices: RowChoices[ScheduleRow] = field(init=False)
-    like: InitVar["Expense | None"] = None
-    """One with the same facts, whose rows need not be chosen again."""
+    chosen: RowChoice[ScheduleRow] = field(init=False)
+    row: ScheduleRow | None = field(init=False)
+    """For a stay, that of its first night."""
 
-    def __post_init__(self, like: "Expense | None") -> None:
-        if like:
-            days, choices = like.days, like.choices
-        else:
-            chooser, days = self.terms.chooser(self.category), self._days()
-            choices = chooser.choose(self.facts(chooser.facts), days)
-        object.__setattr__(self, "days", days)
-        object.__setattr__(self, "choices", choices)
+    def __post_init__(self) -> None:
+        chooser, days = self.terms.chooser(self.category), self._days()
+        choices = chooser.choose(self.facts(chooser.facts) if chooser.facts else {}, days)
+        chosen = self.supposed or choices.known
+        vars(self).update(days=days, choices=choices, chosen=chosen, row=chosen.row)
 
-    @property
-    def chosen(self) -> RowChoice[ScheduleRow]:
-        return self.supposed or self.choices.known
-
-    @property
-    def row(self) -> ScheduleRow | None:
-        """For a stay, that of its first night."""
-        return self.chosen.row
+    @cached_property
+    def allowance(self) -> LineAllowance | None:
+        """Not before it is needed: a result lists each exchange rate that was looked up."""
+        return allowance_for(self)
 
     def supposing(self, choice: RowChoice[ScheduleRow]) -> "Expense":
-        return replace(self, supposed=choice, like=self)
+        """Its facts are the same, so its rows need not be chosen again."""
+        other = object.__new__(Expense)
+        vars(other).update(vars(self), supposed=choice, chosen=choice, row=choice.row)
+        vars(other).pop("allowance", None)
+        return other
 
     def _days(self) -> list[dt.date]:
+        if not 1 < self.units <= _LONGEST_STAY:
+            return [self.line.date]
         named = self.terms.categories.get(self.terms.as_named(self.category) or "")
-        is_stay = named and named.unit == "night" and 1 < self.units <= _LONGEST_STAY
+        is_stay = named and named.unit == "night"
         nights = days_from(self.line.date, 0, self.units - 1) if is_stay else []
-        return nights if len(nights) == self.units > 0 else [self.line.date]
+        return nights if len(nights) == self.units else [self.line.date]
 
     @property
     def city(self) -> str | None:

@@ -6,11 +6,13 @@ from policy.money import currency
 from policy.results.result import Ground
 from policy.results.verdicts import Clause
 from policy.rules.expense import Expense
-from policy.rules.rulebook import BREACHES, MARKUP_KEYS, Ruling
+from policy.rules.rulebook import ALLOWED, BREACHES, MARKUP_KEYS, Ruling
 from policy.terms.rows import APPROVAL_KEYS, RECEIPT_KEYS
 
 
 def grounds_for(expense: Expense, ruling: Ruling) -> tuple[Ground, ...]:
+    if ruling.rule is ALLOWED:
+        return ()
     breached = (ruling.rule.clause, *ruling.also_breaches)
     return tuple(
         Ground(clause=rule.clause, basis=rule.basis(expense), text=_limit(expense, rule.clause))

@@ -8,7 +8,6 @@ from policy.claims.reading import Doubt
 from policy.results.result import PossibleOutcome, Question
 from policy.results.verdicts import Clause, Verdict
 from policy.results.wording import REASONS
-from policy.rules.allowance import allowance_for
 from policy.rules.case import Case
 from policy.rules.expense import Expense
 from policy.rules.rulebook import Ruling, rule_on, rule_under_another_cap
@@ -77,7 +76,7 @@ def _which_row(case: Case, expense: Expense, ruling: Ruling) -> Iterator[Questio
         other = (is_alike and rule_under_another_cap(supposed, ruling)) or rule_on(supposed)
         if not other.same_outcome_as(ruling) or _doubts(other) != _doubts(ruling):
             facts.update(dict.fromkeys(choice.turns_on))
-            rows = dict.fromkeys(str(row.when) for row in choice.rows if row)
+            rows = {str(row.when): None for row in choice.rows if row}
             outcomes.append(_outcome(case, " and ".join(filter(None, rows)), supposed, other))
     if outcomes:
         shown = [*outcomes[:_MOST_OUTCOMES_SHOWN], _outcome(case, "otherwise", expense, ruling)]
@@ -99,7 +98,7 @@ def _differ_only_in_cap(
 
 
 def _which_cap(case: Case, expense: Expense, ruling: Ruling) -> Iterator[Question]:
-    allowance, row = allowance_for(expense), expense.row
+    allowance, row = expense.allowance, expense.row
     if not (allowance and allowance.turns_on and row):
         return
     unit = "kilometres" if row.measure == "km" else f"{row.measure}s"

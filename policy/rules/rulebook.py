@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from policy.claims.claim import Suppliable
 from policy.money import currency
 from policy.results.verdicts import Clause, Disposition, Verdict
-from policy.rules.allowance import allowance_for
 from policy.rules.expense import Expense
 from policy.terms.basis import Basis
 from policy.terms.rows import APPROVAL_KEYS, RECEIPT_KEYS
@@ -66,14 +66,14 @@ def _markup_at_issue(expense: Expense) -> Decimal:
 
 
 def _over_cap(expense: Expense) -> bool | None:
-    allowance = allowance_for(expense)
+    allowance = expense.allowance
     if allowance is None or allowance.excess <= 0:
         return False
     return True if allowance.is_settled else None
 
 
 def _excess(expense: Expense) -> Decimal:
-    allowance = allowance_for(expense)
+    allowance = expense.allowance
     return allowance.excess if allowance else Decimal(0)
 
 
@@ -198,8 +198,7 @@ ALLOWED = Rule(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
+class Ruling(NamedTuple):
     rule: Rule
     at_issue: Decimal
     also_breaches: tuple[Clause, ...]
@@ -208,7 +207,7 @@ class Ruling:
     """An unchecked rule could have applied."""
 
     def same_outcome_as(self, other: "Ruling") -> bool:
-        return (self.rule, self.at_issue) == (other.rule, other.at_issue)
+        return self.rule is other.rule and self.at_issue == other.at_issue
 
 
 NOTHING_TO_CHECK = Ruling(ALLOWED, Decimal(0), (), (), uncertain=False)
@@ -216,20 +215,24 @@ NOTHING_TO_CHECK = Ruling(ALLOWED, Decimal(0), (), (), uncertain=False)
 
 def rule_on(expense: Expense) -> Ruling:
     """Give a line the first verdict that applies. A refund is always allowed."""
-    tried = BREACHES if expense.line.amount > 0 else ()
-    outcomes = {rule.clause: rule.applies(expense) for rule in tried}
-    first, *later = [rule for rule in tried if outcomes[rule.clause]] or [ALLOWED]
-
-    def is_unchecked(rule: Rule) -> bool:
-        applies = outcomes.get(rule.clause, False)
-        return applies is None or (not applies and bool(rule.needs and expense.lacks(rule.needs)))
-
+    is_cost, uncertain = expense.line.amount > 0, False
+    breached, unchecked = [], []
+    for rule in BREACHES:
+        applies = is_cost and rule.applies(expense)
+        if applies:
+            breached.append(rule)
+        elif applies is None or (rule.needs and expense.lacks(rule.needs)):
+            unchecked.append(rule.clause)
+            uncertain = uncertain or applies is None
+    if not (breached or unchecked):
+        return NOTHING_TO_CHECK
+    first, *later = breached or [ALLOWED]
     return Ruling(
         rule=first,
         at_issue=first.at_issue(expense),
         also_breaches=() if first is CONFLICT else tuple(rule.clause for rule in later),
-        unchecked=tuple(rule.clause for rule in BREACHES if is_unchecked(rule)),
-        uncertain=None in outcomes.values(),
+        unchecked=tuple(unchecked),
+        uncertain=uncertain,
     )
 
 
@@ -241,7 +244,7 @@ def rule_under_another_cap(expense: Expense, ruling: Ruling) -> Ruling | None:
     is_plain = ruling.rule is ALLOWED or ruling.rule is OVER_CAP
     if not is_plain or ruling.also_breaches or ruling.unchecked or expense.line.amount <= 0:
         return None
-    allowance = allowance_for(expense)
+    allowance = expense.allowance
     if allowance is None or allowance.excess <= 0:
         return NOTHING_TO_CHECK
     return Ruling(OVER_CAP, allowance.excess, (), (), False) if allowance.is_settled else None

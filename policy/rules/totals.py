@@ -1,6 +1,5 @@
 """Who bore the cost of a claim's lines."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 
 from policy.claims.claim import Line
@@ -16,17 +15,17 @@ def payer_of(line: Line) -> Payer:
 def totals_of(case: Case, reclaimable_vat: Decimal | None) -> Totals:
     claim, money = case.claim, case.claim_currency
 
-    def added(lines: Iterable[Line]) -> Decimal:
-        return money.round(sum(case.in_claim_currency(line, line.amount) for line in lines))
-
-    business = [line for line in claim.lines if not line.personal]
-    out_of_pocket = added(line for line in business if payer_of(line) is Payer.CLAIMANT)
+    amounts = [(line, case.in_claim_currency(line, line.amount)) for line in claim.lines]
+    claimed = money.round(sum(amount for _, amount in amounts))
+    personal = money.round(sum(amount for line, amount in amounts if line.personal))
+    own = (x for line, x in amounts if not line.personal and payer_of(line) is Payer.CLAIMANT)
+    out_of_pocket = money.round(sum(own))
     advance = money.round(claim.cash_advance or 0)
     return Totals(
         currency=money.code,
-        claimed=added(claim.lines),
-        company_funded=added(business) - out_of_pocket,
-        personal=added(line for line in claim.lines if line.personal),
+        claimed=claimed,
+        company_funded=claimed - personal - out_of_pocket,
+        personal=personal,
         out_of_pocket=out_of_pocket,
         cash_advance=advance,
         balance=out_of_pocket - advance,

@@ -85,6 +85,9 @@ class Chooser(Generic[Row]):
                 could_hold &= self._allowing(fact, value)
             elif fact != "date":
                 unknown.append(fact)
+        if "date" not in self._naming:
+            known, *others = self._choices((could_hold,), tuple(unknown))
+            return RowChoices(known, others, [0] * len(days))
         in_force = [could_hold & self._allowing("date", day) for day in days]
         periods = tuple(dict.fromkeys(in_force))
         known, *others = self._choices(periods, tuple(unknown))

@@ -167,7 +167,8 @@ class Engagement(SharedLimits):
         return (self.matter, *self.matters) if self.matter else self.matters
 
     def covers_matter(self, matter: str) -> bool:
-        return not self.all_matters or folded(matter) in map(folded, self.all_matters)
+        matters = self.all_matters
+        return not matters or matter in matters or folded(matter) in map(folded, matters)
 
     @cached_property
     def rows_of(self) -> dict[str, list[ScheduleRow]]:
@@ -258,6 +259,8 @@ class Engagement(SharedLimits):
 
     def as_named(self, category: str | None) -> str | None:
         """The nearest category that has a row, or else the top of its tree."""
+        if category in self.rows:
+            return category
         above = lineage(category)
         return next((name for name in above if name in self.rows), above[-1] if above else None)
 
