@@ -4,11 +4,7 @@ Each figure is one run of the whole command with the default reader, start-up in
 `python -m evals.bench.check ROWS` tries another size.
 """
 
-import csv
-import json
 import os
-import random
-import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -18,13 +14,11 @@ from typing import NamedTuple
 
 from python_calamine import CalamineWorkbook
 
-from evals.bench.figures import AtLeast, Measurement, print_figures
+from evals.bench.check.sheet import ROWS_A_CLAIM, write_sheet
+from evals.bench.figures import AtLeast, Measurement
 from evals.release import FIRST_RELEASE, Release
 
-_ROOT = Path(__file__).parents[2]
-_LINES = _ROOT / "evals" / "data" / "train.jsonl"
-_ROWS_A_CLAIM = 5
-_HEADINGS = "claim_id claimant engagement_id matter date category units amount receipt description"
+_ROOT = Path(__file__).parents[3]
 
 
 class _Run(NamedTuple):
@@ -44,7 +38,7 @@ def measure(rows: int = 30_000) -> Iterator[Measurement]:
         before = _run(first, sheet, terms, folder / "before.xlsx")
         now = _run(Release(_ROOT), sheet, terms, folder / "now.xlsx")
     for label, run in ((FIRST_RELEASE, before), ("now", now)):
-        if (run.claims, run.verdicts.total()) != (-(-rows // _ROWS_A_CLAIM), rows):
+        if (run.claims, run.verdicts.total()) != (-(-rows // ROWS_A_CLAIM), rows):
             raise AssertionError(f"{label}: not every row was checked")
         yield Measurement(f"seconds for {rows:,} rows, {label}", run.seconds)
         yield Measurement(f"processor seconds, {label}", run.processor_seconds)
@@ -53,22 +47,6 @@ def measure(rows: int = 30_000) -> Iterator[Measurement]:
     if (before.verdicts - now.verdicts).total() > rows / 20:
         raise AssertionError(f"the verdicts differ: {before.verdicts}, and now {now.verdicts}")
     yield Measurement(f"speed, now / {FIRST_RELEASE}", before.seconds / now.seconds, AtLeast(2.5))
-
-
-def write_sheet(path: Path, rows: int) -> None:
-    """The reader's training lines, each made distinct by a reference."""
-    lines = list(map(json.loads, _LINES.read_bytes().splitlines()))
-    chance = random.Random(0)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        sheet = csv.writer(file)
-        sheet.writerow(_HEADINGS.split())
-        for row in range(rows):
-            line, claim = chance.choice(lines), row // _ROWS_A_CLAIM
-            date = f"2026-{chance.randint(1, 8):02}-{chance.randint(1, 28):02}"
-            amount = f"{chance.uniform(8, 95) * line['units']:.2f}"
-            owner = f"C-{claim}", f"Person {claim % 400}", "ENG-77", "MTR-77"
-            cost = line["coded_category"], line["units"], amount, "yes"
-            sheet.writerow((*owner, date, *cost, f"{line['description']} (ref R{row:06})"))
 
 
 def _run(release: Release, sheet: Path, terms: Path, output: Path) -> _Run:
@@ -86,7 +64,3 @@ def _run(release: Release, sheet: Path, terms: Path, output: Path) -> _Run:
 def _spent_by_children() -> float:
     times = os.times()
     return times.children_user + times.children_system
-
-
-if __name__ == "__main__":
-    print_figures(measure(*map(int, sys.argv[1:])))
