@@ -21,7 +21,7 @@ class Snapshot:
     calls_limit: int | None
     cost_used_usd: Decimal
     cost_limit_usd: Decimal | None
-    memory_used_bytes: int
+    memory_used_bytes: int | None
     memory_limit_bytes: int | None
     archive_lag_seconds: float | None = None
     archive_lag_changes: int | None = None

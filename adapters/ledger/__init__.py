@@ -25,6 +25,7 @@ from adapters.ledger.web.sessions import SignIns
 from adapters.ledger.web.uploads import RememberedColumns, WaitingUploads
 from adapters.readers.base import Allowance
 from adapters.redis.connection import connect
+from adapters.redis.info import info, memory
 from policy.claims.state import State
 from policy.errors import ExpenseCheckError
 
@@ -119,8 +120,8 @@ class Store:
 
     def prepare(self) -> None:
         """Set up an empty Redis, migrate an earlier format, and refuse a later one."""
-        version = self.redis.info("server")["redis_version"]
-        if int(str(version).partition(".")[0]) < 7:
+        version = info(self.redis, "server").get("redis_version")
+        if version and int(str(version).partition(".")[0]) < 7:
             raise ExpenseCheckError(f"Redis {version} is too old: 7.0 or later is needed")
         stored = int(self.redis.get(keys.FORMAT) or 0)
         if stored > keys.FORMAT_VERSION:
@@ -136,6 +137,15 @@ class Store:
             self.redis.delete(keys.MIGRATING)
 
     def durability_warnings(self) -> list[str]:
+        warnings = self._configuration_warnings()
+        if "maxmemory" not in info(self.redis, "memory"):
+            warnings.append(
+                "Redis does not give its maxmemory through INFO, so nothing stops new claims "
+                "before it is full"
+            )
+        return warnings
+
+    def _configuration_warnings(self) -> list[str]:
         try:
             config = self.redis.config_get(*_DURABLE)
         except ResponseError:
@@ -147,9 +157,7 @@ class Store:
         ]
 
     def memory(self) -> tuple[int, int]:
-        """Bytes in use, and the limit (0 for none)."""
-        info = self.redis.info("memory")
-        return info["used_memory"], info["maxmemory"]
+        return memory(self.redis)
 
     def room(self) -> Room:
         return Room.measure(self._scripts)

@@ -36,7 +36,7 @@ def take_snapshot(store: Store) -> Snapshot:
         calls_limit=gate.allowance.calls if gate.allowance else None,
         cost_used_usd=gate.cost_today_usd,
         cost_limit_usd=gate.allowance.cost_usd if gate.allowance else None,
-        memory_used_bytes=used,
+        memory_used_bytes=used or None,
         memory_limit_bytes=limit or None,
         archive_lag_seconds=now - min([now, *unarchived]) if is_archived else None,
         archive_lag_changes=redis.xlen(keys.JOURNAL) if is_archived else None,

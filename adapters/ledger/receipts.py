@@ -14,6 +14,7 @@ from adapters.files import FilesError, FileStore
 from adapters.ledger import keys
 from adapters.ledger.scripts import Scripts
 from adapters.receipts.files import ReceiptFile
+from adapters.redis.info import memory
 from policy.audit.history.charges import receipt_key
 from policy.claims.receipt import Receipt
 
@@ -136,8 +137,8 @@ class StoredReceipts:
 
 
 def require_room(redis: Redis, size: int, kind: str) -> None:
-    memory = redis.info("memory")
-    if 0 < _MOST_MEMORY_SHARE * memory["maxmemory"] < memory["used_memory"] + size:
+    used, limit = memory(redis)
+    if 0 < _MOST_MEMORY_SHARE * limit < used + size:
         raise OutOfMemoryError(
             f"a new {kind} would take it past {_MOST_MEMORY_SHARE:.0%} of its maxmemory"
         )

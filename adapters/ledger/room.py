@@ -20,7 +20,7 @@ _PAUSE_INTAKE = 0.85
 class Room:
     used: int
     limit: int
-    """0 for none."""
+    """0 for none, and where Redis does not say."""
     unfinished_claims: int
     stream_bytes: int
 

@@ -13,7 +13,14 @@ from adapters.ledger.history import StoredHistoryIndex
 from adapters.ledger.inbox import StreamEntry
 from adapters.ledger.records import BATCH, all_claim_ids
 from adapters.ledger.scripts import Scripts
+from adapters.redis.info import info
 
+_REWRITE_FIELDS = {
+    "aof_enabled",
+    "aof_rewrite_in_progress",
+    "aof_rewrite_scheduled",
+    "aof_last_bgrewrite_status",
+}
 _REWRITE_SECONDS = 120
 _LOOK_AGAIN_SECONDS = 0.02
 
@@ -84,7 +91,8 @@ class Eraser:
         deadline = time.monotonic() + _REWRITE_SECONDS
         try:
             self._redis.slowlog_reset()
-            if not self._redis.info("persistence")["aof_enabled"]:
+            state = info(self._redis, "persistence")
+            if not (state.keys() >= _REWRITE_FIELDS and state["aof_enabled"]):
                 return False
             # A rewrite that is under way began with what has just been erased.
             if not self._finishes_rewriting(deadline):
