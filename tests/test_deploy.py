@@ -47,7 +47,7 @@ def by_kind(*texts):
 
 def manifests():
     listed = load(KUBERNETES / "kustomization.yaml")["resources"]
-    return by_kind(*((KUBERNETES / name).read_text() for name in listed))
+    return by_kind(*((KUBERNETES / name).read_text() for name in listed if name.endswith(".yaml")))
 
 
 def pod(kind):
@@ -162,9 +162,21 @@ def test_probes_and_scrapes_use_the_port_that_a_worker_serves():
     assert endpoint["relabelings"][0]["replacement"] == job["job_name"]
 
 
+def test_kubernetes_scrapes_the_web_servers_as_compose_does():
+    monitor = manifests()["web PodMonitor"]["spec"]
+    [endpoint] = monitor["podMetricsEndpoints"]
+    ports = {each["name"]: each["containerPort"] for each in container("web Deployment")["ports"]}
+    _, job = load(DEPLOY / "prometheus/prometheus.yml")["scrape_configs"]
+
+    assert monitor["selector"]["matchLabels"] == pod("web Deployment")["metadata"]["labels"]
+    assert ports[endpoint["port"]] == DEFAULTS["web_metrics_port"]
+    assert endpoint["relabelings"][0]["replacement"] == job["job_name"]
+
+
 def test_the_web_service_reaches_its_own_pods_on_the_port_that_they_serve():
     found, labels = manifests(), pod("web Deployment")["metadata"]["labels"]
-    [port], [served] = found["web Service"]["spec"]["ports"], container("web Deployment")["ports"]
+    [port] = found["web Service"]["spec"]["ports"]
+    served, _ = container("web Deployment")["ports"]
 
     assert labels != pod("Deployment")["metadata"]["labels"]
     assert found["web Service"]["spec"]["selector"] == labels
@@ -260,6 +272,20 @@ def test_kustomize_builds_the_manifests_with_this_version_and_its_settings():
         [ours] = built[kind]["spec"]["template"]["spec"]["containers"]
         assert ours["image"] == f"expensecheck:{version('expensecheck')}"
         assert ours["envFrom"] == [{"configMapRef": {"name": settings}}]
+
+
+@pytest.mark.heavy
+def test_kubernetes_loads_the_same_rules_as_compose(tmp_path):
+    built = yaml.safe_load_all(run(program("kustomize", "kustomize>=5"), "build", KUBERNETES))
+    rules = [each for each in built if each["kind"] == "PrometheusRule"]
+    files = load(DEPLOY / "prometheus/prometheus.yml")["rule_files"]
+
+    assert [x["spec"] for x in rules] == [load(DEPLOY / "prometheus" / name) for name in files]
+    for each in rules:
+        assert each["metadata"]["namespace"] == "expensecheck"
+        (tmp_path / "rules.yml").write_text(yaml.dump(each["spec"]))
+        checked = run(program("promtool", "prometheus"), "check", "rules", tmp_path / "rules.yml")
+        assert f"{len(each['spec']['groups'][0]['rules'])} rules found" in checked
 
 
 @pytest.mark.heavy

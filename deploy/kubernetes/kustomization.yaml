@@ -11,6 +11,7 @@ resources:
   - web.yaml
   - scraping.yaml
   - scaling.yaml
+  - ../prometheus # The alarms.
 
 images:
   # Add `newName`, the place to which you pushed the image.

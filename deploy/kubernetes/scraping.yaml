@@ -12,3 +12,17 @@ spec:
       relabelings:
         # The same job name as under Compose.
         - {targetLabel: job, replacement: expensecheck}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  name: web
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: web
+  podMetricsEndpoints:
+    - port: metrics
+      interval: 15s
+      relabelings:
+        - {targetLabel: job, replacement: expensecheck-web}

@@ -60,6 +60,8 @@ spec:
           ports:
             - name: http
               containerPort: 8400
+            - name: metrics
+              containerPort: 9401
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2

@@ -82,13 +82,15 @@ def _figure(number: float) -> str:
 
 def _write(baseline: "Baseline", output: Path) -> None:
     from monitoring.alarms.drift import band_rules
+    from monitoring.alarms.rules import with_manifest
 
-    figures = output.with_suffix(".json")
+    files = with_manifest(output, band_rules(baseline))
+    files[output.with_suffix(".json")] = baseline.model_dump_json(indent=2) + "\n"
     try:
-        output.write_text(band_rules(baseline), "utf-8")
-        figures.write_text(baseline.model_dump_json(indent=2) + "\n", "utf-8")
+        for path, text in files.items():
+            path.write_text(text, "utf-8")
     except OSError as error:
         raise ExpenseCheckError(
             f"cannot write {error.filename or output}: {error.strerror}"
         ) from None
-    note(f"Wrote {output} and {figures}. Reload Prometheus to use the rules.")
+    note(f"Wrote {', '.join(map(str, files))}. Reload Prometheus to use the rules.")

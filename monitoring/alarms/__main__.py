@@ -4,14 +4,17 @@ from pathlib import Path
 
 from monitoring.alarms.drift import band_rules
 from monitoring.alarms.fixed import fixed_rules
+from monitoring.alarms.rules import with_manifest
 from monitoring.bands import Baseline
 
 
 def rule_files(directory: Path) -> dict[Path, str]:
-    files = {directory / "alarms.yml": fixed_rules()}
+    files = with_manifest(directory / "alarms.yml", fixed_rules())
     for measured in directory.rglob("*bands.json"):
         baseline = Baseline.model_validate_json(measured.read_bytes())
-        files[measured.with_suffix(".yml")] = band_rules(baseline)
+        path, rules = measured.with_suffix(".yml"), band_rules(baseline)
+        is_deployed = measured.parent == directory
+        files |= with_manifest(path, rules) if is_deployed else {path: rules}
     return files
 
 

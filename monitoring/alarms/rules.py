@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 import yaml
@@ -49,3 +50,16 @@ def rule_file(group: str, rules: Iterable[Alarm | Recording], *, written_by: str
     document = {"groups": [{"name": group, "rules": [rule.stated() for rule in rules]}]}
     body = yaml.safe_dump(document, sort_keys=False, width=math.inf)
     return f"# Written by `{written_by}`. Do not edit.\n{body}"
+
+
+def with_manifest(path: Path, rules: str) -> dict[Path, str]:
+    """A rule file, and beside it the same rules as the Prometheus Operator takes them."""
+    heading, spec = rules.partition("\n")[0], yaml.safe_load(rules)
+    manifest = {
+        "apiVersion": "monitoring.coreos.com/v1",
+        "kind": "PrometheusRule",
+        "metadata": {"name": spec["groups"][0]["name"]},
+        "spec": spec,
+    }
+    body = yaml.safe_dump(manifest, sort_keys=False, width=math.inf)
+    return {path: rules, path.with_suffix(".kubernetes.yaml"): f"{heading}\n{body}"}

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+import yaml
 from structlog.testing import capture_logs
 
 from adapters.readers.embedded import EmbeddedReader
@@ -51,6 +52,8 @@ def test_a_run_gives_a_table_the_rules_and_their_figures(cli):
     assert "Bands for columns" in outcome.stdout
     assert outcome.stdout.count("not measured") == 2
     assert Path("bands.yml").read_text() == band_rules(baseline)
+    manifest = yaml.safe_load(Path("bands.kubernetes.yaml").read_text())
+    assert manifest["spec"] == yaml.safe_load(band_rules(baseline))
 
 
 @pytest.mark.heavy
