@@ -119,6 +119,31 @@ def harvest(*rows, **page):
     return dumps({"expenses": rows, "total_entries": len(rows), **page})
 
 
+def xero_item(amount="40.0", **changes):
+    return {"Description": "Lunch", "AccountCode": "420", "LineAmount": f"<{amount}>"} | changes
+
+
+def xero_receipt(*items, **changes):
+    return {
+        "Date": "/Date(1770681600000+0000)/",
+        "Contact": {"Name": "Example Cafe"},
+        "LineItems": items or [xero_item()],
+    } | changes
+
+
+def xero_claim(*receipts, **changes):
+    return {
+        "ExpenseClaimID": "A",
+        "Status": "SUBMITTED",
+        "User": {"FirstName": "Al", "LastName": "Roe"},
+        "Receipts": receipts or [xero_receipt()],
+    } | changes
+
+
+def xero(*claims):
+    return dumps({"Status": "OK", "ExpenseClaims": claims})
+
+
 LEDES_XML = """<?xml version="1.0"?>
 <ledesxml><firm><lf_id>F1</lf_id><client><invoice><inv_id>7</inv_id><matter>
 <lf_matter_id>M1</lf_matter_id><fee><total_amount>900.00</total_amount></fee>
@@ -132,6 +157,7 @@ FILES = {
     "concur-extract": sae(sae_row(journal="60"), sae_row(journal="30"), sae_row(entry="2")),
     "concur": dumps([concur_row(), concur_row("B", attendeeCount=2)]),
     "harvest": harvest(harvest_row(), harvest_row(2, units=2), page=1, total_pages=1),
+    "xero": xero(xero_claim(xero_receipt(xero_item(), xero_item(TaxAmount="<8>"), Total="<88>"))),
 }
 
 

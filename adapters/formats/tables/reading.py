@@ -33,7 +33,8 @@ from policy.money import currency
 
 _FORMATS = (
     "the formats read are JSON and text claims, CSV, TSV, XLSX, XLS and ODS tables with a date and"
-    " an amount column, LEDES 1998B, 98BI and XML, Concur JSON and extracts, and Harvest JSON"
+    " an amount column, LEDES 1998B, 98BI and XML, Concur JSON and extracts, Harvest JSON"
+    " and Xero JSON"
 )
 _CENT = Decimal("0.01")
 _FEW_ROWS = 500

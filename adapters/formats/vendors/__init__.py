@@ -6,5 +6,6 @@ from adapters.formats.vendors.concur.extract import CONCUR_EXTRACT
 from adapters.formats.vendors.harvest import HARVEST
 from adapters.formats.vendors.ledes import LEDES
 from adapters.formats.vendors.ledes_xml import LEDES_XML
+from adapters.formats.vendors.xero import XERO
 
-FORMATS: tuple[Format, ...] = (LEDES, LEDES_XML, CONCUR_EXTRACT, CONCUR, HARVEST)
+FORMATS: tuple[Format, ...] = (LEDES, LEDES_XML, CONCUR_EXTRACT, CONCUR, HARVEST, XERO)

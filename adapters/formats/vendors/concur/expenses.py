@@ -27,6 +27,7 @@ from policy.fields import Date, Name, OptionalDate, OptionalName, Source, Text, 
 from policy.money import StatedAmount
 
 _REPORT_IN_LINK = re.compile(r"/reports/(\w+)")
+_GUID = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 
 
 class _Concur(BaseModel):
@@ -61,6 +62,11 @@ class _Type(_Concur):
 class _CustomField(_Concur):
     id: Text = ""
     value: str | int | None = None
+    list_item_url: Text = ""
+
+    @property
+    def is_only_an_id(self) -> bool:
+        return bool(self.list_item_url and _GUID.fullmatch(str(self.value).strip()))
 
 
 class _Travel(_Concur):
@@ -81,6 +87,7 @@ class _Expense(_Concur):
     receipt_image_id: OptionalName = None
     ereceipt_image_id: OptionalName = None
     is_paper_receipt_received: bool | None = None
+    has_missing_receipt_declaration: bool | None = None
     receipt_type: _Type | None = None
     authorization_request_expense_id: OptionalName = None
     travel: _Travel | None = None
@@ -94,7 +101,7 @@ class _Expense(_Concur):
     def has_receipt(self) -> bool:
         is_declared = self.receipt_type is not None and self.receipt_type.id in {"R", "T"}
         is_held = self.receipt_image_id or self.ereceipt_image_id or self.is_paper_receipt_received
-        return is_declared or bool(is_held)
+        return (is_declared or bool(is_held)) and not self.has_missing_receipt_declaration
 
     @property
     def units(self) -> int | None:
@@ -104,9 +111,12 @@ class _Expense(_Concur):
             return (last - first).days if first and last and last > first else None
         return attendees_as_units(self.category, self.attendee_count)
 
+    def custom_field(self, field_id: str) -> _CustomField:
+        fields = {each.id.lower(): each for each in self.custom_data or ()}
+        return fields.get(field_id.lower()) or _CustomField()
+
     def custom(self, field_id: str) -> str | None:
-        values = {each.id.lower(): each.value for each in self.custom_data or ()}
-        return str(values.get(field_id.lower()) or "").strip() or None
+        return str(self.custom_field(field_id).value or "").strip() or None
 
 
 def _recognises(file: InputFile) -> bool:
@@ -162,6 +172,10 @@ def _require_custom_fields(expenses: list[_Expense], conversion: VendorImport) -
             message = f"no expense has a custom field {field_id!r:.60}"
             cause = "Concur gives customData in an expense's detail, not in the list"
             raise unreadable("", f"--column {name}: {message}; {cause}")
+        if any(expense.custom_field(field_id).is_only_an_id for expense in expenses):
+            message = f"{field_id!r:.60} is a list field, which holds its item's GUID, not its name"
+            remedy = "put the item's code in its value, or choose a text field"
+            raise unreadable("", f"--column {name}: {message}; {remedy}")
 
 
 def _report(identity: _Identity, is_listed: bool, conversion: VendorImport) -> Draft:

@@ -25,6 +25,7 @@ from adapters.formats.vendors.conversion import (
 
 # An extract without its header is claimed too, or a table reader might quote its bank details.
 _SIGNATURE = re.compile(r"(?:EXTRACT\|[0-9-]{8,10}|DETAIL\|[0-9]+)\|")
+_REGULAR_OR_TAX_RECEIPT = frozenset({"R", "T"})
 _ATTENDEES = (
     JournalColumn.EMPLOYEE_ATTENDEES,
     JournalColumn.SPOUSE_ATTENDEES,
@@ -63,6 +64,19 @@ def _read(conversion: VendorImport) -> None:
         with draft.reading_row(first.source.place):
             _describe_report(draft, first, conversion)
             _add_entry(draft, rows, conversion)
+    _note_unused_receipt_types([rows[0] for rows in entries.values()], conversion)
+
+
+def _note_unused_receipt_types(entries: list[JournalRow], conversion: VendorImport) -> None:
+    """The column is what somebody declared, and a firm may attach images without using it."""
+    column = JournalColumn.RECEIPT_TYPE
+    declared = {row[column].upper() for row in entries} - {""}
+    if not declared:
+        for draft in conversion.drafts.values():
+            draft.mark_not_supplied("receipt")
+    elif not declared & _REGULAR_OR_TAX_RECEIPT:
+        message = f"{column.label} gives no entry a receipt; it does not show attached images"
+        conversion.remark("", message)
 
 
 def _describe_report(draft: Draft, row: JournalRow, conversion: VendorImport) -> None:
@@ -123,7 +137,7 @@ def _add_line(draft: Draft, row: JournalRow, amount: Decimal, conversion: Vendor
         "category": row[JournalColumn.TYPE],
         "units": attendees_as_units(row[JournalColumn.TYPE], attendees),
         "amount": plain_amount(amount),
-        "receipt": row[JournalColumn.RECEIPT_TYPE].upper() in {"R", "T"},
+        "receipt": row[JournalColumn.RECEIPT_TYPE].upper() in _REGULAR_OR_TAX_RECEIPT,
         "approval": row[JournalColumn.TRAVEL_REQUEST] or None,
         "description": row[JournalColumn.DESCRIPTION],
     }

@@ -7,6 +7,7 @@ from tests.support.vendors import (
     read,
     sae,
     sae_row,
+    sample,
     usd,
 )
 
@@ -76,6 +77,15 @@ class TestConcurExtract:
         found = [(line.receipt, line.units, line.approval) for line in read(sae(*rows)).lines]
         assert found == [(True, 3, "TR9"), (False, 1, None)]
 
+    @pytest.mark.parametrize(
+        ("types", "is_supplied", "remarks"),
+        [(("R", "N"), True, 0), (("N", "N"), True, 1), (("", ""), False, 0)],
+    )
+    def test_the_receipt_type_says_nothing_of_attached_images(self, types, is_supplied, remarks):
+        outcome = read(sae(*(sae_row({73: x}, entry=str(n)) for n, x in enumerate(types, 1))))
+        assert ("receipt" not in outcome.claims[0].not_supplied) is is_supplied
+        assert sum("attached images" in remark for remark in outcome.remarks) == remarks
+
 
 class TestConcur:
     def test_amounts_are_exact(self):
@@ -105,6 +115,24 @@ class TestConcur:
         row = concur_row(customData=[{"id": "custom9", "value": "M1"}], receiptImageId="I")
         [line] = read(dumps(row), columns={"matter": "Custom9"}).lines
         assert (line.matter, line.receipt) == ("M1", True)
+
+    @pytest.mark.parametrize("column", ["matter", "engagement_id"])
+    def test_a_list_items_guid_is_not_taken_for_its_name(self, column):
+        def holding(value):
+            field = {"id": "custom9", "value": value, "listItemUrl": "/list/v4/items?id=0A"}
+            return dumps(concur_row(customData=[field]))
+
+        with pytest.raises(CheckError, match="'custom9' is a list field"):
+            read(holding("0A" * 16), columns={column: "custom9"})
+        assert read(holding("M1"), columns={column: "custom9"}).amounts == ["25.00"]
+
+    def test_the_public_samples_list_field_is_refused(self):
+        with pytest.raises(CheckError, match="is a list field"):
+            read(sample("concur/v4_expense_detail.json"), columns={"matter": "custom9"})
+
+    def test_a_declaration_that_the_receipt_is_missing_is_no_receipt(self):
+        row = concur_row(receiptImageId="I", hasMissingReceiptDeclaration=True)
+        assert read(dumps(row)).lines[0].receipt is False
 
     @pytest.mark.parametrize(
         ("row", "cause"),
