@@ -28,7 +28,7 @@ def promtool(*arguments):
 
 @pytest.fixture(scope="module")
 def alarms():
-    return alarms_in(*rule_files(RULES))
+    return alarms_in(*(path for path in rule_files(RULES) if path.suffix == ".yml"))
 
 
 def test_the_committed_rules_are_current():
