@@ -25,8 +25,9 @@ from policy.errors import CheckError, ErrorCode
 from policy.results.result import Failure
 
 _STANDARD_INPUT = Path("-")
-_CLAIM_SUFFIXES = {".csv", ".dat", ".json", ".jsonl", ".ledes", ".ndjson", ".tsv", ".txt", ".xlsx"}
-_RECEIPT_SUFFIXES = {".jpeg", ".jpg", ".pdf", ".png", ".tif", ".tiff", ".webp"}
+_TABLE_SUFFIXES = {".csv", ".ods", ".tsv", ".xls", ".xlsx"}
+_CLAIM_SUFFIXES = {*_TABLE_SUFFIXES, ".dat", ".json", ".jsonl", ".ledes", ".ndjson", ".txt"}
+_RECEIPT_SUFFIXES = {".heic", ".jpeg", ".jpg", ".pdf", ".png", ".tif", ".tiff", ".webp"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,16 @@ def test_a_folder_is_read_but_for_its_terms_and_what_is_not_a_claim(cli, check):
     assert "minutes.docx: passed over" in outcome.stderr
 
 
+@pytest.mark.parametrize("name", ["march.xls", "march.ODS"])
+def test_an_older_workbook_in_a_folder_is_opened_and_a_phone_s_photo_is_not(cli, check, name):
+    cli.write(name, "not what its name says")
+    cli.write("IMG_0001.HEIC", "a receipt")
+
+    outcome = check(".", "--json")
+    assert [each["claim_id"].endswith(name) for each in outcome.objects] == [True]
+    assert "passed over" not in outcome.stderr
+
+
 def test_json_lines_on_standard_input_fail_one_by_one(check, monkeypatch):
     rows = [json.dumps(claim("A")), '{"broken', json.dumps(claim("B"))]
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("\n".join(rows).encode())))
