@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from policy.money import currency
+from policy.rules.expense import Expense, once
 from policy.rules.reference import NoRateError
 from policy.rules.tables import GSA, DailyRate
 from policy.terms.rows import ScheduleRow, TableCap
-
-if TYPE_CHECKING:
-    from policy.rules.expense import Expense
 
 _TAX_KEYS = frozenset({"caps_exclude_tax"})
 _BEYOND_ANY_AMOUNT = Decimal("1e20")
@@ -39,7 +37,8 @@ class LineAllowance(NamedTuple):
         return self.compared - self.total
 
 
-def allowance_for(expense: "Expense") -> LineAllowance | None:
+@once
+def allowance_for(expense: Expense) -> LineAllowance | None:
     """None if there is no cap. The product of cap and quantity is rounded once."""
     row, line = expense.row, expense.line
     if row is None or row.cap is None:
@@ -73,7 +72,7 @@ def allowance_for(expense: "Expense") -> LineAllowance | None:
     return LineAllowance(compared, rounded, cap, quantity, turns_on)
 
 
-def _daily_rates(expense: "Expense") -> Iterator[DailyRate]:
+def _daily_rates(expense: Expense) -> Iterator[DailyRate]:
     """A night that no row pays for is allowed nothing."""
     for day, period in zip(expense.days, expense.choices.periods, strict=True):
         row = expense.chosen.rows[period]
@@ -86,7 +85,7 @@ def _daily_rates(expense: "Expense") -> Iterator[DailyRate]:
             yield DailyRate(cap if isinstance(cap, Decimal) else Decimal(0))
 
 
-def _is_uncapped(row: ScheduleRow | None, expense: "Expense") -> bool:
+def _is_uncapped(row: ScheduleRow | None, expense: Expense) -> bool:
     if row is None:
         return expense.terms.unlisted != "not-reimbursable"
     return row.reimbursable and row.cap is None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from policy.claims.orders import gives_an_order
 from policy.claims.reading import Doubt, LineText, Reading
 from policy.results.verdicts import Verdict
+from policy.rules.allowance import allowance_for
 from policy.rules.expense import Expense
 from policy.rules.rulebook import rule_on
 
@@ -41,7 +42,7 @@ def _overturns_unsurely(reading: Reading, text: LineText, coded: Expense) -> boo
 def _counts_too_many(read: Expense, coded: Expense) -> bool:
     if read.units <= _MOST_HEADROOM * max(coded.units, 1):
         return False
-    allowance = read.allowance
+    allowance = allowance_for(read)
     total = allowance.total if allowance else None
     if total is None or total <= _MOST_HEADROOM * read.line.amount:
         return False

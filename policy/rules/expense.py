@@ -1,17 +1,17 @@
 """A line under one reading, and the rows of the terms that it is held to."""
 
 import datetime as dt
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
+from functools import wraps
+from typing import Any, TypeVar
 
 from policy.claims.claim import Line, Suppliable
 from policy.claims.details import Trip
 from policy.dates import days_from
 from policy.distances import KM_IN_A_MILE
 from policy.quoted import DetailName
-from policy.rules.allowance import LineAllowance, allowance_for
 from policy.rules.tables import OutsideTables
 from policy.terms.choosing import RowChoice, RowChoices
 from policy.terms.engagement import Engagement
@@ -19,6 +19,8 @@ from policy.terms.places import place_of
 from policy.terms.rows import Measure, ScheduleRow, SharedLimits
 from policy.terms.when import PLACE_FACTS, Fact, Facts, Value, grade_key
 from policy.text import folded
+
+T = TypeVar("T")
 
 _LONGEST_STAY = 366
 """A longer one is held to the cap of its first night."""
@@ -47,23 +49,20 @@ class Expense:
     chosen: RowChoice[ScheduleRow] = field(init=False)
     row: ScheduleRow | None = field(init=False)
     """For a stay, that of its first night."""
+    worked_out: dict[object, Any] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         chooser, days = self.terms.chooser(self.category), self._days()
         choices = chooser.choose(self.facts(chooser.facts) if chooser.facts else {}, days)
         chosen = self.supposed or choices.known
-        vars(self).update(days=days, choices=choices, chosen=chosen, row=chosen.row)
-
-    @cached_property
-    def allowance(self) -> LineAllowance | None:
-        """Not before it is needed: a result lists each exchange rate that was looked up."""
-        return allowance_for(self)
+        vars(self).update(days=days, choices=choices, chosen=chosen, row=chosen.row, worked_out={})
 
     def supposing(self, choice: RowChoice[ScheduleRow]) -> "Expense":
         """Its facts are the same, so its rows need not be chosen again."""
         other = object.__new__(Expense)
-        vars(other).update(vars(self), supposed=choice, chosen=choice, row=choice.row)
-        vars(other).pop("allowance", None)
+        vars(other).update(
+            vars(self), supposed=choice, chosen=choice, row=choice.row, worked_out={}
+        )
         return other
 
     def _days(self) -> list[dt.date]:
@@ -133,6 +132,19 @@ class Expense:
     def lacks(self, field: Suppliable) -> bool:
         """Whether the source has no such field, as opposed to an empty one."""
         return field in self.not_supplied and not getattr(self.line, field)
+
+
+def once(work: Callable[[Expense], T]) -> Callable[[Expense], T]:
+    """Remember the answer for as long as the expense lasts."""
+
+    @wraps(work)
+    def remembered(expense: Expense) -> T:
+        if work not in expense.worked_out:
+            expense.worked_out[work] = work(expense)
+        answer: T = expense.worked_out[work]
+        return answer
+
+    return remembered
 
 
 _QUANTITIES_READ: dict[DetailName, Measure] = {"miles": "mile", "km": "km", "pages": "page"}

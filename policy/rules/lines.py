@@ -6,7 +6,7 @@ from policy.claims.reading import PERSON, Reading
 from policy.fields import Source
 from policy.results.result import Conflict, LineResult, Question
 from policy.results.verdicts import Verdict
-from policy.rules.allowance import LineAllowance
+from policy.rules.allowance import LineAllowance, allowance_for
 from policy.rules.case import Case, source_of
 from policy.rules.clearing import as_a_doubt, clears_too_easily
 from policy.rules.expense import Expense
@@ -65,7 +65,7 @@ class LineChecker:
         rule, row = ruling.rule, expense.row
         source = source_of(case.claim.lines[index], index)
         category = row.category if row else case.terms.as_named(expense.category)
-        allowance = None if rule is CONFLICT or left_out else expense.allowance
+        allowance = None if rule is CONFLICT or left_out else allowance_for(expense)
         if allowance and allowance.no_rate and line.amount > 0:
             self.warnings.append(f"Line {line.line} was not held to a cap: {allowance.no_rate}.")
         questions: list[Question] = []

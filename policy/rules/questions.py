@@ -8,6 +8,7 @@ from policy.claims.reading import Doubt
 from policy.results.result import PossibleOutcome, Question
 from policy.results.verdicts import Clause, Verdict
 from policy.results.wording import REASONS
+from policy.rules.allowance import allowance_for
 from policy.rules.case import Case
 from policy.rules.expense import Expense
 from policy.rules.rulebook import Ruling, rule_on, rule_under_another_cap
@@ -98,7 +99,7 @@ def _differ_only_in_cap(
 
 
 def _which_cap(case: Case, expense: Expense, ruling: Ruling) -> Iterator[Question]:
-    allowance, row = expense.allowance, expense.row
+    allowance, row = allowance_for(expense), expense.row
     if not (allowance and allowance.turns_on and row):
         return
     unit = "kilometres" if row.measure == "km" else f"{row.measure}s"

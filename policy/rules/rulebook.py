@@ -9,6 +9,7 @@ from typing import NamedTuple
 from policy.claims.claim import Suppliable
 from policy.money import currency
 from policy.results.verdicts import Clause, Disposition, Verdict
+from policy.rules.allowance import allowance_for
 from policy.rules.expense import Expense
 from policy.terms.basis import Basis
 from policy.terms.rows import APPROVAL_KEYS, RECEIPT_KEYS
@@ -66,14 +67,14 @@ def _markup_at_issue(expense: Expense) -> Decimal:
 
 
 def _over_cap(expense: Expense) -> bool | None:
-    allowance = expense.allowance
+    allowance = allowance_for(expense)
     if allowance is None or allowance.excess <= 0:
         return False
     return True if allowance.is_settled else None
 
 
 def _excess(expense: Expense) -> Decimal:
-    allowance = expense.allowance
+    allowance = allowance_for(expense)
     return allowance.excess if allowance else Decimal(0)
 
 
@@ -244,7 +245,7 @@ def rule_under_another_cap(expense: Expense, ruling: Ruling) -> Ruling | None:
     is_plain = ruling.rule is ALLOWED or ruling.rule is OVER_CAP
     if not is_plain or ruling.also_breaches or ruling.unchecked or expense.line.amount <= 0:
         return None
-    allowance = expense.allowance
+    allowance = allowance_for(expense)
     if allowance is None or allowance.excess <= 0:
         return NOTHING_TO_CHECK
     return Ruling(OVER_CAP, allowance.excess, (), (), False) if allowance.is_settled else None
