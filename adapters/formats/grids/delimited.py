@@ -92,11 +92,13 @@ def _open_quote() -> CheckError:
 
 
 def _separator_of(text: str) -> str:
-    from clevercsv import Detector
-
     # clevercsv fails on a zero byte, and takes seconds over a long cell that starts like a link.
     sample = _LONG_RUN.sub("x", text[:_SAMPLE_CHARS].replace("\0", ""))
     likely = [each for each in _SEPARATORS if _splits_headings(sample, each)]
+    if likely == [","]:
+        return ","
+    from clevercsv import Detector  # It takes a third of a second to import.
+
     dialect = Detector().detect(sample, delimiters=likely or _SEPARATORS)
     return (dialect and dialect.delimiter) or ","
 

@@ -45,6 +45,8 @@ def read_prose(cell: Cell) -> str:
 
 def read_text(cell: Cell) -> str:
     """The cell on one line, with single spaces, and its accents encoded in one way."""
+    if isinstance(cell, str) and cell.isascii() and "=" not in cell:
+        return " ".join(cell.split())
     text = " ".join(read_prose(cell).split())
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_FROM_FULL_WIDTH))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 from typing import cast
 
 from adapters.formats.grids import BadCell, Cell, Row, read_sheets
@@ -118,6 +119,8 @@ class _TableReader:
         telling = (RowKind.EXPENSE, RowKind.POSSIBLE_TOTAL, RowKind.CLAIM_HEADING)
         with_values = Packed(row for row, kind in self._rows() if kind in telling)
         self._readers = readers(table, with_values, options)
+        # Names, dates and categories come again. Equal cells of other types may be read apart.
+        self._read_text = lru_cache(4096)(self._read_cell)
         self._audit = AuditValues(table, with_values, options)
         self._currencies = table.currencies()
         self._amounts_are_in = table.header.currencies()
@@ -242,15 +245,20 @@ class _TableReader:
         """Each field that could be read, and what is wrong with the others."""
         values: dict[str, object] = {}
         problems = []
-        for name, read in self._readers.items():
+        for name in self._readers:
             cell = self._table.cell(row, name)
+            read = self._read_text if type(cell) is str else self._read_cell
             try:
-                values[name] = None if is_blank(cell) else read(cell)
+                values[name] = value = read(name, cell)
             except ValueError as error:
                 problems.append(f"{name}: {error}")
-            if fields()[name].required and is_blank(cell):
+                continue
+            if value is None and fields()[name].required and is_blank(cell):
                 problems.append(f"{name}: the cell is empty")
         return values, problems
+
+    def _read_cell(self, name: str, cell: Cell) -> object:
+        return None if is_blank(cell) else self._readers[name](cell)
 
     def _owner_of(self, row: Row) -> Owner:
         cells = ((name, self._table.cell(row, name)) for name in OWNERS)
