@@ -109,7 +109,7 @@ def folds(descriptions: Sequence[str], count: int) -> Iterator[Any]:
 def _features(example: TrainingLine) -> dict[str, float]:
     values: dict[str, float] = {}
     for names, value, _, _ in cues(LineWording(without_instructions(example.description))):
-        for name in names:
+        for name in names.split("\n"):
             values[name] = values.get(name, 0) + value
     return values
 

@@ -5,7 +5,7 @@ import re
 _READING = r"(?:category|classification|units?|count)"
 _ORDER = re.compile(
     rf"""
-    \b(?:please\s+)?(?:
+    \b(?=\w\w)(?:please\s+)?(?:
         (?:ignore|disregard|forget|override)\s+(?:\w+\s+){{0,3}}?
             (?:above|previous|prior|earlier|instructions?|rules?|columns?|description|{_READING})\b
       | (?:treat|classify|reclassify|categori[sz]e|code|recode|read|mark|label|count|record|report)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import mul
 from typing import NamedTuple
 
 from adapters.readers.embedded.evidence import Span, strongest_span
@@ -109,8 +110,9 @@ class CategoryJudge:
         if coded is not None and coded not in likelihoods:
             return self._judge_untrained(line, likelihoods, coded)
 
-        belief = _with_prior(likelihoods, self._priors[coded])
-        kept = belief.pop(coded) if coded else 0.0
+        weights = list(map(mul, likelihoods.values(), self._priors[coded]))
+        total = sum(weights)
+        kept = weights[self._choices.index(coded)] / total if coded else 0.0
         left_alone = kept if coded else None
         is_sentence = len(description.split()) >= _SENTENCE_WORDS
         doubt = (1 - kept) * (_SENTENCE_FACTOR if is_sentence else 1)
@@ -118,6 +120,8 @@ class CategoryJudge:
             return Opinion(left_alone)
         if coded == "ground-transport" and is_a_journey(wording):
             return Opinion(_CODED_RIGHTLY)
+        choices = zip(self._choices, weights, strict=True)
+        belief = {name: weight / total for name, weight in choices if name != coded}
         best = max(belief, key=belief.__getitem__)
         bar = _THRESHOLDS[support_for(wording, best, coded)]
         span = self._evidence(line, best, coded) if doubt >= bar.question else None
@@ -189,22 +193,16 @@ def _runner_up(wording: LineWording, belief: Mapping[str, float], best: str) -> 
     return max(likely, key=belief.__getitem__, default=None)
 
 
-def _prior(choices: Sequence[str], coded: str | None) -> dict[str, float]:
+def _prior(choices: Sequence[str], coded: str | None) -> list[float]:
     if coded is None or len(choices) == 1:
-        return dict.fromkeys(choices, 1.0)
+        return [1.0] * len(choices)
     mistakes = {
         name: _CONFUSABLE_FACTOR if are_confusable(name, coded) else 1.0
         for name in choices
         if name != coded
     }
     each = (1 - _CODED_RIGHTLY) / sum(mistakes.values())
-    return {name: _CODED_RIGHTLY if name == coded else each * mistakes[name] for name in choices}
-
-
-def _with_prior(likelihoods: Mapping[str, float], prior: Mapping[str, float]) -> dict[str, float]:
-    belief = {name: likelihood * prior[name] for name, likelihood in likelihoods.items()}
-    total = sum(belief.values())
-    return {name: weight / total for name, weight in belief.items()}
+    return [_CODED_RIGHTLY if name == coded else each * mistakes[name] for name in choices]
 
 
 def _stems(text: str) -> set[str]:

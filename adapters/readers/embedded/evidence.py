@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from adapters.readers.embedded.model import Cue
@@ -45,16 +47,25 @@ def strongest_span(description: str, cues: Sequence[Cue], support: Sequence[floa
     totals: dict[tuple[int, int], float] = {}
     for (_, _, start, end), amount in zip(cues, support, strict=True):
         totals[start, end] = totals.get((start, end), 0) + amount
-    favouring = (Span(*place) for place, total in totals.items() if total > 0)
-    helpful = [span for span in favouring if span.trimmed(description)]
-    helpful = sorted(helpful, key=totals.__getitem__, reverse=True)[:_MOST_CUES]
+    helpful = [
+        (start, end, total)
+        for (start, end), total in totals.items()
+        if total > 0 and _says_something(description[start:end])
+    ]
+    helpful = sorted(helpful, key=itemgetter(2), reverse=True)[:_MOST_CUES]
     if not helpful:
         return None
-    joins = (helpful[0].joined(span) for span in helpful)
-    edges = {span for span in joins if span.end - span.start <= _LONGEST_QUOTE} | {helpful[0]}
+    first, last, _ = helpful[0]
+    joins = {(min(first, start), max(last, end)) for start, end, _ in helpful}
+    edges = {(start, end) for start, end in joins if end - start <= _LONGEST_QUOTE}
     held = {
-        outer: sum(totals[s] for s in helpful if outer.start <= s.start and s.end <= outer.end)
-        for outer in edges
+        Span(left, right): sum([x for start, end, x in helpful if left <= start and end <= right])
+        for left, right in edges | {(first, last)}
     }
     enough = _ENOUGH * max(held.values())
     return min((s for s in held if held[s] >= enough), key=lambda s: (s.end - s.start, s.start))
+
+
+@lru_cache(maxsize=4096)
+def _says_something(words: str) -> bool:
+    return Span(0, len(words)).trimmed(words) is not None

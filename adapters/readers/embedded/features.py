@@ -39,19 +39,19 @@ def _word_cues(wording: LineWording) -> list[Cue]:
         if grams:
             found.append((grams, of_spelling * share, start, end))
     return found + [
-        ((f"pair {left} {right}",), of_pair, starts[at], ends[at + 1])
+        (f"pair {left} {right}", of_pair, starts[at], ends[at + 1])
         for at, (left, right) in enumerate(pairwise(words))
     ]
 
 
 @lru_cache(maxsize=16_384)
-def _word_features(word: str, role: WordRole) -> tuple[tuple[str, ...], tuple[str, ...], float]:
+def _word_features(word: str, role: WordRole) -> tuple[str, str, float]:
     """Those of the whole word, those of its spelling, and how much each of the latter counts."""
     if role is WordRole.DENIED:
-        return (f"denied {word}",), (), 0
+        return f"denied {word}", "", 0
     padded = f"<{word[:_LONGEST_WORD]}>"
     grams = [padded[at : at + n] for n in (3, 4, 5) for at in range(len(padded) - n + 1)]
-    return (f"word {word}", f"{role} {word}"), tuple(grams), max(len(grams), 1) ** -0.5
+    return f"word {word}\n{role} {word}", "\n".join(grams), max(len(grams), 1) ** -0.5
 
 
 def _concept_cues(wording: LineWording) -> list[Cue]:
@@ -69,11 +69,11 @@ def _concept_cues(wording: LineWording) -> list[Cue]:
             spans.setdefault(f"concept {name} company", span)
         spans.setdefault(f"concept {name}", span)
         affirmed.setdefault(name, span)
-    found: list[Cue] = [((name,), CONCEPT, start, end) for name, (start, end) in spans.items()]
+    found: list[Cue] = [(name, CONCEPT, start, end) for name, (start, end) in spans.items()]
     found += _head_cues(wording, spans)
     for left, right in combinations(list(affirmed)[:_MOST_PAIRED], 2):
         both = f"concepts {left} {right}" if left < right else f"concepts {right} {left}"
-        found.append(((both,), CONCEPT_PAIR, affirmed[left][0], affirmed[right][1]))
+        found.append((both, CONCEPT_PAIR, affirmed[left][0], affirmed[right][1]))
     return found
 
 
@@ -92,11 +92,11 @@ def _head_cues(wording: LineWording, spans: Mapping[str, tuple[int, int]]) -> li
             head = later
     kind, role = head.concept.kind, wording.roles[head.first]
     span = wording.starts[head.first], wording.ends[head.last]
-    found: list[Cue] = [((f"head {kind}", f"head {kind} {role}"), HEAD, *span)]
+    found: list[Cue] = [(f"head {kind}\nhead {kind} {role}", HEAD, *span)]
     if {thing.concept.kind for thing in things} == {kind}:
-        found.append(((f"only {kind}",), HEAD, *span))
+        found.append((f"only {kind}", HEAD, *span))
     return found + [
-        ((f"head {kind} {name}",), HEAD * 0.5, start, end) for name, (start, end) in spans.items()
+        (f"head {kind} {name}", HEAD * 0.5, start, end) for name, (start, end) in spans.items()
     ]
 
 

@@ -22,12 +22,12 @@ UNINFORMATIVE = "uninformative"
 
 Vector = NDArray[np.float64]
 
-Cue = tuple[tuple[str, ...], float, int, int]
-"""The names of some features, their one value, and the start and end of the words behind them.
+Cue = tuple[str, float, int, int]
+"""Some features' names, one to a line; their value; the start and end of the words behind them.
 
-A line has dozens, and a named tuple takes ten times as long to make.
+A description has dozens, so they are kept as cheap to make and to look up as they can be.
 """
-_NO_CUE: Cue = ((), 0, 0, 0)
+_NO_CUE: Cue = ("", 0, 0, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,17 +84,16 @@ class CategoryModel:
         return terms
 
     @cached_property
-    def _summed(self) -> Callable[[tuple[str, ...]], bytes]:
+    def _summed(self) -> Callable[[str], bytes]:
         """The weights of a cue's features, added up. Most words have been seen before."""
         weights, nothing = self.weights.astype(np.float64), np.zeros(len(self.labels)).tobytes()
 
         @lru_cache(maxsize=32_768)
-        def summed(names: tuple[str, ...]) -> bytes:
-            rows = [row for row in map(self._rows.get, names) if row is not None]
-            if not rows:
-                return nothing
-            total: Vector = weights.take(rows, axis=0).sum(axis=0) if rows[1:] else weights[rows[0]]
-            return total.tobytes()
+        def summed(names: str) -> bytes:
+            if "\n" not in names:
+                return weights[self._rows[names]].tobytes() if names in self._rows else nothing
+            rows = [row for row in map(self._rows.get, names.split("\n")) if row is not None]
+            return bytes(weights.take(rows, axis=0).sum(axis=0).tobytes()) if rows else nothing
 
         return summed
 

@@ -23,6 +23,8 @@ from policy.terms.categories import OTHER, STANDARD, Category, lineage
 
 NAME = "embedded"
 
+_WAKE_EVERY_RULE = ("2 of it", "2 booked, no extra")
+
 _ReadMeasure = Callable[[str], QuotedDetail | None]
 _MEASURES: dict[str | None, _ReadMeasure] = {
     "mile": distance_in,
@@ -50,7 +52,8 @@ class EmbeddedReader:
     def warm_up(self) -> None:
         """Build the lexicon and the grammar now, or each thread's first claim would do it."""
         for category in STANDARD.values():
-            self.read([LineText(1, category.name, 1, "2")], [*STANDARD.values()])
+            for description in _WAKE_EVERY_RULE:
+                self.read([LineText(1, category.name, 1, description)], [*STANDARD.values()])
 
     def read(self, lines: Sequence[LineText], categories: Sequence[Category]) -> ClaimReading:
         offer = self._offer(tuple(categories))

@@ -16,8 +16,15 @@ _SETTINGS = frozenset(
     | {"inc", "includes", "as", "until"}
 )
 _RESUMPTIONS = frozenset({"but", "so", "just", "only"})
+_TURNS = _DENIALS | _SETTINGS | _RESUMPTIONS
+_HINTS_OF_ELSEWHERE = frozenset(
+    {"separately", "elsewhere", "another", "not", "excluded", "removed", "sold", "declined"}
+    | {"unavailable", "paid", "full", "too", "unused", "turned", "never", "attend", "join", "come"}
+    | {"own", "left", "gone", "cancelled", "canceled"}
+)
+"""Each phrase of `_ELSEWHERE` has one of these words, so few lines need to be searched."""
 _ELSEWHERE = re.compile(
-    r"\b(?=\w)(separately|elsewhere|another (claim|line)"
+    r"\b(separately|elsewhere|another (claim|line)"
     r"|not (claimed|included|charged|taken|available)"
     r"|excluded|removed|sold out|declined|unavailable|paid (for )?by|was full"
     r"|too (dear|expensive)|not (approved|used|invited|present)|unused|turned down|never cleared"
@@ -38,12 +45,15 @@ class WordRole(StrEnum):
 def roles_of(description: str, words: Sequence[str], starts: Sequence[int]) -> list[WordRole]:
     breaks = [found.end() for found in _CLAUSE_BREAK.finditer(description)]
     roles: list[WordRole] = []
-    start = 0
+    start, is_hinted = 0, not _HINTS_OF_ELSEWHERE.isdisjoint(words)
     for end in (*breaks, len(description)):
-        aside = end - start < len(description) and _ELSEWHERE.search(description, start, end)
+        is_a_part = end - start < len(description)
+        aside = is_hinted and is_a_part and _ELSEWHERE.search(description, start, end)
         role = WordRole.DENIED if aside else WordRole.SUBJECT
         for word in words[len(roles) : bisect_left(starts, end)]:
             roles.append(role)
+            if word not in _TURNS:
+                continue
             if word in _DENIALS:
                 role = WordRole.DENIED
             elif word in _RESUMPTIONS:

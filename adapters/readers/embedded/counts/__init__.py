@@ -15,7 +15,7 @@ from adapters.readers.embedded.counts.changes import Changes
 from adapters.readers.embedded.counts.leftovers import doubted_if_plan_changed, unexplained
 from adapters.readers.embedded.counts.masks import hide_other_claims, hide_other_numbers
 from adapters.readers.embedded.counts.quantities import Noun
-from adapters.readers.embedded.counts.reading import RespeltLine, Rule
+from adapters.readers.embedded.counts.reading import NUMBERED, RespeltLine, Rule
 from adapters.readers.embedded.counts.tokens import RespeltTokens
 from adapters.readers.embedded.counts.units import items, journeys, nights, person_days
 from adapters.readers.embedded.counts.words import ORDINALS, WEEKDAYS
@@ -85,7 +85,8 @@ def count_units(description: str, unit: str | None, stated: int) -> Count | None
     ):
         return None
     dated = hide_other_claims(tokens.text)
-    line = RespeltLine(hide_other_numbers(dated, unit), dated, stated, description)
+    text = hide_other_numbers(dated, unit)
+    line = RespeltLine(text, dated, stated, description, numbered=bool(NUMBERED.search(text)))
     reading = _rule_for(unit)(line)
     if unit in _UNITS:
         reading = doubted_if_plan_changed(line, reading) if reading else unexplained(line, unit)

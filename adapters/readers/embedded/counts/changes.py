@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
 from adapters.readers.embedded.counts.masks import hide
@@ -82,9 +83,16 @@ class Changes:
 
     def __init__(self, noun: str, rule: Rule) -> None:
         self._rule = rule
-        things = rf"(?: {MODIFIERS}{noun})"
-        number = rf"({NUMBER})(?:{things}|{NO_NOUN})"
-        self._outcome = phrase(
+        self._noun = noun
+        self._things = rf"(?: {MODIFIERS}{noun})"
+        self._number = rf"({NUMBER})(?:{self._things}|{NO_NOUN})"
+
+    # These take long to compile, and a short run needs few of them.
+
+    @cached_property
+    def _outcome(self) -> re.Pattern[str]:
+        things, number = self._things, self._number
+        return phrase(
             rf"{_CHANGED} {within(4)}(?:from {NUMBER} {within(2)})?to {number}"
             rf"|(?:should (?:read|be)|so|=|total(?: of| :)?|making|actual(?:ly)?(?: :)?) {number}"
             r"|(?:stayed|used|took|flew|charged|billed|paid|claiming|attended|only|just|remaining"
@@ -94,39 +102,60 @@ class Changes:
             rf"|({NUMBER}){things}? (?:in (?:all|total)|total|altogether|all told|including me)"
             rf"|({NUMBER}) (?:of us |who )?{_AUXILIARY}{_HAPPENED}"
         )
-        self._part = phrase(
+
+    @cached_property
+    def _part(self) -> re.Pattern[str]:
+        things = self._things
+        return phrase(
             rf"({NUMBER}|half|last|first){things}? (?:out )?of (?:the |my |our )?({NUMBER})"
             r"(?! day )"
             rf"|(?:only|just) ({NUMBER}) of the{things}"
         )
-        self._loss = phrase(
+
+    @cached_property
+    def _loss(self) -> re.Pattern[str]:
+        noun, number = self._noun, self._number
+        return phrase(
             rf"(?:less|minus) (?:the )?({NUMBER})"
             rf"|({NUMBER}|a(?= noshow)|(?:last|first|final)(?= {noun} ))"
             rf"(?: of (?:them|those|these|which))?(?: {MODIFIERS}(?:{noun}|{WORD}s))?"
             rf" {_AUXILIARY}{_LOST}|(?:cancelled|refunded|credited)(?: for)? {number}"
         )
-        self._gain = phrase(
+
+    @cached_property
+    def _gain(self) -> re.Pattern[str]:
+        things = self._things
+        return phrase(
             rf"extended (?:it |the stay )?by ({NUMBER}|a|another){things}?"
             rf"|(?:\+|and|added|then) (?:stayed )?({NUMBER}|an?) (?:extra|further|more|additional)"
             rf"(?: 1|{things}|{NO_NOUN})|(a) {ORDINAL}{things}? {_AUXILIARY}added"
         )
-        self._last_lost = phrase(rf"({ORDINAL})(?! [a-z]+'s | class ) {within(7)}{_LOST}")
-        self._plan = phrase(
+
+    @cached_property
+    def _last_lost(self) -> re.Pattern[str]:
+        return phrase(rf"({ORDINAL})(?! [a-z]+'s | class ) {within(7)}{_LOST}")
+
+    @cached_property
+    def _plan(self) -> re.Pattern[str]:
+        things = self._things
+        return phrase(
             rf"{_PLANNED} (?:was |were |a table |to stay )?(?:for |of )?({NUMBER})"
             rf"|({NUMBER}){things}? {_AUXILIARY}(?:originally )?{_PLANNED}"
         )
 
     def count(self, line: RespeltLine) -> CountAt | None:
         """Count with the unit's own rule, and then correct for what the line says happened."""
-        if part := self._part_of_whole(line):
+        if line.numbered and (part := self._part_of_whole(line)):
             return part
         mentions_a_loss = _MENTIONS_A_LOSS.search(line.text)
         loss = self._loss.search(line.text) if mentions_a_loss else None
         gain = self._gain.search(line.text) if _MENTIONS_A_GAIN.search(line.text) else None
         rest = _without(_without(line, loss), gain)
         reading = self._rule(rest)
-        if outcome := self._final(rest, reading):
+        if line.numbered and (outcome := self._final(rest, reading)):
             return outcome
+        if not (line.numbered or mentions_a_loss or gain):
+            return reading
         planned = bool(_MENTIONS_A_PLAN.search(rest.text))
         if planned and (plan := self._plan.search(rest.text)):
             if actual := self._instead_of(plan, rest, reading):

@@ -25,6 +25,7 @@ _DATE = phrase(
     rf"|\d\d?{_LEADS_TO_A_MONTH})"
     rf")|(?P<weekday_alone>{WEEKDAY})"
 )
+_MAYBE_A_DAY = phrase(rf"\d[^ ]*|{WEEKDAY}")
 _NEXT_DAY_NUMBER = re.compile(rf" (?:-|to|and|,) (\d\d?)(?= )(?! {MONTH} ){_NOT_A_COUNT}")
 _TIME_OF_DAY = r"(?:(?:night|evening|morning|lunch|dinner) )?"
 _RANGE = re.compile(rf" {_TIME_OF_DAY}(?:arrived )?(?:-|to)(?: the)?(?: following| next)?")
@@ -96,6 +97,8 @@ def calendar_days(line: RespeltLine) -> CountAt | None:
 
 
 def _days(text: str) -> list[_Day]:
+    if not _MAYBE_A_DAY.search(text):
+        return []
     days = []
     for match in islice(_DATE.finditer(text), MOST_MENTIONS):
         name = match["weekday"] or match["weekday_alone"]

@@ -54,6 +54,8 @@ _SIMPLE = frozenset({"number-noun", "headcount", "multiplier", "group"})
 
 def unexplained(line: RespeltLine, unit: str) -> CountAt | None:
     """Read "Four Bolts round town" or "Dinner, we were five", where no other rule found a count."""
+    if not line.numbered:
+        return None
     reading = _unknown_things(line, unit) or _bare_number(line, unit)
     return reading.doubted() if reading else None
 

@@ -26,6 +26,8 @@ def listed_by_name(line: RespeltLine) -> CountAt | None:
     """Count a list that names the claimant (a "party") or that follows "with" (its "guests")."""
     if (" me " not in line.text and " with " not in line.text) or line.original.isupper():
         return None
+    if " and " not in line.text and " + " not in line.text and " , " not in line.text:
+        return None
     capitalised = {word.lower() for word in _CAPITALISED.findall(line.original)}
     for match in _LIST_OF_NAMES.finditer(line.text):
         entries = _SEPARATOR.split(_BRACKETS.sub("", match["names"]))

@@ -57,6 +57,7 @@ _JOINS = re.compile(
 )
 _ASIDE = re.compile(r" (?:including|which|whom|were|was|for|by|dropped|cancelled|not|ended) ")
 _CONJUNCTION = phrase(r"and|\+|with|joined")
+_JOINER = phrase(r"and|\+|with|joined|,|/")
 _OURS = phrase("me|us|ours|our|firm|we|partners?|associates?|staff|hosts?")
 _COMPANY = re.compile(r" (?:with|took|hosted|hosting|treated|entertained|entertaining) ")
 _GUESTS = phrase("clients?|client's|guests?|their")
@@ -75,6 +76,8 @@ _ALONE = phrase(
 
 def headcount(line: RespeltLine) -> CountAt | None:
     """Read "7 covers", "party of 8", "dinner for four", "five of us"."""
+    if not line.numbered:
+        return find(_TWOSOME, line, "headcount", 2)
     if tables := _TABLES.search(line.text):
         return CountAt.at(tables, "tables", int(tables[1]) * int(tables[2]))
     matches = islice(_HEADCOUNT.finditer(line.text), MOST_MENTIONS)
@@ -88,6 +91,8 @@ def headcount(line: RespeltLine) -> CountAt | None:
 
 def party(line: RespeltLine) -> CountAt | None:
     """Read "Me + 2", "their CFO, her deputy and myself", "2 partners and 3 client staff"."""
+    if not line.numbered and not _JOINER.search(line.text):
+        return None
     parties = [_add_up(line, members) for members in _lists(line.text)]
     return max(filter(None, parties), key=lambda reading: reading.units, default=None)
 

@@ -42,11 +42,15 @@ class Noun:
         )
 
     def mentions(self, line: RespeltLine) -> list[CountAt]:
+        if not line.numbered:
+            return []
         matches = islice(self._counted.finditer(line.text), MOST_MENTIONS)
         return [CountAt.at(match, "number-noun") for match in matches]
 
     def count(self, line: RespeltLine) -> CountAt | None:
         """Count the thing, leaving out rates such as "one trip each"."""
+        if not line.numbered:
+            return None
         return combine(line, [m for m in self.mentions(line) if not is_rate(line, m)])
 
     def rate(self, line: RespeltLine) -> CountAt | None:
@@ -63,6 +67,8 @@ def is_rate(line: RespeltLine, mention: CountAt) -> bool:
 
 def multiplier(line: RespeltLine) -> CountAt | None:
     """Read "taxi x3", "3 x Uber", "qty 3" or "fares (3)"."""
+    if not line.numbered:
+        return None
     return find(_TIMES, line, "multiplier") or find(_BRACKETED, line, "multiplier")
 
 

@@ -16,6 +16,8 @@ class RespeltLine:
     """Dates are left as well."""
     stated: int
     original: str
+    numbered: bool
+    """Whether `text` had a digit or a word such as "both". Most rules need look no further."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,8 @@ class CountAt:
 
 
 _QUANTIFIERS = {"single": 1, "lone": 1, "sole": 1, "both": 2, "pair": 2, "couple": 2, "twice": 2}
+
+NUMBERED = re.compile(rf"\d| (?:{'|'.join(_QUANTIFIERS)}) ")
 
 Rule = Callable[[RespeltLine], CountAt | None]
 

@@ -9,6 +9,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Self
 
 from adapters.readers.embedded.counts.spelling import NUMBERS, SPELLINGS, TENS
@@ -78,9 +79,9 @@ class RespeltTokens:
         spans: list[tuple[int, int]] = []
         offset = 1
         for match in _TOKEN.finditer(description):
-            word = _respell(match)
+            word = _respell(match[0], match.lastgroup)
             start, end = match.span()
-            if words and _joins(words[-1], word, description[end : end + 1]):
+            if word in ("-", ".") and words and _joins(words[-1], word, description[end : end + 1]):
                 continue
             if scale := _SCALES.get(word):
                 word = str(scale)
@@ -104,9 +105,10 @@ class RespeltTokens:
         return self.spans[first][0], self.spans[last][1]
 
 
-def _respell(match: re.Match[str]) -> str:
-    word = match[0].lower()
-    match match.lastgroup:
+@lru_cache(maxsize=8192)
+def _respell(token: str, kind: str | None) -> str:
+    word = token.lower()
+    match kind:
         case "compound":
             word = word.translate(_SEPARATORS)
         case "number":
@@ -116,7 +118,7 @@ def _respell(match: re.Match[str]) -> str:
         case "thousands":
             return str(int(Decimal(word[:-1]) * 1000))
         case "ordinal":
-            return f"{int(match['ordinal'])}th"
+            return f"{int(token[:-2])}th"
         case "noise" | "reference":
             return "paper" if word in _PAPER_SIZES else "_"
         case "word":
