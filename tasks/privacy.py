@@ -17,7 +17,9 @@ def as_seen_by(store: Store, result: Result, sender: str) -> Result:
 
 
 def _may_see(finding: Finding, own: set[str]) -> bool:
-    return finding.check != _FROM_STATEMENTS and {x.claim_id for x in finding.related} <= own
+    if finding.check == _FROM_STATEMENTS or "more_related" in finding.details:
+        return False
+    return {x.claim_id for x in finding.related} <= own
 
 
 def _withheld(finding: Finding) -> Finding:

@@ -7,6 +7,7 @@ into far less room. One more set numbers the claims whose versions have changed 
 so that a running total knows which to read again.
 """
 
+import json
 import secrets
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,14 +19,16 @@ from redis import Redis
 
 from adapters.ledger import keys
 from adapters.ledger.scripts import Argument, Scripts
-from policy.audit.history import SubmissionOrder, Version, first_distinct
+from policy.audit.history import SubmissionOrder, Version
 from policy.audit.history.charges import claimant_hash
 from policy.audit.history.tally import Bookmark, News, Tallies
 
 _VERSION: TypeAdapter[Version] = TypeAdapter(Version)
-# `lua/prelude.lua` reads the index too.
+# `lua/prelude.lua` and `lua/claims_under.lua` read the index too.
 _SHARDS = 8192
 _KEY_BYTES = 6
+# Redis serves nobody else while a script runs.
+_MOST_A_SCRIPT = 500
 
 
 def order_of(entry_id: str) -> SubmissionOrder:
@@ -79,25 +82,12 @@ class StoredHistoryIndex:
         return version.salted(self.salt())
 
     def claims_under(
-        self, wanted: Sequence[str], before: SubmissionOrder, most: int
+        self, wanted: Sequence[str], before: SubmissionOrder, most: int, also: str | None = None
     ) -> list[list[str]]:
-        places, order = [_place_of(key) for key in wanted], _sortable(before)
-        reads: Any = self._redis.pipeline(transaction=False)
-        for shard, start in places:
-            reads.zrangebylex(shard, b"[" + start, b"(" + start + order, start=0, num=most)
-        return [
-            first_distinct(self._ids_from(members, shard, start + order, most), most)
-            for (shard, start), members in zip(places, reads.execute(), strict=True)
-        ]
-
-    def _ids_from(self, members: Any, shard: str, end: bytes, batch: int) -> Iterator[str]:
-        """Those of the members, then of any that follow them before the end."""
-        while True:
-            yield from (claim_id for _, claim_id in map(_filing_in, members))
-            if len(members) < batch:
-                return
-            after = b"(" + members[-1]
-            members = self._redis.zrangebylex(shard, after, b"(" + end, start=0, num=batch)
+        rest = (_sortable(before), most, bytes.fromhex(also or ""))
+        packed = (bytes.fromhex("".join(batch)) for batch in _batches(wanted))
+        replies = (self._scripts.run("claims_under", each, *rest) for each in packed)
+        return list(chain.from_iterable(map(json.loads, replies)))
 
     def news(self, key: str, since: Bookmark, before: SubmissionOrder) -> News:
         shard, start = _place_of(key)
@@ -117,10 +107,8 @@ class StoredHistoryIndex:
         return [{} if b"withdrawn" in x else _by_order(x) for x in self._stored(claim_ids)]
 
     def _stored(self, claim_ids: Sequence[str]) -> list[dict[bytes, bytes]]:
-        reads: Any = self._redis.pipeline(transaction=False)
-        for claim_id in claim_ids:
-            reads.hgetall(keys.versions(claim_id))
-        return list(reads.execute())
+        replies = (self._scripts.run("versions", *batch) for batch in _batches(claim_ids))
+        return [dict(zip(x[::2], x[1::2], strict=True)) for x in chain.from_iterable(replies)]
 
     def members(self, claim_id: str) -> list[Argument]:
         """All that the index may hold of a claim, as `unfile` in `lua/prelude.lua` takes it."""
@@ -150,6 +138,10 @@ class StoredHistoryIndex:
         digests: Any = self._redis.hmget(keys.versions(claim_id), entries)
         self._redis.hdel(keys.versions(claim_id), *entries, *filter(None, digests))
         self._scripts.run("refile", claim_id)
+
+
+def _batches(names: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (names[at : at + _MOST_A_SCRIPT] for at in range(0, len(names), _MOST_A_SCRIPT))
 
 
 def _by_order(stored: dict[bytes, bytes]) -> dict[SubmissionOrder, Version]:

@@ -10,6 +10,7 @@ BENCHMARKS = (
     "check",
     "board",
     "history",
+    "crowding",
     "terms",
     "letters",
 )

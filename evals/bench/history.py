@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from adapters.formats import Limits
 from adapters.ledger import keys
 from adapters.readers.columns import ColumnsReader
-from evals.bench.figures import Measurement, Under
+from evals.bench.figures import AtMost, Measurement, Under
 from evals.bench.rig import BenchRig, rig
 from monitoring.logs import configure_logging
 from policy.terms.engagement import Engagement
@@ -22,15 +22,15 @@ from tasks.status import look_up
 from tasks.submit.claims import submit
 from tasks.terms import register_terms
 
-_TODAY = dt.date(2026, 6, 30)
+TODAY = dt.date(2026, 6, 30)
 _CLAIMS_A_DAY = 67
 _ENGAGEMENTS, _CLAIMANTS, _MERCHANTS, _LINES = 40, 800, 500, 5
 # A few merchants take most of the spending, as a taxi app or a hotel chain does.
 _POPULARITY = [1 / rank for rank in range(1, _MERCHANTS + 1)]
-_TERMS = {
+TERMS = {
     "matter": "M",
     "start": "2000-01-01",
-    "end": _TODAY,
+    "end": TODAY,
     "currency": "USD",
     "receipt_threshold": None,
     "schedule": [{"category": "meals", "reimbursable": True, "cap": "75"}],
@@ -64,7 +64,7 @@ def measure(few: int = 10_000, many: int = 100_000, probes: int = 500) -> Iterat
     }
     with ExitStack() as stack:
         ledgers = [_filled(stack.enter_context(rig()), *each) for each in histories.values()]
-        new = _claims("new", probes, probes // 30 + 1)
+        new = spending("new", probes, probes // 30 + 1)
         runs = zip(*([each.seconds_for(claim) for each in ledgers] for claim in new), strict=True)
     means = []
     for name, outcomes in zip(histories, runs, strict=True):
@@ -73,27 +73,31 @@ def measure(few: int = 10_000, many: int = 100_000, probes: int = 500) -> Iterat
         yield Measurement(f"{name}: claims with a finding", sum(found for _, found in outcomes))
     short, long, crowded = means
     yield Measurement("longer history ÷ short", long / short, Under(1.5))
-    yield Measurement("busier days ÷ short", crowded / short)
+    yield Measurement("busier days ÷ short", crowded / short, AtMost(1.5))
 
 
 def _filled(bench: BenchRig, count: int, a_day: int) -> _Ledger:
     store = bench.store
-    terms = (_TERMS | {"engagement_id": f"E{number}"} for number in range(_ENGAGEMENTS))
-    register_terms(store, [Engagement.model_validate(each) for each in terms])
+    register_terms(store, engagements())
     with bench.without_fsync():
-        submit(store, _claims("old", count, a_day), Limits())
+        submit(store, spending("old", count, a_day), Limits())
         # As intake would have, had a worker been running.
         store.redis.xgroup_setid(keys.CLAIMS, keys.INTAKE_GROUP, "$")
     return _Ledger(bench, Runner(store, Pipeline(ColumnsReader()), longest_run_seconds=60))
 
 
-def _claims(prefix: str, count: int, a_day: int) -> Iterator[bytes]:
+def engagements() -> list[Engagement]:
+    terms = (TERMS | {"engagement_id": f"E{number}"} for number in range(_ENGAGEMENTS))
+    return [Engagement.model_validate(each) for each in terms]
+
+
+def spending(prefix: str, count: int, a_day: int) -> Iterator[bytes]:
     """From today backwards, so that a longer history adds only older claims."""
     rng = random.Random(prefix)
     for number in range(count):
         lines = [
             {
-                "date": str(_TODAY - dt.timedelta(number // a_day + rng.randrange(7))),
+                "date": str(TODAY - dt.timedelta(number // a_day + rng.randrange(7))),
                 "category": "meals",
                 "amount": f"{rng.uniform(4, 45):.2f}",
                 "merchant": f"Merchant {merchant}",

@@ -33,9 +33,9 @@ class CaughtUpHistoryIndex:
         return self._complete.tallies
 
     def claims_under(
-        self, keys: Sequence[str], before: SubmissionOrder, most: int
+        self, keys: Sequence[str], before: SubmissionOrder, most: int, also: str | None = None
     ) -> Sequence[Sequence[str]]:
-        return self._complete.claims_under(keys, before, most)
+        return self._complete.claims_under(keys, before, most, also)
 
     def versions(self, claim_ids: Sequence[str]) -> Sequence[Mapping[SubmissionOrder, Version]]:
         return self._complete.versions(claim_ids)

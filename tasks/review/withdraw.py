@@ -30,7 +30,10 @@ def withdraw(store: Store, claim_id: str, *, by: str, reason: str) -> list[str]:
 
     def rests_on_it(other: ClaimRecord, result: Result) -> bool:
         named = {related.claim_id for finding in result.findings for related in finding.related}
-        is_unnamed = any(finding.check in _NAMING_NO_CLAIM for finding in result.findings)
+        is_unnamed = any(
+            finding.check in _NAMING_NO_CLAIM or "more_related" in finding.details
+            for finding in result.findings
+        )
         return claim_id in named or (is_unnamed and _are_near(other, result, record, last))
 
     return _check_again(store, claim_id, store.claims.log(claim_id)[0].at, rests_on_it)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from evals.bench import backlog, board, history, in_flight, reader, throughput
+from evals.bench import backlog, board, crowding, history, in_flight, reader, throughput
 from evals.bench.figures import AtLeast, AtMost, Measurement, Under, print_figures
 from evals.bench.terms import rows, what_if
 
@@ -55,8 +55,16 @@ def test_the_history_benchmark_finds_something_in_each_history(monkeypatch):
     monkeypatch.setattr(history, "configure_logging", lambda _level: None)
     figures = list(history.measure(few=300, many=600, probes=30))
 
-    assert [figure.target for figure in figures if figure.target] == [Under(1.5)]
+    assert [figure.target for figure in figures if figure.target] == [Under(1.5), AtMost(1.5)]
     assert all(figure.value > 0 for figure in figures)
+
+
+@pytest.mark.heavy
+def test_crowding_is_measured_in_time_and_in_output():
+    figures = list(crowding.measure(claims=30))
+
+    assert [figure.target for figure in figures if figure.target] == [AtMost(15), AtMost(12)] * 2
+    assert all(figure.value > 0 for figure in figures if figure.target)
 
 
 @pytest.mark.heavy

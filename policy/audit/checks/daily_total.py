@@ -75,12 +75,10 @@ def _compared(spend: Spend, cap: DayCap) -> Decimal:
 def _earlier(subject: Subject, category: str, spends: Sequence[Spend]) -> list[HistoryLine]:
     """Another client's lunch does not count against this client's cap."""
     newest = max(subject.history.own[spend.number] for spend in spends)
-    key = newest.charge.claimant_on(newest.charge.date)
     return [
         each
-        for each in subject.history.earlier([key])[key]
+        for each in subject.history.of_claimant(newest.charge.claimant, [newest.charge.date])
         if each < newest
-        and each.charge.shares_engagement_with(newest.charge)
         and not each.charge.personal
         and category in lineage(subject.terms.finest_for(each.charge.category))
     ]

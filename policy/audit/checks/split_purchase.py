@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from policy.audit.findings import Found, Gap, Outcomes
-from policy.audit.history import History, HistoryLine
+from policy.audit.history import HistoryLine
 from policy.audit.subject import Subject
+from policy.claims.claim import Claim
 from policy.dates import days_from
 from policy.rules.reference import NoRateError
 from policy.terms.parameters import SplitLimit
@@ -15,6 +16,8 @@ from policy.text import counted
 
 _LOOK_BACK_DAYS = 90
 _MOST_REPEATS_NAMED = 10
+_MOST_LINES_NAMED = 10
+"""Of each occasion."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,30 +34,6 @@ class _Group:
         return {each.charge.claimant for each in self.lines}
 
 
-class _Till:
-    """The lines at one merchant, in this claim and in earlier ones. A day is looked up once."""
-
-    def __init__(self, own: Sequence[HistoryLine], history: History, days: int) -> None:
-        self.own = own
-        self._history = history
-        self._days = days
-        self._own_on: dict[dt.date, list[HistoryLine]] = {}
-        for each in own:
-            self._own_on.setdefault(each.charge.date, []).append(each)
-        self._earlier_on: dict[dt.date, list[HistoryLine]] = {}
-
-    def windows(self, starts: Iterable[dt.date]) -> Iterator[list[HistoryLine]]:
-        """The lines in each span of days."""
-        spans = [days_from(start, 0, self._days - 1) for start in starts]
-        new = set().union(*spans) - self._earlier_on.keys()
-        keys = {day: self.own[0].charge.merchant_on(day) for day in new}
-        earlier = self._history.earlier(key for each in keys.values() for key in each)
-        for day, of_the_day in keys.items():
-            self._earlier_on[day] = sorted({x for key in of_the_day for x in earlier[key]})
-        for span in spans:
-            yield [x for day in span for x in (*self._earlier_on[day], *self._own_on.get(day, ()))]
-
-
 def split_purchase(subject: Subject, rule: SplitLimit) -> Outcomes:
     by_merchant: dict[str, list[HistoryLine]] = {}
     for spend in subject.costs():
@@ -63,22 +42,48 @@ def split_purchase(subject: Subject, rule: SplitLimit) -> Outcomes:
             yield Gap("there is no merchant to compare", spend.number)
         elif spend.amount <= rule.limit and not spend.line.personal:
             by_merchant.setdefault(own.charge.merchant, []).append(own)
-    for lines in by_merchant.values():
-        till = _Till(lines, subject.history, rule.days)
+    visits = {
+        (merchant, day)
+        for merchant, lines in by_merchant.items()
+        for each in lines
+        for day in days_from(each.charge.date, 1 - rule.days, rule.days - 1)
+    }
+    earlier: dict[str | None, list[HistoryLine]] = {}
+    for filed in subject.history.at_merchants(visits):
+        earlier.setdefault(filed.charge.merchant, []).append(filed)
+    for merchant, lines in by_merchant.items():
+        groups = _groups_of(lines, earlier.get(merchant, []), subject, rule)
         try:
-            for group in _largest(_groups_at(till, subject, rule), rule.days):
-                yield _found(group, _repeats(group, till, subject, rule), subject, rule)
+            for group in _largest(groups, rule.days):
+                yield _found(group, _repeats(group, lines, subject, rule), subject, rule)
         except NoRateError as error:
             yield from (Gap(str(error), each.line) for each in lines)
 
 
-def _groups_at(till: _Till, subject: Subject, rule: SplitLimit) -> Iterator[_Group]:
+def _groups_of(
+    own: Sequence[HistoryLine], earlier: Sequence[HistoryLine], subject: Subject, rule: SplitLimit
+) -> Iterator[_Group]:
     """Only those that this claim completes, so that the later submission is the one named."""
-    starts = {day for x in till.own for day in days_from(x.charge.date, 1 - rule.days, 0)}
-    for window in till.windows(sorted(starts)):
+    for window in _windows([*earlier, *own], _starts_around(own, rule.days), rule.days):
         newest = max(x.turn for x in window if x.claim_id == subject.claim.claim_id)
         if group := _over_limit((x for x in window if x.turn <= newest), subject, rule):
             yield group
+
+
+def _starts_around(lines: Iterable[HistoryLine], days: int) -> set[dt.date]:
+    """The first day of each span that holds one of them."""
+    return {start for x in lines for start in days_from(x.charge.date, 1 - days, 0)}
+
+
+def _windows(
+    lines: Iterable[HistoryLine], starts: Iterable[dt.date], days: int
+) -> Iterator[list[HistoryLine]]:
+    """The lines in each span of days, in order of date."""
+    by_day: dict[dt.date, list[HistoryLine]] = {}
+    for each in lines:
+        by_day.setdefault(each.charge.date, []).append(each)
+    for start in sorted(starts):
+        yield [each for day in days_from(start, 0, days - 1) for each in by_day.get(day, ())]
 
 
 def _over_limit(lines: Iterable[HistoryLine], subject: Subject, rule: SplitLimit) -> _Group | None:
@@ -98,16 +103,32 @@ def _largest(groups: Iterable[_Group], days: int) -> list[_Group]:
     ]
 
 
-def _repeats(group: _Group, till: _Till, subject: Subject, rule: SplitLimit) -> list[_Group]:
-    """Earlier occasions on which the same claimants passed the limit here."""
+def _repeats(
+    group: _Group, own: Sequence[HistoryLine], subject: Subject, rule: SplitLimit
+) -> list[_Group]:
+    """Earlier occasions on which the same claimants passed the limit here.
+
+    It takes all of them, so each is looked up only on the days that those before have left.
+    """
     if None in (claimants := group.claimants):
         return []
-    starts = days_from(group.first_day, -_LOOK_BACK_DAYS, -rule.days)
-    theirs = (
-        _over_limit((x for x in window if x.charge.claimant in claimants), subject, rule)
-        for window in filter(None, till.windows(starts))
-    )
-    return _largest((each for each in theirs if each and each.claimants == claimants), rule.days)
+    merchant, sender = own[0].charge.merchant, own[0].charge.claimant
+    days = days_from(group.first_day, -_LOOK_BACK_DAYS, -1)
+    starts, lines = set(days[: len(days) + 1 - rule.days]), list[HistoryLine]()
+    for claimant in sorted(claimants, key=lambda each: (each != sender, each)):
+        found = subject.history.of_claimant(claimant, days)
+        theirs = [x for x in found if x.charge.merchant == merchant]
+        theirs += own if claimant == sender else ()
+        if not (starts := starts & _starts_around(theirs, rule.days)):
+            return []
+        lines += theirs
+        days = sorted({day for start in starts for day in days_from(start, 0, rule.days - 1)})
+    groups = (_over_limit(each, subject, rule) for each in _windows(lines, starts, rule.days))
+    return _largest((each for each in groups if each and each.claimants == claimants), rule.days)
+
+
+def _named(group: _Group, claim: Claim) -> list[HistoryLine]:
+    return sorted(x for x in group.lines if x.claim_id != claim.claim_id)[:_MOST_LINES_NAMED]
 
 
 def _found(group: _Group, repeats: Sequence[_Group], subject: Subject, rule: SplitLimit) -> Found:
@@ -115,7 +136,8 @@ def _found(group: _Group, repeats: Sequence[_Group], subject: Subject, rule: Spl
     own = sorted(x.line for x in group.lines if x.claim_id == claim.claim_id)
     merchant = next(line.merchant for line in claim.lines if line.line == own[0])
     latest = repeats[-_MOST_REPEATS_NAMED:]
-    involved = (filed for each in (group, *latest) for filed in sorted(each.lines))
+    others = {x for each in (group, *latest) for x in each.lines if x.claim_id != claim.claim_id}
+    related = list(dict.fromkeys(x for each in (group, *latest) for x in _named(each, claim)))
     who = "claimant" if len(group.claimants) == 1 else f"{len(group.claimants)} claimants"
     again = f" The same {who} passed it here on {counted(len(repeats), 'earlier occasion')}."
     return Found(
@@ -136,6 +158,7 @@ def _found(group: _Group, repeats: Sequence[_Group], subject: Subject, rule: Spl
                 }
                 for each in latest
             ],
+            **({"more_related": len(others) - len(related)} if len(others) > len(related) else {}),
         },
-        related=[x for x in dict.fromkeys(involved) if x.claim_id != claim.claim_id],
+        related=related,
     )

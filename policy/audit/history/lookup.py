@@ -1,15 +1,15 @@
 """Finding the lines that were submitted before a claim's own."""
 
+import datetime as dt
 from bisect import bisect_left, bisect_right, insort
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice
 from operator import itemgetter
 from typing import Protocol
 
-from policy.audit.history.charges import Version, version_of
+from policy.audit.history.charges import Charge, Version, engagement_key, version_of
 from policy.audit.history.seniority import HistoryLine, SubmissionOrder, Versions, standing
 from policy.audit.history.tally import Bookmark, News, Tallies, TallyMethod, Total
 from policy.claims.claim import Claim
@@ -22,9 +22,12 @@ class HistoryIndex(Protocol):
     def tallies(self) -> Tallies: ...
 
     def claims_under(
-        self, keys: Sequence[str], before: SubmissionOrder, most: int, /
+        self, keys: Sequence[str], before: SubmissionOrder, most: int, also: str | None = None, /
     ) -> Sequence[Sequence[str]]:
-        """For each key, the ids of the first claims that were filed under it, each once."""
+        """For each key, the ids of the first claims that were filed under it, each once.
+
+        With `also`, only those that were filed under that key too.
+        """
 
     def versions(self, claim_ids: Sequence[str]) -> Sequence[Mapping[SubmissionOrder, Version]]: ...
 
@@ -49,7 +52,8 @@ class History:
         self._index = archive
         self._claim = claim
         self._as_of = as_of
-        self._by_claim: dict[str, Mapping[str, Sequence[HistoryLine]]] = {claim.claim_id: {}}
+        self._read: dict[str, Versions] = {claim.claim_id: {}}
+        self._by_claimant: dict[str | None, dict[dt.date, list[HistoryLine]]] = {}
         self.was_cut = False
         """Whether a key had more claims than are looked at."""
 
@@ -80,24 +84,46 @@ class History:
         checked = self._index.as_filed(version_of(self._claim))._replace(source_version=None)
         return {**versions, self._as_of: checked}
 
+    @cached_property
+    def _newest(self) -> SubmissionOrder:
+        return max(each.turn for each in self.own.values())
+
+    @cached_property
+    def _any_charge(self) -> Charge:
+        """For the claim's engagement and claimant, as they are filed."""
+        return next(iter(self.own.values())).charge
+
     def earlier(self, keys: Iterable[str]) -> dict[str, list[HistoryLine]]:
         """By key, other claims' lines that are senior to this claim's newest, most senior first."""
-        wanted = sorted(set(keys))
-        if not wanted:
-            return {}
-        newest = max(each.turn for each in self.own.values())
-        found = self._index.claims_under(wanted, newest, MOST_CLAIMS_A_KEY + 1)
-        self.was_cut |= any(len(claim_ids) > MOST_CLAIMS_A_KEY for claim_ids in found)
-        self._load({claim_id for claim_ids in found for claim_id in claim_ids})
-        return {
-            key: sorted(
-                filed
-                for claim_id in claim_ids[:MOST_CLAIMS_A_KEY]
-                for filed in self._by_claim[claim_id].get(key, ())
-                if filed.turn < newest
+        found: dict[str, list[HistoryLine]] = {key: [] for key in sorted(set(keys))}
+        for filed in self._lines_under(found, lambda _: True):
+            for key in found.keys() & filed.charge.filed_under():
+                found[key].append(filed)
+        return found
+
+    def at_merchants(self, visits: Collection[tuple[str | None, dt.date]]) -> list[HistoryLine]:
+        """Such lines of this engagement, at each merchant on the day beside it."""
+        own = self._any_charge
+        return self._lines_under(
+            [key for name, day in visits for key in own._replace(merchant=name).merchant_on(day)],
+            lambda x: (x.merchant, x.date) in visits and x.shares_engagement_with(own),
+        )
+
+    def of_claimant(self, claimant: str | None, days: Collection[dt.date]) -> list[HistoryLine]:
+        """Such lines of one claimant in this engagement. Their other claims are not read."""
+        theirs = self._any_charge._replace(claimant=claimant)
+        known = self._by_claimant.setdefault(claimant, {})
+        if new := set(days) - known.keys():
+            found = self._lines_under(
+                list(map(theirs.claimant_on, new)) if claimant else [],
+                lambda x: x.date in new and x.claimant == claimant,
+                also=engagement_key(theirs.engagement),
             )
-            for key, claim_ids in zip(wanted, found, strict=True)
-        }
+            known.update({day: [] for day in new})
+            for filed in found:
+                if filed.charge.shares_engagement_with(theirs):
+                    known[filed.charge.date].append(filed)
+        return [filed for day in days for filed in known[day]]
 
     def with_own(self, keys: Iterable[str]) -> dict[str, list[HistoryLine]]:
         """The same, with the claim's own lines among them."""
@@ -107,13 +133,33 @@ class History:
                 insort(found[key], filed)
         return found
 
-    def _load(self, claim_ids: set[str]) -> None:
-        unread = sorted(claim_ids - self._by_claim.keys())
-        for claim_id, versions in zip(unread, self._index.versions(unread), strict=True):
-            self._by_claim[claim_id] = by_key = defaultdict(list)
-            for filed in standing(claim_id, versions, self._as_of):
-                for key in filed.charge.filed_under():
-                    by_key[key].append(filed)
+    def _lines_under(
+        self, keys: Collection[str], is_wanted: Callable[[Charge], bool], also: str | None = None
+    ) -> list[HistoryLine]:
+        if not keys:
+            return []
+        found = self._index.claims_under(list(keys), self._newest, MOST_CLAIMS_A_KEY + 1, also)
+        claim_ids = self._first_of(found)
+        if unread := list(claim_ids - self._read.keys()):
+            self._read.update(zip(unread, self._index.versions(unread), strict=True))
+        return self._senior({name: self._read[name] for name in claim_ids}, is_wanted)
+
+    def _first_of(self, found: Sequence[Sequence[str]]) -> set[str]:
+        self.was_cut |= max(map(len, found), default=0) > MOST_CLAIMS_A_KEY
+        return {name for claim_ids in found for name in claim_ids[:MOST_CLAIMS_A_KEY]}
+
+    def _senior(
+        self, claims: Mapping[str, Versions], is_wanted: Callable[[Charge], bool]
+    ) -> list[HistoryLine]:
+        def wanted_in(version: Version) -> dict[int, Charge]:
+            return {number: each for number, each in version.charges.items() if is_wanted(each)}
+
+        return sorted(
+            filed
+            for claim_id, versions in claims.items()
+            for filed in standing(claim_id, versions, self._as_of, wanted_in)
+            if filed.turn < self._newest
+        )
 
 
 class LocalHistoryIndex:
@@ -138,10 +184,16 @@ class LocalHistoryIndex:
         return order
 
     def claims_under(
-        self, keys: Sequence[str], before: SubmissionOrder, most: int
+        self, keys: Sequence[str], before: SubmissionOrder, most: int, also: str | None = None
     ) -> list[list[str]]:
-        filed = (takewhile(lambda x: x[0] < before, self._index.get(key, ())) for key in keys)
-        return [first_distinct((name for _, name in each), most) for each in filed]
+        others = self._index.get(also or "", [])
+
+        def first(filed: list[tuple[SubmissionOrder, str]]) -> list[str]:
+            earlier = islice(filed, bisect_left(filed, (before,)))
+            names = (each[1] for each in earlier if also is None or _is_among(each, others))
+            return first_distinct(names, most)
+
+        return [first(self._index[key]) if key in self._index else [] for key in keys]
 
     def news(self, key: str, since: Bookmark, before: SubmissionOrder) -> News:
         filed, refilings = self._index.get(key, []), len(self._refiled)
@@ -155,3 +207,8 @@ class LocalHistoryIndex:
 
     def as_filed(self, version: Version) -> Version:
         return version
+
+
+def _is_among(filing: tuple[SubmissionOrder, str], filed: list[tuple[SubmissionOrder, str]]) -> bool:
+    at = bisect_left(filed, filing)
+    return at < len(filed) and filed[at] == filing

@@ -58,5 +58,9 @@ def standing(
     claim_id: str, versions: Versions, as_of: SubmissionOrder, charges_of: ChargesOf = _ALL
 ) -> list[HistoryLine]:
     """The lines of the version then in force."""
+    if len(versions) == 1:  # As nearly always, and then no line is older than its version.
+        ((order, version),) = versions.items()
+        charges = charges_of(version) if order <= as_of else {}
+        return [HistoryLine(order, claim_id, number, each) for number, each in charges.items()]
     states = [lines for order, lines in timeline(claim_id, versions, charges_of) if order <= as_of]
     return list(states[-1].values()) if states else []
