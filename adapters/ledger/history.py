@@ -21,7 +21,8 @@ from adapters.ledger import keys
 from adapters.ledger.scripts import Argument, Scripts
 from policy.audit.history import SubmissionOrder, Version
 from policy.audit.history.charges import claimant_hash
-from policy.audit.history.tally import Bookmark, News, Tallies
+from policy.audit.history.following import Bookmark, News
+from policy.audit.history.tally import Tallies
 
 _VERSION: TypeAdapter[Version] = TypeAdapter(Version)
 # `lua/prelude.lua` and `lua/claims_under.lua` read the index too.

@@ -1,9 +1,11 @@
 """Company card statements: a row for each transaction, under the usual column names."""
 
+import datetime as dt
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import PurePath
 
 from adapters.formats.grids import Row, cell_text
@@ -13,6 +15,7 @@ from adapters.formats.tables.cells import read_name, read_text
 from adapters.formats.tables.values import WrittenAmount, read_amount
 from adapters.parsing.amounts import DecimalMark
 from adapters.parsing.currencies import currencies_of
+from adapters.rates.card import Card
 from adapters.rates.table import Columns, RateTable, columns_named, tables_in
 from policy.rules.reference import CardTransaction, Period
 from policy.text import normalise
@@ -38,6 +41,7 @@ _PAYMENT = re.compile(
 _TOTAL = re.compile(r"(?:grand |sub-?)?total\b", re.IGNORECASE)
 _FEWEST_THAT_SHOW_THE_SIGN = 3
 _HEADINGS = "Cardholder, Date, Merchant and Amount"
+_NO_CARD = Card()
 
 
 class Statements:
@@ -56,10 +60,21 @@ class Statements:
                     self._add(transaction, table, row)
             earlier |= listed
             self._add_period(table, {_person(each.cardholder) for each in listed})
+        self._cards = {holder: Card(listed) for holder, listed in self._by_holder.items()}
 
-    def of(self, cardholder: str, period: Period) -> list[CardTransaction]:
-        listed = self._by_holder.get(_person(cardholder), ())
-        return [each for each in listed if each.date in period]
+    def of(
+        self, cardholder: str, period: Period, amounts: Iterable[Decimal] | None = None
+    ) -> list[CardTransaction]:
+        return self._card_of(cardholder).listed(period, amounts)
+
+    def by_date(self, cardholder: str, period: Period) -> list[CardTransaction]:
+        return self._card_of(cardholder).by_date(period)
+
+    def days(self, cardholder: str, period: Period) -> list[dt.date]:
+        return self._card_of(cardholder).days(period)
+
+    def currencies(self, cardholder: str) -> frozenset[str | None]:
+        return self._card_of(cardholder).currencies
 
     def with_id(self, transaction_id: str) -> CardTransaction | None:
         return self._by_id.get(transaction_id)
@@ -67,6 +82,9 @@ class Statements:
     def periods(self, cardholder: str | None) -> list[Period]:
         own = self._periods.get(_person(cardholder), []) if cardholder else []
         return [*own, *self._periods.get(None, [])]
+
+    def _card_of(self, cardholder: str) -> Card:
+        return self._cards.get(_person(cardholder), _NO_CARD)
 
     def _add(self, transaction: CardTransaction, table: RateTable, row: Row) -> None:
         known = transaction

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+from policy.audit.history import Charge
 from policy.audit.subject import Spend
 from policy.rules.reference import CardTransaction
 
@@ -26,6 +27,12 @@ class CardEntry:
     @property
     def is_a_charge(self) -> bool:
         return any(amount > 0 for amount in self.amounts.values())
+
+
+def earlier_entry(charge: Charge, usual_currency: str) -> CardEntry:
+    """The history does not keep who paid, so any earlier line may account for a transaction."""
+    amounts = {None: charge.amount, charge.currency or usual_currency: charge.amount}
+    return CardEntry(charge.date, amounts, charge.card_transaction, None, may_be_card=True)
 
 
 class Pairs(NamedTuple):
@@ -68,6 +75,8 @@ class _Pool:
         self._days = days
 
     def pair_equal_amounts(self, is_wanted: Callable[[CardEntry], bool]) -> None:
+        if not (self.entries and self.transactions):
+            return
         stating = defaultdict(list)
         for position, entry in self.entries.items():
             for money in entry.amounts.items() if is_wanted(entry) else ():
@@ -90,6 +99,8 @@ class _Pool:
     def _pair(self, candidates: Iterable[tuple[int, int]]) -> list[CardEntry]:
         """The nearest dates go together, unless taking them in order of date pairs more."""
         near = [pair for pair in candidates if self._days_apart(pair) <= self._days]
+        if not near:
+            return []
         nearest = _one_to_one(sorted(near, key=self._days_apart))
         in_order = _one_to_one(sorted(near, key=self._dates))
         pairs = max(nearest, in_order, key=len)

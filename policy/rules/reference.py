@@ -1,7 +1,7 @@
 """Published rates and card statements, as the checks see them."""
 
 import datetime as dt
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Protocol
@@ -72,7 +72,17 @@ class Period:
 
 
 class CardStatements(Protocol):
-    def of(self, cardholder: str, period: Period) -> Sequence[CardTransaction]: ...
+    def of(
+        self, cardholder: str, period: Period, amounts: Iterable[Decimal] | None = None
+    ) -> Sequence[CardTransaction]:
+        """In the statements' order. With amounts, only the transactions of those."""
+
+    def by_date(self, cardholder: str, period: Period) -> Sequence[CardTransaction]: ...
+
+    def days(self, cardholder: str, period: Period) -> Sequence[dt.date]:
+        """Those with a transaction."""
+
+    def currencies(self, cardholder: str) -> Set[str | None]: ...
 
     def with_id(self, transaction_id: str) -> CardTransaction | None: ...
 

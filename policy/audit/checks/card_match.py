@@ -3,8 +3,10 @@
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import islice
 
-from policy.audit.card_pairs import CardEntry, pair_up
+from policy.audit.busy_card import BusyCard
+from policy.audit.card_pairs import CardEntry, Pairs, earlier_entry, pair_up
 from policy.audit.findings import Detail, Found, Gap, Outcomes
 from policy.audit.history import Charge
 from policy.audit.subject import Spend, Subject
@@ -17,6 +19,9 @@ from policy.terms.parameters import CardWindow
 from policy.text import counted, line_numbers
 
 _ONE_DAY = dt.timedelta(days=1)
+_MOST_ON_A_QUIET_CARD = 100
+"""Transactions in the days around one claim."""
+_MOST_LISTED_OF_A_BUSY_CARD = 10
 _OTHER_CURRENCY = "the card was charged in another currency, so the amounts were not compared"
 
 
@@ -28,12 +33,16 @@ def card_match(subject: Subject, rule: CardWindow) -> Outcomes:
     days = [spend.date for spend in subject.spends]
     period = Period(trip.start, trip.end) if trip else Period(min(days), max(days))
     nearby = _widened([*days, period.first, period.last], rule.days)
-    listed = statements.of(claimant, nearby) if claimant else []
-    entries = [
-        *(_entry(subject, spend) for spend in subject.spends),
-        *(_earlier_entry(subject, charge) for charge in _earlier(subject, listed, rule.days)),
-    ]
-    pairs = pair_up(entries, listed, statements.with_id, rule.days)
+    own = [_entry(subject, spend) for spend in subject.spends]
+    busy = None
+    if claimant and len(statements.by_date(claimant, nearby)) > _MOST_ON_A_QUIET_CARD:
+        busy = BusyCard(subject, statements, claimant, nearby, rule.days)
+    if busy and busy.is_in_one_currency(own):
+        pairs, unpaired = busy.pair(own, period)
+    else:
+        pairs = _pair_all(subject, statements, own, nearby, rule.days)
+        left = reversed(pairs.transactions_left)
+        unpaired = (each for each in left if each.amount > 0 and each.date in period)
 
     for transaction, named in pairs.by_id:
         yield from _same_id(subject, transaction, named)
@@ -44,9 +53,12 @@ def card_match(subject: Subject, rule: CardWindow) -> Outcomes:
     if claimant is None:
         yield Gap("it names no claimant, so only transaction ids were matched")
         return
-    for transaction in pairs.transactions_left:
-        if transaction.amount > 0 and transaction.date in period:
-            yield _no_line(subject, transaction)
+    latest = list(islice(unpaired, _MOST_LISTED_OF_A_BUSY_CARD if busy else None))
+    yield from (_no_line(subject, transaction) for transaction in reversed(latest))
+    if another := next(unpaired, None):
+        rest = Period(period.first, another.date)
+        listed = sum(each.date in rest for each in latest)
+        yield _unlisted(rest, len(statements.by_date(claimant, rest)) - listed)
     if uncovered := ", ".join(map(_shown, _uncovered(period, statements.periods(claimant)))):
         yield Gap(f"no statement shows the claimant's transactions for {uncovered}")
 
@@ -62,15 +74,18 @@ def _entry(subject: Subject, spend: Spend) -> CardEntry:
     return CardEntry(line.date, amounts, line.card_transaction_id, spend, is_card)
 
 
-def _earlier_entry(subject: Subject, charge: Charge) -> CardEntry:
-    """The history does not keep who paid, so any earlier line may account for a transaction."""
-    amounts = {None: charge.amount, charge.currency or subject.money.code: charge.amount}
-    return CardEntry(charge.date, amounts, charge.card_transaction, None, may_be_card=True)
+def _pair_all(
+    subject: Subject, statements: CardStatements, own: list[CardEntry], nearby: Period, days: int
+) -> Pairs:
+    claimant = subject.claim.claimant
+    listed = statements.of(claimant, nearby) if claimant else []
+    earlier = (earlier_entry(each, subject.money.code) for each in _earlier(subject, listed, days))
+    return pair_up([*own, *earlier], listed, statements.with_id, days)
 
 
 def _earlier(subject: Subject, listed: Sequence[CardTransaction], days: int) -> list[Charge]:
     own = next(iter(subject.history.own.values())).charge
-    near = {day for each in listed for day in days_from(each.date, -days, days)}
+    near = {day for each in {x.date for x in listed} for day in days_from(each, -days, days)}
     found = subject.history.earlier(map(own.claimant_on, near))
     return [each.charge for filed in found.values() for each in filed]
 
@@ -133,6 +148,14 @@ def _no_line(subject: Subject, transaction: CardTransaction) -> Found:
             "merchant": transaction.merchant,
             "source": transaction.source,
         },
+    )
+
+
+def _unlisted(period: Period, at_most: int) -> Found:
+    return Found(
+        message=f"More of the card's charges for {_shown(period)} have no line so far, at most "
+        f"{at_most:,}. On a card this busy, a claim lists only the latest.",
+        details={"kind": "more-without-a-line", "at_most": at_most},
     )
 
 

@@ -10,8 +10,9 @@ from operator import itemgetter
 from typing import Protocol
 
 from policy.audit.history.charges import Charge, Version, engagement_key, version_of
+from policy.audit.history.following import Bookmark, ClaimsByTrait, News, Trait, traits_of
 from policy.audit.history.seniority import HistoryLine, SubmissionOrder, Versions, standing
-from policy.audit.history.tally import Bookmark, News, Tallies, TallyMethod, Total
+from policy.audit.history.tally import Tallies, TallyMethod, Total
 from policy.claims.claim import Claim
 
 MOST_CLAIMS_A_KEY = 200
@@ -125,6 +126,12 @@ class History:
                     known[filed.charge.date].append(filed)
         return [filed for day in days for filed in known[day]]
 
+    def on_busy_days(self, days: Iterable[dt.date]) -> "BusyDays":
+        """The claimant's, in any engagement. A process reads each claim once, however many."""
+        own, tallies = self._any_charge, self._index.tallies
+        followed = {day: tallies.busy_day(own.claimant_on(day), day, self._as_of) for day in days}
+        return BusyDays(self, own.claimant, followed)
+
     def with_own(self, keys: Iterable[str]) -> dict[str, list[HistoryLine]]:
         """The same, with the claim's own lines among them."""
         found = self.earlier(keys)
@@ -142,24 +149,58 @@ class History:
         claim_ids = self._first_of(found)
         if unread := list(claim_ids - self._read.keys()):
             self._read.update(zip(unread, self._index.versions(unread), strict=True))
-        return self._senior({name: self._read[name] for name in claim_ids}, is_wanted)
+        return self.senior({name: self._read[name] for name in claim_ids}, is_wanted)
 
     def _first_of(self, found: Sequence[Sequence[str]]) -> set[str]:
         self.was_cut |= max(map(len, found), default=0) > MOST_CLAIMS_A_KEY
         return {name for claim_ids in found for name in claim_ids[:MOST_CLAIMS_A_KEY]}
 
-    def _senior(
+    def senior(
         self, claims: Mapping[str, Versions], is_wanted: Callable[[Charge], bool]
     ) -> list[HistoryLine]:
+        """Of those claims, the wanted lines that this one may see, most senior first."""
+
         def wanted_in(version: Version) -> dict[int, Charge]:
             return {number: each for number, each in version.charges.items() if is_wanted(each)}
 
         return sorted(
             filed
             for claim_id, versions in claims.items()
+            if claim_id != self._claim.claim_id
             for filed in standing(claim_id, versions, self._as_of, wanted_in)
             if filed.turn < self._newest
         )
+
+
+class BusyDays:
+    """One claimant's earlier lines on some days, found by amount, currency or card transaction."""
+
+    def __init__(
+        self, history: History, claimant: str | None, days: Mapping[dt.date, ClaimsByTrait]
+    ) -> None:
+        self._history = history
+        self._claimant = claimant
+        self._days = days
+
+    def currencies(self) -> set[str | None]:
+        """All that the lines are in, and maybe more."""
+        return set[str | None]().union(*(each.currencies for each in self._days.values()))
+
+    def having(self, traits: Iterable[Trait]) -> list[HistoryLine]:
+        wanted = set(traits)
+        claims = {
+            claim_id: day.versions[claim_id]
+            for trait in wanted
+            for day in self._days.values()
+            if trait in day.ids
+            for claim_id in tuple(day.ids[trait])  # Another thread may add to it.
+        }
+
+        def is_wanted(charge: Charge) -> bool:
+            is_theirs = charge.date in self._days and charge.claimant == self._claimant
+            return is_theirs and not wanted.isdisjoint(traits_of(charge))
+
+        return self._history.senior(claims, is_wanted) if claims else []
 
 
 class LocalHistoryIndex:
@@ -209,6 +250,8 @@ class LocalHistoryIndex:
         return version
 
 
-def _is_among(filing: tuple[SubmissionOrder, str], filed: list[tuple[SubmissionOrder, str]]) -> bool:
+def _is_among(
+    filing: tuple[SubmissionOrder, str], filed: list[tuple[SubmissionOrder, str]]
+) -> bool:
     at = bisect_left(filed, filing)
     return at < len(filed) and filed[at] == filing

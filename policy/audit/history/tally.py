@@ -4,18 +4,19 @@ A tally is only a faster way to add up the history. It asks the index what is ne
 and answers for any point in the order of submission, so every process gets the same sums.
 """
 
-import threading
+import datetime as dt
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 from policy.audit.history.charges import Charge, Version, engagement_key
+from policy.audit.history.following import BusyDay, ClaimsByTrait, Follower, NewsSource
 from policy.audit.history.seniority import Lines, SubmissionOrder, Versions, timeline
 
 Total = Hashable
@@ -25,7 +26,7 @@ NEVER: SubmissionOrder = (2**64, 0)
 """After every submission."""
 
 _MOST_TALLIES = 1024
-_CLAIMS_A_READ = 500
+_MOST_BUSY_DAYS = 256
 
 
 class TallyMethod(Protocol):
@@ -37,29 +38,6 @@ class TallyMethod(Protocol):
     def amounts(self, charge: Charge) -> Iterable[tuple[Total, Decimal]]: ...
 
     def __hash__(self) -> int: ...
-
-
-class Bookmark(NamedTuple):
-    """How far a tally has read."""
-
-    last: SubmissionOrder = (0, 0)
-    filings: int = 0
-    refilings: int = 0
-
-
-class News(NamedTuple):
-    filings_known: int
-    """How many the key has up to the bookmark."""
-    filed: Sequence[tuple[SubmissionOrder, str]]
-    refilings: int
-    refiled: Sequence[str]
-    """The claims, of any engagement, whose versions have changed since the bookmark."""
-
-
-class NewsSource(Protocol):
-    def news(self, key: str, since: Bookmark, before: SubmissionOrder, /) -> News: ...
-
-    def versions(self, claim_ids: Sequence[str]) -> Sequence[Versions]: ...
 
 
 class _Posting(NamedTuple):
@@ -108,35 +86,15 @@ class _RunningSum:
         return self._sums[count] + sum(each.amount for each in stood_then if each.turn < turn)
 
 
-class EngagementTally:
+class EngagementTally(Follower):
     def __init__(self, method: TallyMethod) -> None:
-        self.lock = threading.Lock()
         self._method = method
-        self._start_again()
+        super().__init__(engagement_key(method.engagement))
 
     def _start_again(self) -> None:
-        self._read = Bookmark()
+        super()._start_again()
         self._postings: dict[str, list[_Posting]] = {}
         self._sums: dict[Total, _RunningSum] = defaultdict(_RunningSum)
-
-    def catch_up(self, source: NewsSource, before: SubmissionOrder) -> None:
-        key = engagement_key(self._method.engagement)
-        news = source.news(key, self._read, before)
-        if news.filings_known != self._read.filings or news.refilings < self._read.refilings:
-            # A claim was discarded or erased, or the store was restored.
-            self._start_again()
-            news = source.news(key, self._read, before)
-        changed = [claim_id for claim_id in news.refiled if claim_id in self._postings]
-        unread = iter(dict.fromkeys([*changed, *(claim_id for _, claim_id in news.filed)]))
-        try:
-            while batch := list(islice(unread, _CLAIMS_A_READ)):
-                for claim_id, versions in zip(batch, source.versions(batch), strict=True):
-                    self._post(claim_id, list(self._postings_of(claim_id, versions)))
-        except BaseException:
-            self._start_again()  # The bookmark would not cover the claims that were posted.
-            raise
-        last = news.filed[-1][0] if news.filed else self._read.last
-        self._read = Bookmark(last, self._read.filings + len(news.filed), news.refilings)
 
     def before(
         self, total: Total, turn: SubmissionOrder, as_of: SubmissionOrder, *, but: str
@@ -150,7 +108,8 @@ class EngagementTally:
         """Of all the lines that stand."""
         return {total: each.before(NEVER, NEVER) for total, each in self._sums.items()}
 
-    def _post(self, claim_id: str, postings: list[_Posting]) -> None:
+    def _take(self, claim_id: str, versions: Versions) -> None:
+        postings = list(self._postings_of(claim_id, versions))
         for posting in self._postings.get(claim_id, ()):
             self._sums[posting.total].remove(posting)
         for posting in postings:
@@ -174,6 +133,7 @@ class Tallies:
     def __init__(self, source: NewsSource) -> None:
         self._source = source
         self._tally = lru_cache(_MOST_TALLIES)(EngagementTally)
+        self._busy_day = lru_cache(_MOST_BUSY_DAYS)(BusyDay)
 
     @contextmanager
     def up_to(self, method: TallyMethod, before: SubmissionOrder) -> Iterator[EngagementTally]:
@@ -181,3 +141,9 @@ class Tallies:
         with tally.lock:
             tally.catch_up(self._source, before)
             yield tally
+
+    def busy_day(self, key: str, day: dt.date, before: SubmissionOrder) -> ClaimsByTrait:
+        followed = self._busy_day(key, day)
+        with followed.lock:
+            followed.catch_up(self._source, before)
+            return followed.claims

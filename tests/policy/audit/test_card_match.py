@@ -1,6 +1,10 @@
+import random
+from importlib import import_module
+
 import pytest
 
 from tests.support.audit import audited, found, result_of
+from tests.support.checking import check_in_order
 from tests.support.reference import CARD_HEADER, reference, written
 
 CARD = {"paid_by": "company-card", "amount": "40.00"}
@@ -130,6 +134,40 @@ def test_with_no_claimant_only_ids_are_matched(matched):
     result = matched([charge(amount="41.00", named="T1")], claimed(NAMED, CARD, claimant=None))
     assert found(result) == [([1], "1.00")]
     assert len(result.warnings) == 2
+
+
+@pytest.mark.parametrize("currencies", [["USD", ""], ["USD"] * 9 + ["EUR"]])
+def test_a_busy_card_pairs_as_a_quiet_one_does(tmp_path, monkeypatch, currencies):
+    rng = random.Random(0)
+
+    def spent():
+        named = {"card_transaction_id": f"T{rng.randrange(80)}"} if rng.random() < 0.2 else {}
+        return on(rng.randrange(8, 17), CARD | named | {"amount": str(rng.randrange(1, 20))})
+
+    charges = [
+        charge(rng.randrange(8, 17), rng.randrange(1, 20), named=f"T{n}", currency=code)
+        for n, code in enumerate(rng.choices(currencies, k=60))
+    ]
+    cards = reference(statements=written(tmp_path / "cards.csv", CARD_HEADER, *charges))
+    claims = [claimed(spent(), spent(), claim_id=f"C{rng.randrange(40)}") for _ in range(30)]
+    quiet = [each.findings for each in check_in_order(*claims, reference=cards)]
+    check = import_module("policy.audit.checks.card_match")
+    monkeypatch.setattr(check, "_MOST_ON_A_QUIET_CARD", 0)
+    monkeypatch.setattr(check, "_MOST_LISTED_OF_A_BUSY_CARD", 60)
+
+    assert any(quiet)
+    assert [each.findings for each in check_in_order(*claims, reference=cards)] == quiet
+
+
+def test_a_busy_card_lists_ten_charges_a_claim_and_in_the_end_those_never_claimed(tmp_path):
+    charges = [charge(amount=amount) for amount in range(1, 213)]
+    cards = reference(statements=written(tmp_path / "cards.csv", CARD_HEADER, *charges))
+    claims = [claimed(CARD | {"amount": str(n)}, claim_id=f"C{n}") for n in range(3, 213)]
+    first, *_, last = check_in_order(*claims, reference=cards)
+
+    assert [each.details["kind"] for each in first.findings[:-1]] == ["no-line"] * 10
+    assert first.findings[-1].details == {"kind": "more-without-a-line", "at_most": 202}
+    assert (found(last), last.warnings) == ([([], "1.00"), ([], "2.00")], ())
 
 
 def test_with_no_statements_the_check_says_so():
