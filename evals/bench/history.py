@@ -5,12 +5,14 @@ import json
 import random
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
+from multiprocessing import get_context
 
 from adapters.formats import Limits
-from adapters.ledger import keys
+from adapters.ledger import Store, connect, keys
 from adapters.readers.columns import ColumnsReader
 from evals.bench.figures import AtMost, Measurement, Under
 from evals.bench.rig import BenchRig, rig
@@ -63,7 +65,12 @@ def measure(few: int = 10_000, many: int = 100_000, probes: int = 500) -> Iterat
         f"{many:,} in as many days as {few:,}": (many, _CLAIMS_A_DAY * many // few),
     }
     with ExitStack() as stack:
-        ledgers = [_filled(stack.enter_context(rig()), *each) for each in histories.values()]
+        benches = [stack.enter_context(rig()) for _ in histories]
+        _fill_all(benches, histories.values())
+        ledgers = [
+            _Ledger(each, Runner(each.store, Pipeline(ColumnsReader()), longest_run_seconds=60))
+            for each in benches
+        ]
         new = spending("new", probes, probes // 30 + 1)
         runs = zip(*([each.seconds_for(claim) for each in ledgers] for claim in new), strict=True)
     means = []
@@ -76,14 +83,24 @@ def measure(few: int = 10_000, many: int = 100_000, probes: int = 500) -> Iterat
     yield Measurement("busier days ÷ short", crowded / short, AtMost(1.5))
 
 
-def _filled(bench: BenchRig, count: int, a_day: int) -> _Ledger:
-    store = bench.store
+def _fill_all(benches: Iterable[BenchRig], sizes: Iterable[tuple[int, int]]) -> None:
+    """Side by side, since this is nearly all of the benchmark's time."""
+    with ExitStack() as stack:
+        urls = []
+        for bench in benches:
+            stack.enter_context(bench.without_fsync())
+            urls.append(bench.url)
+        with ProcessPoolExecutor(len(urls), get_context("spawn")) as pool:
+            list(pool.map(_fill, urls, sizes))
+
+
+def _fill(url: str, size: tuple[int, int]) -> None:
+    configure_logging("warning")
+    store = Store(connect(url))
     register_terms(store, engagements())
-    with bench.without_fsync():
-        submit(store, spending("old", count, a_day), Limits())
-        # As intake would have, had a worker been running.
-        store.redis.xgroup_setid(keys.CLAIMS, keys.INTAKE_GROUP, "$")
-    return _Ledger(bench, Runner(store, Pipeline(ColumnsReader()), longest_run_seconds=60))
+    submit(store, spending("old", *size), Limits())
+    # As intake would have, had a worker been running.
+    store.redis.xgroup_setid(keys.CLAIMS, keys.INTAKE_GROUP, "$")
 
 
 def engagements() -> list[Engagement]:

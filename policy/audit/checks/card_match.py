@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice
 
 from policy.audit.busy_card import BusyCard
 from policy.audit.card_pairs import CardEntry, Pairs, earlier_entry, pair_up
@@ -87,7 +87,7 @@ def _earlier(subject: Subject, listed: Sequence[CardTransaction], days: int) -> 
     own = next(iter(subject.history.own.values())).charge
     near = {day for each in {x.date for x in listed} for day in days_from(each, -days, days)}
     found = subject.history.earlier(map(own.claimant_on, near))
-    return [each.charge for filed in found.values() for each in filed]
+    return [each.charge for each in sorted(chain.from_iterable(found.values()))]
 
 
 def _spends(entries: Sequence[CardEntry]) -> list[Spend]:

@@ -16,7 +16,7 @@ from policy.text import counted
 
 _LOOK_BACK_DAYS = 90
 _MOST_REPEATS_NAMED = 10
-_MOST_LINES_NAMED = 10
+_MOST_LINES_NAMED = 5
 """Of each occasion."""
 
 

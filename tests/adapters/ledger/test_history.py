@@ -181,6 +181,19 @@ def test_the_versions_of_one_claim_do_not_crowd_out_another(store, monkeypatch):
         assert (related(result), result.warnings) == ([[("A", 1), ("B", 1)]], ())
 
 
+def test_repeats_are_read_from_this_engagement_alone(store):
+    def meals(claim_id, day, engagement_id):
+        lunch = {"merchant": "Diner", "category": "Lunch", "amount": "40.00", "date": day}
+        names = {"claim_id": claim_id, "engagement_id": engagement_id}
+        return audited("split-purchase", {"limit": 75}, lunch, lunch, **names)
+
+    days = [("A", "2026-01-05", "e"), ("B", "2026-01-20", "other"), ("C", "2026-02-10", "E")]
+    submit(store, *(meals(*each) for each in days))
+    drain(store)
+
+    assert related_in(store, "C") == [[("A", 1), ("A", 2)]]
+
+
 def test_entries_whose_reply_was_lost_are_offered_again(store):
     entries = store.inbox.append([payload(cab(f"A{number}", 5)) for number in range(3)])
     lost = store.inbox.take_unadmitted(entries[1].id)

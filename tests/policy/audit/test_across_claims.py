@@ -205,12 +205,12 @@ def test_a_crowd_of_duplicates_is_named_in_part_and_not_miscounted():
     assert last.message.endswith("at least 19 other lines.")
 
 
-def test_a_crowded_split_adds_up_every_line_and_names_the_first_ten():
+def test_a_crowded_split_adds_up_every_line_and_names_the_first_five():
     last = result_of(*(splits(f"C{n}", ("02-10", "10.00"), claimant=f"P{n}") for n in range(14)))
 
     assert found(last) == [([1], "140.00")]
-    assert related(last) == [[(f"C{n}", 1) for n in range(10)]]
-    assert last.findings[0].details["more_related"] == 3
+    assert related(last) == [[(f"C{n}", 1) for n in range(5)]]
+    assert last.findings[0].details["more_related"] == 8
 
 
 def test_all_repeats_are_counted_and_the_latest_are_listed():
