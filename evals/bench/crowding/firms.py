@@ -33,7 +33,8 @@ def shared_card(count: int) -> Firm:
     """Four weeks of short trips, in no order, on one card. A few charges are never claimed."""
     chance, claims, rows = Random(0), [], ["Cardholder,Date,Merchant,Amount,Currency"]
     for number in range(count):
-        start, lines = TODAY - dt.timedelta(_TRIP_DAYS + chance.randrange(_DAYS_ON_THE_CARD)), []
+        start = TODAY - dt.timedelta(_TRIP_DAYS + chance.randrange(_DAYS_ON_THE_CARD))
+        lines: list[dict[str, str]] = []
         for offset in range(_TRIP_DAYS):
             day, amount = start + dt.timedelta(offset), f"{chance.uniform(4, 70):.2f}"
             posted = day + dt.timedelta(chance.randrange(3))
