@@ -6,7 +6,7 @@ from itertools import islice
 
 from adapters.formats import Document
 from adapters.readers.columns import ColumnsReader
-from evals.bench.crowding.firms import Firm, same_days, shared_card
+from evals.bench.crowding.firms import Workload, same_days, shared_card
 from evals.bench.figures import AtMost, Measurement
 from policy.results.result import Result
 from policy.rules.given_terms import GivenTerms
@@ -17,11 +17,11 @@ _TIMES = 10
 _TURN = 10
 
 
-class _Run:
-    def __init__(self, firm: Firm) -> None:
-        pipeline = Pipeline(ColumnsReader(), reference=lambda: firm.reference)
-        documents = (Document("", each) for each in firm.claims)
-        self._outcomes = check_all(pipeline, documents, GivenTerms(firm.terms))
+class _MeteredRun:
+    def __init__(self, workload: Workload) -> None:
+        pipeline = Pipeline(ColumnsReader(), reference=lambda: workload.reference)
+        documents = (Document("", each) for each in workload.claims)
+        self._outcomes = check_all(pipeline, documents, GivenTerms(workload.terms))
         self.seconds, self.bytes, self.findings = 0.0, 0, 0
 
     def check(self, count: int) -> None:
@@ -35,9 +35,9 @@ class _Run:
 
 def measure(claims: int = 500) -> Iterable[Measurement]:
     """The two sizes take turns, so that they share any noise."""
-    for name, firm_of in (("one shared card", shared_card), ("the same days", same_days)):
-        _Run(firm_of(_TURN)).check(_TURN)  # Much is loaded on first use.
-        few, many = _Run(firm_of(claims)), _Run(firm_of(_TIMES * claims))
+    for name, workload_of in (("one shared card", shared_card), ("the same days", same_days)):
+        _MeteredRun(workload_of(_TURN)).check(_TURN)  # Much is loaded on first use.
+        few, many = _MeteredRun(workload_of(claims)), _MeteredRun(workload_of(_TIMES * claims))
         for _ in range(0, claims, _TURN):
             few.check(_TURN)
             many.check(_TIMES * _TURN)
@@ -47,7 +47,7 @@ def measure(claims: int = 500) -> Iterable[Measurement]:
         yield Measurement(f"{name}: output ÷ a tenth's", many.bytes / few.bytes, AtMost(12))
 
 
-def _figures(name: str, run: _Run, claims: int) -> Iterator[Measurement]:
+def _figures(name: str, run: _MeteredRun, claims: int) -> Iterator[Measurement]:
     yield Measurement(f"{name}: processor ms a claim", 1000 * run.seconds / claims)
     yield Measurement(f"{name}: bytes a result", run.bytes / claims)
     yield Measurement(f"{name}: findings", run.findings)

@@ -18,18 +18,18 @@ _DAYS_ON_THE_CARD, _TRIP_DAYS, _NEVER_CLAIMED = 28, 3, 0.01
 _HOLDER = "Travel Desk"
 
 
-class Firm(NamedTuple):
+class Workload(NamedTuple):
     claims: Sequence[bytes]
     terms: Sequence[Engagement]
     reference: Reference = Reference()
 
 
-def same_days(count: int) -> Firm:
+def same_days(count: int) -> Workload:
     """A week of the firm of the `history` benchmark, oldest first."""
-    return Firm(list(spending("C", count, -(-count // _DAYS_OF_SENDING)))[::-1], engagements())
+    return Workload(list(spending("C", count, -(-count // _DAYS_OF_SENDING)))[::-1], engagements())
 
 
-def shared_card(count: int) -> Firm:
+def shared_card(count: int) -> Workload:
     """Four weeks of short trips, in no order, on one card. A few charges are never claimed."""
     chance, claims, rows = Random(0), [], ["Cardholder,Date,Merchant,Amount,Currency"]
     for number in range(count):
@@ -46,4 +46,4 @@ def shared_card(count: int) -> Firm:
         claims.append(json.dumps(claim | {"lines": lines}).encode())
     terms = Engagement.model_validate(TERMS | {"engagement_id": "E", "audit": {"card-match": {}}})
     statements = Statements([InputFile("card.csv", "\n".join(rows).encode())], Limits())
-    return Firm(claims, [terms], Reference(statements=statements))
+    return Workload(claims, [terms], Reference(statements=statements))
