@@ -46,10 +46,10 @@ def allowance_for(expense: Expense) -> LineAllowance | None:
     changes = expense.chosen.rows[1:]
     if changes and any(_is_uncapped(each, expense) for each in changes):
         return None
-    is_net = _is_gsa_lodging(row) or expense.limits(_TAX_KEYS).caps_exclude_tax
+    is_net = line.tax and (_is_gsa_lodging(row) or expense.limits(_TAX_KEYS).caps_exclude_tax)
     compared = line.amount - (line.tax or 0) if is_net else line.amount
     turns_on: tuple[str, ...] = ()
-    if changes or isinstance(row.cap, TableCap):
+    if changes or not isinstance(row.cap, Decimal):
         try:
             rates = list(_daily_rates(expense))
         except NoRateError as error:

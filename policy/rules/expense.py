@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from policy.claims.claim import Line, Suppliable
 from policy.claims.details import Trip
@@ -22,6 +22,8 @@ from policy.text import folded
 
 T = TypeVar("T")
 
+_PLACE = frozenset(PLACE_FACTS)
+_FOR_A_TABLE: tuple[Fact, ...] = tuple(fact for fact in get_args(Fact) if fact != "miles")
 _LONGEST_STAY = 366
 """A longer one is held to the cap of its first night."""
 
@@ -77,24 +79,18 @@ class Expense:
     def city(self) -> str | None:
         return self.line.city or self.details.get("city")
 
-    def facts(self, wanted: Collection[Fact] = PLACE_FACTS) -> Facts:
+    def facts(self, wanted: Collection[Fact] = _FOR_A_TABLE) -> Facts:
         """The gazetteer is opened only for terms that name a place."""
-        line, matters = self.line, self.terms.all_matters
-        matter = line.matter or (matters[0] if len(matters) == 1 else None)
-        facts: dict[Fact, Value | None] = {
-            "grade": self.grade and grade_key(self.grade),
-            "matter": matter and folded(matter),
-            "flight_hours": line.flight_hours,
-            "distance": self._distance(),
-            "trip_days": self._trip_days(),
-        }
-        if "miles" in wanted:
-            facts["miles"] = self._miles()
-        if any(fact in wanted for fact in PLACE_FACTS):
-            facts.update(
-                zip(PLACE_FACTS, place_of(self.city, line.state, line.country), strict=True)
-            )
+        facts = {fact: _FINDERS[fact](self) for fact in wanted if fact in _FINDERS}
+        if not _PLACE.isdisjoint(wanted):
+            place = place_of(self.city, self.line.state, self.line.country)
+            facts.update(zip(PLACE_FACTS, place, strict=True))
         return facts
+
+    def _matter(self) -> str | None:
+        matters = self.terms.all_matters
+        matter = self.line.matter or (matters[0] if len(matters) == 1 else None)
+        return matter and folded(matter)
 
     def _distance(self) -> Decimal | None:
         """A stay goes nowhere, so its `miles` can only be how far away it is."""
@@ -147,6 +143,14 @@ def once(work: Callable[[Expense], T]) -> Callable[[Expense], T]:
     return remembered
 
 
+_FINDERS: dict[Fact, Callable[[Expense], Value | None]] = {
+    "grade": lambda expense: expense.grade and grade_key(expense.grade),
+    "matter": Expense._matter,
+    "flight_hours": lambda expense: expense.line.flight_hours,
+    "distance": Expense._distance,
+    "trip_days": Expense._trip_days,
+    "miles": Expense._miles,
+}
 _QUANTITIES_READ: dict[DetailName, Measure] = {"miles": "mile", "km": "km", "pages": "page"}
 
 

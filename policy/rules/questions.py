@@ -75,6 +75,8 @@ def _which_row(case: Case, expense: Expense, ruling: Ruling) -> Iterator[Questio
         supposed = expense.supposing(choice)
         is_alike = _differ_only_in_cap(case, choice.rows, expense.chosen.rows)
         other = (is_alike and rule_under_another_cap(supposed, ruling)) or rule_on(supposed)
+        if other is ruling:
+            continue
         if not other.same_outcome_as(ruling) or _doubts(other) != _doubts(ruling):
             facts.update(dict.fromkeys(choice.turns_on))
             rows = {str(row.when): None for row in choice.rows if row}

@@ -246,9 +246,9 @@ def rule_under_another_cap(expense: Expense, ruling: Ruling) -> Ruling | None:
     if not is_plain or ruling.also_breaches or ruling.unchecked or expense.line.amount <= 0:
         return None
     allowance = allowance_for(expense)
-    if allowance is None or allowance.excess <= 0:
+    if allowance is None or (excess := allowance.excess) <= 0:
         return NOTHING_TO_CHECK
-    return Ruling(OVER_CAP, allowance.excess, (), (), False) if allowance.is_settled else None
+    return Ruling(OVER_CAP, excess, (), (), False) if allowance.is_settled else None
 
 
 def at_issue_once_mended(expense: Expense, ruling: Ruling) -> Decimal | None:
