@@ -69,15 +69,12 @@ class RespeltTokens:
     """A respelt description, and the way back from it to the original."""
 
     text: str
-    offsets: list[int]
     spans: list[tuple[int, int]]
 
     @classmethod
     def of(cls, description: str) -> Self:
         words: list[str] = []
-        offsets: list[int] = []
         spans: list[tuple[int, int]] = []
-        offset = 1
         for match in _TOKEN.finditer(description):
             word = _respell(match[0], match.lastgroup)
             start, end = match.span()
@@ -87,21 +84,20 @@ class RespeltTokens:
                 word = str(scale)
                 if words and words[-1].isdecimal() and len(words[-1]) <= 2:
                     word = str(scale * int(words.pop()))
-                    offset, start = offsets.pop(), spans.pop()[0]
+                    start = spans.pop()[0]
             elif word.isdecimal() and len(word) <= 2 and _follows_hundreds(words, match):
-                del words[-1], offsets[-1], spans[-1]
+                del words[-1], spans[-1]
                 word = str(int(words.pop()) + int(word))
-                offset, start = offsets.pop(), spans.pop()[0]
+                start = spans.pop()[0]
             words.append(word)
-            offsets.append(offset)
             spans.append((start, end))
-            offset += len(word) + 1
-        return cls(f" {' '.join(words)} ", offsets, spans)
+        return cls(f" {' '.join(words)} ", spans)
 
     def source(self, start: int, end: int) -> tuple[int, int]:
         """Find a stretch of `text`, which may begin with a space, in the description."""
-        first = max(bisect_right(self.offsets, start + 1) - 1, 0)
-        last = max(bisect_right(self.offsets, end - 1) - 1, first)
+        offsets = [space.end() for space in re.finditer(" ", self.text[:-1])]
+        first = max(bisect_right(offsets, start + 1) - 1, 0)
+        last = max(bisect_right(offsets, end - 1) - 1, first)
         return self.spans[first][0], self.spans[last][1]
 
 
