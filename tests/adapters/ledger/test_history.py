@@ -10,12 +10,14 @@ from adapters.ledger import keys
 from policy.audit.history import Version
 from policy.audit.history.charges import Charge, _hash
 from tasks.replay import discard, replay
+from tasks.review.withdraw import withdraw
 from tasks.submit.claims import submit as submit_payloads
 from tasks.submit.intake import admit
-from tests.support.audit import audited, related
+from tests.support.audit import audited, found, related
 from tests.support.checking import check_in_order
 from tests.support.claims import payload
 from tests.support.ledger import backdate, drain, submit
+from tests.support.reference import CARD_HEADER, reference, written
 
 
 def cab(claim_id, *amounts, **changes):
@@ -192,6 +194,25 @@ def test_repeats_are_read_from_this_engagement_alone(store):
     drain(store)
 
     assert related_in(store, "C") == [[("A", 1), ("A", 2)]]
+
+
+def test_a_busy_card_follows_new_versions_and_withdrawals(store, tmp_path):
+    amounts = [5, 6, 7, *[-1] * 100]
+    rows = (f",A. Example,2026-02-10,Cabs,{each},USD" for each in amounts)
+    older = [",A. Example,2026-01-01,Cabs,1,USD"] * 100  # Or the refunds would pass for purchases.
+    cards = reference(statements=written(tmp_path / "cards.csv", CARD_HEADER, *rows, *older))
+
+    def unclaimed_after(claim_id, amount):
+        submit(store, audited("card-match", {}, {"amount": amount}, claim_id=claim_id))
+        drain(store, reference=cards)
+        return [amount for _, amount in found(store.claims.get(claim_id).result)]
+
+    assert unclaimed_after("A", 5) == ["6.00", "7.00"]
+    assert unclaimed_after("B", 6) == ["7.00"]
+    assert unclaimed_after("A", 7) == ["5.00"]
+    assert unclaimed_after("C", 5) == []
+    withdraw(store, "B", by="Ada", reason="Sent by mistake")
+    assert unclaimed_after("D", 9) == ["6.00"]
 
 
 def test_entries_whose_reply_was_lost_are_offered_again(store):
