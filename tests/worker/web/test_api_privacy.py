@@ -36,3 +36,12 @@ def test_a_submitter_is_shown_nothing_of_a_card_statement(store):
     (seen,) = as_seen_by(store, result, "sam").findings
     assert seen.check == "card-match"
     assert "9.00" not in seen.model_dump_json()
+
+
+def test_a_finding_on_lines_that_it_does_not_name_is_withheld(store):
+    split = Finding(check="split-purchase", message="$140.00 in all", details={"more_related": 8})
+    result = check(claim()).model_copy(update={"findings": (split,)})
+
+    (seen,) = as_seen_by(store, result, "sam").findings
+    assert seen.check == "split-purchase"
+    assert "140.00" not in seen.model_dump_json()
