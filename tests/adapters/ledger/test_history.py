@@ -215,6 +215,18 @@ def test_a_busy_card_follows_new_versions_and_withdrawals(store, tmp_path):
     assert unclaimed_after("D", 9) == ["6.00"]
 
 
+def test_a_split_is_checked_again_when_a_line_that_it_does_not_name_is_withdrawn(store):
+    fare = {"merchant": "Cabs", "category": "taxi", "amount": "10.00"}
+    for number in range(9):
+        submit(store, audited("split-purchase", {"limit": "75"}, fare, claim_id=f"C{number}"))
+    drain(store)
+    assert ("C6", 1) not in related_in(store, "C8")[0]
+
+    assert "C8" in withdraw(store, "C6", by="Ada", reason="Sent by mistake")
+    drain(store)
+    assert found(store.claims.get("C8").result) == [([1], "80.00")]
+
+
 def test_entries_whose_reply_was_lost_are_offered_again(store):
     entries = store.inbox.append([payload(cab(f"A{number}", 5)) for number in range(3)])
     lost = store.inbox.take_unadmitted(entries[1].id)
