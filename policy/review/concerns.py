@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from policy.results.result import Finding, LineResult
+from policy.results.result import Finding, LineResult, Result
 from policy.results.verdicts import Verdict
-from policy.review.items import ReviewItem
+from policy.review.items import ReviewItem, items_of
 
 Concern = Verdict | Literal["question", "finding"]
 
@@ -23,6 +23,11 @@ class Total:
     claims: int
     lines: int
     at_issue: Decimal
+
+
+def concerns_of(result: Result) -> dict[Concern | None, Total]:
+    """Empty unless the claim needs review."""
+    return concerns_among(items_of(result))
 
 
 def concerns_among(items: Sequence[ReviewItem]) -> dict[Concern | None, Total]:

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from functools import wraps
 from typing import Any, TypeVar, get_args
@@ -22,13 +22,14 @@ from policy.text import folded
 
 T = TypeVar("T")
 
+_set = object.__setattr__
 _PLACE = frozenset(PLACE_FACTS)
 _FOR_A_TABLE: tuple[Fact, ...] = tuple(fact for fact in get_args(Fact) if fact != "miles")
 _LONGEST_STAY = 366
 """A longer one is held to the cap of its first night."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Expense:
     """Everything that a rule may look at."""
 
@@ -56,15 +57,22 @@ class Expense:
     def __post_init__(self) -> None:
         chooser, days = self.terms.chooser(self.category), self._days()
         choices = chooser.choose(self.facts(chooser.facts) if chooser.facts else {}, days)
-        chosen = self.supposed or choices.known
-        vars(self).update(days=days, choices=choices, chosen=chosen, row=chosen.row, worked_out={})
+        _set(self, "days", days)
+        _set(self, "choices", choices)
+        self._hold_to(self.supposed or choices.known)
+
+    def _hold_to(self, chosen: RowChoice[ScheduleRow]) -> None:
+        _set(self, "chosen", chosen)
+        _set(self, "row", chosen.row)
+        _set(self, "worked_out", {})
 
     def supposing(self, choice: RowChoice[ScheduleRow]) -> "Expense":
         """Its facts are the same, so its rows need not be chosen again."""
         other = object.__new__(Expense)
-        vars(other).update(
-            vars(self), supposed=choice, chosen=choice, row=choice.row, worked_out={}
-        )
+        for name in _FIELDS:
+            _set(other, name, getattr(self, name))
+        _set(other, "supposed", choice)
+        other._hold_to(choice)
         return other
 
     def _days(self) -> list[dt.date]:
@@ -143,6 +151,7 @@ def once(work: Callable[[Expense], T]) -> Callable[[Expense], T]:
     return remembered
 
 
+_FIELDS = tuple(each.name for each in fields(Expense))
 _FINDERS: dict[Fact, Callable[[Expense], Value | None]] = {
     "grade": lambda expense: expense.grade and grade_key(expense.grade),
     "matter": Expense._matter,
