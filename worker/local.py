@@ -121,9 +121,11 @@ def worker_processes(
 ) -> Iterator[list[Child]]:
     """As many as suit the cores. They stop side by side, so none takes on another's claims."""
     with ExitStack() as running:
-        workers = []
+        workers: list[Child] = []
         for port in islice(_metrics_ports(settings), settings.process_count()):
-            own = settings.model_copy(update={"metrics_port": port})
+            # Whoever scrapes only METRICS_PORT must find the service's gauges there.
+            is_reporter = settings.shared_metrics and not workers
+            own = settings.model_copy(update={"metrics_port": port, "shared_metrics": is_reporter})
             worker = worker_process(own, redis, grace_seconds=grace_seconds)
             workers.append(running.enter_context(worker))
         for worker in workers:

@@ -131,6 +131,8 @@ class Service:
         except OSError as error:
             log.warning("metrics.unavailable", host=host, port=port, why=error.strerror)
             return None
+        if not self._settings.shared_metrics:
+            return port
         reporter = Reporter(self._store, self._name)
         metrics.REGISTRY.register(SharedGauges(reporter.observe))
         Loop("election", reporter.stand_for_election, _UPKEEP_SECONDS).start()

@@ -70,6 +70,7 @@ class Settings(BaseSettings):
     probe_seconds: float = Field(default=5, gt=0)
     retention_days: float = Field(default=90, gt=0)
     hot_hours: float = Field(default=24, ge=0)
+    shared_metrics: bool = True
     metrics_host: str = "127.0.0.1"
     metrics_port: int = Field(default=9400, ge=0, le=65_535)
 
